@@ -1,0 +1,1 @@
+//! Ballroom's commands, scene schema, snapshot codec and client.

@@ -1,0 +1,1 @@
+//! A fast, deterministic 2D rigid-body engine.

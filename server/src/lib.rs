@@ -1,0 +1,1 @@
+//! A shared 2D physics room: the server and its command line.

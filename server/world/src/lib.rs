@@ -1,0 +1,1 @@
+//! The content and rules of one Ballroom room.
