@@ -1,0 +1,94 @@
+//! The scene file: everything that is in a room, as data. JSON and TOML share this one schema.
+//!
+//! Units are metres, seconds, kilograms and radians. Y is up, and the origin is the bottom-left corner.
+
+mod body;
+mod joint;
+mod mover;
+mod parts;
+mod shape;
+mod trigger;
+mod world;
+
+use serde::{Deserialize, Serialize};
+
+pub use self::{body::*, joint::*, mover::*, parts::*, shape::*, trigger::*, world::*};
+use crate::defaults::is_default;
+
+/// A point or a vector: `[x, y]`.
+pub type Xy = [f32; 2];
+
+/// The least and the greatest value of something that varies: `[least, greatest]`.
+pub type Span = [f32; 2];
+
+/// A room's content.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+pub struct Scene {
+    /// Where an editor finds the JSON Schema. Ballroom ignores it.
+    #[serde(rename = "$schema", default, skip_serializing)]
+    #[cfg_attr(feature = "ts", ts(skip))]
+    pub schema: Option<String>,
+    /// The name shown in the viewer and the gallery.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub title: String,
+    /// One line that tells a newcomer what to do.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub hint: String,
+    /// The room's size and its laws.
+    pub world: WorldSettings,
+    /// Rigid bodies.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub bodies: Vec<Body>,
+    /// Crowds of bodies, made when the scene loads. They come after `bodies`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub fills: Vec<Fill>,
+    /// Joints between bodies, or between a body and the ground.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub joints: Vec<Joint>,
+    /// Rectangles with a boundary rule of their own.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub regions: Vec<Region>,
+    /// A body that each player gets a copy of, and that answers to that player's keys alone.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub avatar: Option<Body>,
+    /// Text in the room.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub labels: Vec<Label>,
+    /// Shared numbers, such as a score.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub counters: Vec<Counter>,
+    /// Rules of the form "when this happens, do that".
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub triggers: Vec<Trigger>,
+    /// How rockets behave.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub fireworks: Fireworks,
+    /// The engine's workings, drawn over the room.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub overlays: Overlays,
+}
+
+impl Scene {
+    /// An empty room of the given size, with every default.
+    pub fn new(size: Xy) -> Self {
+        Self {
+            schema: None,
+            title: String::new(),
+            hint: String::new(),
+            world: WorldSettings::new(size),
+            bodies: Vec::new(),
+            fills: Vec::new(),
+            joints: Vec::new(),
+            regions: Vec::new(),
+            avatar: None,
+            labels: Vec::new(),
+            counters: Vec::new(),
+            triggers: Vec::new(),
+            fireworks: Fireworks::default(),
+            overlays: Overlays::default(),
+        }
+    }
+}

@@ -1,0 +1,110 @@
+//! Bodies that move by script, or by the players' keys.
+
+use serde::{Deserialize, Serialize};
+
+use super::Xy;
+use crate::{defaults::is_default, word::word_enum};
+
+word_enum! {
+    /// A control. The viewer maps keys to these by position: the arrows or WASD, and the space bar.
+    Key {
+        /// The left arrow, or A.
+        Left,
+        /// The right arrow, or D.
+        Right,
+        /// The up arrow, or W.
+        Up,
+        /// The down arrow, or S.
+        Down,
+        /// The space bar.
+        Action,
+    }
+}
+
+/// One scripted motion.
+#[derive(Clone, Debug, Copy, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "lowercase", deny_unknown_fields)]
+pub enum Mover {
+    /// Turns at this many radians a second.
+    Turn(f32),
+    /// Goes anticlockwise round a circle or an ellipse, starting at its right-hand end.
+    Orbit {
+        /// Half the width and half the height of the path. Negate one to go clockwise.
+        radii: Xy,
+        /// Seconds a lap.
+        period: f32,
+        /// The share of a lap already done at the start.
+        #[serde(default, skip_serializing_if = "is_default")]
+        phase: f32,
+    },
+    /// Swings to and fro along a line.
+    Sway {
+        /// The farthest that it gets from the middle.
+        by: Xy,
+        /// Seconds for there and back.
+        period: f32,
+        /// The share of a period already done at the start.
+        #[serde(default, skip_serializing_if = "is_default")]
+        phase: f32,
+    },
+    /// Grows and shrinks.
+    Pulse {
+        /// The share of its size that it gains and loses, below 1.
+        by: f32,
+        /// Seconds a beat.
+        period: f32,
+    },
+    /// Travels in a straight line.
+    Glide {
+        /// Its speed at the start.
+        #[serde(default, skip_serializing_if = "is_default")]
+        speed: f32,
+        /// The speed that it gains each second.
+        #[serde(default, skip_serializing_if = "is_default")]
+        acceleration: f32,
+        /// Its heading.
+        #[serde(default, skip_serializing_if = "is_default")]
+        angle: f32,
+    },
+    /// Turns its x axis towards the nearest pointer, at up to this many radians a second.
+    Aim(f32),
+    /// Follows the nearest pointer, at up to this speed.
+    Chase(f32),
+    /// Moves while a key is held and goes back when it is let go: a flipper, or a plunger.
+    Press {
+        /// The key.
+        key: Key,
+        /// How far it turns.
+        #[serde(default, skip_serializing_if = "is_default")]
+        turn: f32,
+        /// How far it slides.
+        #[serde(default, skip_serializing_if = "is_default")]
+        slide: Xy,
+        /// Seconds to get there.
+        time: f32,
+        /// Seconds to get back.
+        back: f32,
+    },
+}
+
+/// How keys drive a free body.
+#[derive(Clone, Debug, Copy, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "lowercase", deny_unknown_fields)]
+pub enum Steer {
+    /// Each arrow pushes it that way, with this acceleration.
+    Ball(f32),
+    /// Left and right turn it, up fires the engine along its x axis, and down brakes.
+    Ship {
+        /// The engine's acceleration.
+        thrust: f32,
+        /// Radians a second.
+        turn: f32,
+        /// The brake's deceleration.
+        #[serde(default, skip_serializing_if = "is_default")]
+        brake: f32,
+    },
+}
