@@ -4,10 +4,13 @@ mod color;
 pub mod command;
 mod defaults;
 pub mod event;
+pub mod frame;
 pub mod ids;
 pub mod look;
+pub mod message;
 pub mod prop;
 pub mod scene;
+pub mod snapshot;
 pub mod state;
 mod word;
 

@@ -1,0 +1,116 @@
+//! What the server says on a WebSocket. Each message is one binary frame that holds one MessagePack map.
+
+use bytes::Bytes;
+use serde::{Deserialize, Serialize};
+
+use crate::event::Event;
+use crate::snapshot::Snapshot;
+use crate::state::BodyState;
+use crate::{BodyId, PlayerId, defaults::is_default};
+
+/// The version that a `welcome` names. It rises only when a client of the last version would misread the stream.
+pub const PROTOCOL_VERSION: u32 = 1;
+
+/// A message from the server.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum ServerMessage {
+    /// The first message on every socket.
+    Welcome(Welcome),
+    /// One tick of the compact stream.
+    Snapshot(Snapshot),
+    /// One tick of the plain stream.
+    State(State),
+    /// A command was carried out.
+    Ok(Done),
+    /// A command, or the connection, was refused.
+    Error(Refused),
+    /// Something happened in the room.
+    Event(Event),
+    /// Sent each second, because a page cannot see pings.
+    Heartbeat(Heartbeat),
+}
+
+impl ServerMessage {
+    /// The payload of the message's binary frame.
+    pub fn encode(&self) -> Bytes {
+        rmp_serde::to_vec_named(self).expect("a message is plain data").into()
+    }
+
+    /// Reads the payload of a binary frame.
+    pub fn decode(bytes: &[u8]) -> Result<Self, rmp_serde::decode::Error> {
+        rmp_serde::from_slice(bytes)
+    }
+}
+
+/// The first message on every socket.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+pub struct Welcome {
+    /// The server's [`PROTOCOL_VERSION`].
+    pub protocol: u32,
+    /// The room's id.
+    pub room: String,
+    /// Who this connection is.
+    pub player: PlayerId,
+    /// Sent back as `?resume=`, it makes a later connection the same player.
+    pub resume: String,
+    /// The room's page as others can reach it, if the server knows.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub url: Option<String>,
+}
+
+/// Every body's exact state at one tick.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct State {
+    /// The room's tick, which never goes back.
+    pub tick: u64,
+    /// The bodies, in ascending order of id.
+    pub bodies: Vec<BodyState>,
+}
+
+/// The answer to a command that was carried out.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+pub struct Done {
+    /// The command's `seq`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub seq: Option<u64>,
+    /// The body that a `spawn` made.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub id: Option<BodyId>,
+}
+
+/// Why a command, or the connection, was refused.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, thiserror::Error)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[error("{message} ({code})")]
+pub struct Refused {
+    /// The kind of refusal, for programs.
+    pub code: String,
+    /// The cause, for people.
+    pub message: String,
+    /// The command's `seq`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub seq: Option<u64>,
+    /// The seconds until a quota allows it again.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub retry_after: Option<f32>,
+}
+
+/// How the room is doing.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+pub struct Heartbeat {
+    /// How many are connected.
+    pub viewers: u32,
+    /// How long a tick takes, in milliseconds.
+    pub tick_ms: f32,
+    /// How many seconds the host can rewind.
+    pub rewindable: f32,
+    /// How many seconds the host has rewound, and can still scrub forward.
+    pub rewound: f32,
+}
