@@ -1,0 +1,1579 @@
+// Generated from the Rust types by protocol/tests/protocol/typescript.rs. Do not edit.
+
+/**
+ * Something that a trigger does.
+ */
+export type Action = { "add": {
+/**
+ * The counter's name.
+ */
+counter: string,
+/**
+ * How much; it may be negative.
+ */
+amount: number, } } | { "set": {
+/**
+ * The counter's name.
+ */
+counter: string,
+/**
+ * Its new value.
+ */
+value: number, } } | { "record": {
+/**
+ * The counter that keeps the record.
+ */
+counter: string,
+/**
+ * The counter that may have beaten it.
+ */
+of: string, } } | { "kick": number } | { "flash": number } | { "respawn": string } | { "remove": string } | { "spawn": {
+/**
+ * The body. It may have a tag but no name.
+ */
+body: Body,
+/**
+ * How far its heading varies to either side.
+ */
+spread?: number, } } | { "firework": [number, number] } | { "say": string };
+
+/**
+ * A point on a body or on the ground.
+ */
+export type Attachment = {
+/**
+ * The body; none for the ground.
+ */
+body?: BodyId | null,
+/**
+ * The point, in the body's own coordinates or the world's.
+ */
+at: [number, number], };
+
+/**
+ * A rigid body. Only `shape` and `position` are required.
+ */
+export type Body = {
+/**
+ * What joints, triggers and scripts call it. No two bodies share a name.
+ */
+name?: string | null,
+/**
+ * A word that many bodies may share, so that one trigger serves them all.
+ */
+tag?: string | null,
+/**
+ * Its outline.
+ */
+shape: Shape,
+/**
+ * Where the shape's origin is.
+ */
+position: [number, number],
+/**
+ * How far it is turned, anticlockwise.
+ */
+angle?: number,
+/**
+ * Metres a second.
+ */
+velocity?: [number, number],
+/**
+ * Radians a second, anticlockwise.
+ */
+spin?: number,
+/**
+ * Kilograms a square metre; 1 if neither this nor `mass` is given.
+ */
+density?: number | null,
+/**
+ * Kilograms, in place of `density`.
+ */
+mass?: number | null,
+/**
+ * Bounciness from 0 to 1. A pair uses the larger.
+ */
+restitution?: number,
+/**
+ * Grip. A pair uses the geometric mean.
+ */
+friction?: number,
+/**
+ * Whether it never moves.
+ */
+fixed?: boolean,
+/**
+ * Whether things pass through it. It still sets off triggers.
+ */
+sensor?: boolean,
+/**
+ * The collision layer that it is on, from 0 to 31.
+ */
+layer?: number,
+/**
+ * The layers that it passes through.
+ */
+ignores?: Array<number>,
+/**
+ * How much of the world's gravity it feels.
+ */
+gravity_scale?: number,
+/**
+ * Air resistance: the rate, per second, at which its velocity decays towards the wind's.
+ */
+drag?: number,
+/**
+ * The rate, per second, at which its spin decays.
+ */
+spin_drag?: number,
+/**
+ * The speed that it loses each second, until it stops dead.
+ */
+deceleration?: number,
+/**
+ * Whether it keeps its angle whatever hits it.
+ */
+lock_rotation?: boolean,
+/**
+ * A steady force on its centre, in newtons.
+ */
+force?: [number, number],
+/**
+ * A steady torque, in newton metres.
+ */
+torque?: number,
+/**
+ * Scripted motions, which add up. A body with any follows them exactly and pushes what it meets.
+ */
+movers?: Array<Mover>,
+/**
+ * How long its movers have already run.
+ */
+clock?: number,
+/**
+ * How keys drive it.
+ */
+steer?: Steer | null,
+/**
+ * Whether players may drag and kick it.
+ */
+grab?: boolean,
+/**
+ * Whether its contacts are sent to scripts as events.
+ */
+report_contacts?: boolean,
+/**
+ * The region whose boundary it obeys, or `"world"`. Left out, it is the one that the body starts in.
+ */
+region?: string | null,
+/**
+ * Where a respawn puts it. Left out, it is where the body starts.
+ */
+start?: Start | null,
+/**
+ * Its colour. Left out, the viewer picks one.
+ */
+color?: Color | null,
+/**
+ * How brightly it shines, from 0 to 1.
+ */
+glow?: number,
+/**
+ * How many seconds of its path are drawn behind it.
+ */
+trail?: number,
+/**
+ * Text that follows it.
+ */
+label?: string | null, };
+
+/**
+ * Changes to a body. What is left out stays as it is.
+ */
+export type BodyEdit = {
+/**
+ * The body.
+ */
+id: BodyId,
+/**
+ * Its outline.
+ */
+shape?: Shape | null,
+/**
+ * Where it is.
+ */
+position?: [number, number] | null,
+/**
+ * How far it is turned.
+ */
+angle?: number | null,
+/**
+ * Its velocity.
+ */
+velocity?: [number, number] | null,
+/**
+ * Its spin.
+ */
+spin?: number | null,
+/**
+ * Its mass.
+ */
+mass?: number | null,
+/**
+ * Its bounciness.
+ */
+restitution?: number | null,
+/**
+ * Its grip.
+ */
+friction?: number | null,
+/**
+ * Whether it never moves.
+ */
+fixed?: boolean | null,
+/**
+ * Its colour.
+ */
+color?: Color | null, };
+
+/**
+ * Names a body.
+ */
+export type BodyId = number;
+
+/**
+ * Names a body: by its name, or by its place in `bodies`, counting from 0.
+ */
+export type BodyRef = number | string;
+
+/**
+ * Where a body is and how it moves, unquantised.
+ */
+export type BodyState = {
+/**
+ * The body.
+ */
+id: BodyId,
+/**
+ * Its name, if it has one.
+ */
+name?: string | null,
+/**
+ * Where its shape's origin is.
+ */
+position: [number, number],
+/**
+ * How far it is turned, anticlockwise.
+ */
+angle: number,
+/**
+ * Metres a second.
+ */
+velocity: [number, number],
+/**
+ * Radians a second.
+ */
+spin: number, };
+
+/**
+ * What happens to a body at an edge.
+ */
+export type Boundary = "bounce" | "wrap" | "remove" | "respawn";
+
+/**
+ * What sets a trigger off.
+ */
+export type Cause = { "touch": {
+/**
+ * The name or tag of the body that is touched.
+ */
+body: string,
+/**
+ * The visitor's name or tag. Left out, any body will do.
+ */
+by?: string | null, } } | { "reach": {
+/**
+ * The counter's name.
+ */
+counter: string,
+/**
+ * The value.
+ */
+value: number, } } | { "every": number };
+
+/**
+ * The spatial index, as a quadtree whose root is a square with a corner at the origin.
+ */
+export type CellsProp = {
+/**
+ * The side of the root.
+ */
+side: number,
+/**
+ * A `1` for each square that is split and a `0` for each that is not, depth first. Quarters come in the order
+ * bottom left, bottom right, top left, top right.
+ */
+splits: string,
+/**
+ * The pairs of bodies that the index tested on this tick.
+ */
+pairs_tested: number,
+/**
+ * The pairs of bodies that there are.
+ */
+all_pairs: number, };
+
+/**
+ * An opaque colour. It is read from any CSS colour (`"#ff8800"`, `"gold"`) and always written as `"#rrggbb"`.
+ */
+export type Color = string;
+
+/**
+ * Something that a client asks of a room.
+ */
+export type Command = { "type": "grab",
+/**
+ * The point.
+ */
+at: [number, number],
+/**
+ * Which finger, when there are several.
+ */
+pointer?: number,
+/**
+ * The body as the player saw it, which may have moved on since.
+ */
+id?: BodyId | null, } | { "type": "drag",
+/**
+ * Where to.
+ */
+to: [number, number],
+/**
+ * Which finger.
+ */
+pointer?: number, } | { "type": "release",
+/**
+ * Which finger.
+ */
+pointer?: number,
+/**
+ * The speed of the flick. Left out, it is worked out from the drags.
+ */
+velocity?: [number, number] | null, } | { "type": "tap",
+/**
+ * The point.
+ */
+at: [number, number],
+/**
+ * The body as the player saw it.
+ */
+id?: BodyId | null, } | { "type": "point",
+/**
+ * Where the pointer is.
+ */
+at: [number, number], } | { "type": "keys",
+/**
+ * All that are held.
+ */
+down: Array<Key>, } | { "type": "name",
+/**
+ * The new name.
+ */
+name: string, } | { "type": "firework" } & Launch | { "type": "push",
+/**
+ * The body.
+ */
+id: BodyId,
+/**
+ * Newton seconds.
+ */
+impulse: [number, number],
+/**
+ * Where it is struck. Left out, it is the centre of mass.
+ */
+at?: [number, number] | null, } | { "type": "spawn",
+/**
+ * The body, as in a scene file.
+ */
+body: Body, } | { "type": "remove",
+/**
+ * The body.
+ */
+id: BodyId, } | { "type": "edit" } & BodyEdit | { "type": "pin",
+/**
+ * The point.
+ */
+at: [number, number], } | { "type": "rope",
+/**
+ * One end.
+ */
+from: [number, number],
+/**
+ * The other end.
+ */
+to: [number, number], } | { "type": "cut",
+/**
+ * Where the stroke starts.
+ */
+from: [number, number],
+/**
+ * Where it ends.
+ */
+to: [number, number], } | { "type": "undo" } | { "type": "tune" } & Tuning | { "type": "clear" } | { "type": "ping" } | { "type": "host",
+/**
+ * The room's host key.
+ */
+key: string, } | { "type": "pause" } | { "type": "resume" } | { "type": "step" } | { "type": "rewind",
+/**
+ * How far. A negative number goes forward again.
+ */
+seconds: number, };
+
+/**
+ * A whole number that the room shares.
+ */
+export type Counter = {
+/**
+ * What triggers call it, and its caption.
+ */
+name: string,
+/**
+ * Its value.
+ */
+value?: number,
+/**
+ * Where it is shown. Left out, it is hidden.
+ */
+position?: [number, number] | null,
+/**
+ * Its colour.
+ */
+color?: Color | null, };
+
+/**
+ * A number with a caption.
+ */
+export type CounterProp = {
+/**
+ * The caption.
+ */
+name: string,
+/**
+ * The number.
+ */
+value: number,
+/**
+ * Where its middle is.
+ */
+at: [number, number],
+/**
+ * The height of its digits, in metres.
+ */
+height: number,
+/**
+ * Its colour, if the scene chose one.
+ */
+color?: Color | null, };
+
+/**
+ * The answer to a command that was carried out.
+ */
+export type Done = {
+/**
+ * The command's `seq`.
+ */
+seq?: number | null,
+/**
+ * The body that a `spawn` made.
+ */
+id?: BodyId | null, };
+
+/**
+ * Something that happened.
+ */
+export type Event = { "event": "joined",
+/**
+ * Who.
+ */
+player: PlayerId,
+/**
+ * Their name.
+ */
+name: string, } | { "event": "left",
+/**
+ * Who.
+ */
+player: PlayerId,
+/**
+ * Their name.
+ */
+name: string, } | { "event": "burst",
+/**
+ * Where.
+ */
+at: [number, number],
+/**
+ * Its pattern.
+ */
+shell: Shell, } | { "event": "removed",
+/**
+ * The body.
+ */
+id: BodyId,
+/**
+ * Its name, or else its tag.
+ */
+name?: string | null, } | { "event": "contact",
+/**
+ * The two bodies.
+ */
+ids: [BodyId, BodyId],
+/**
+ * Their names.
+ */
+names: [string | null, string | null],
+/**
+ * Whether they now touch.
+ */
+touching: boolean, } | { "event": "score",
+/**
+ * The counter's name.
+ */
+counter: string,
+/**
+ * Its new value.
+ */
+value: number, } | { "event": "said",
+/**
+ * What it said.
+ */
+text: string, };
+
+/**
+ * Copies of one body, scattered over a rectangle and clear of other bodies.
+ */
+export type Fill = {
+/**
+ * How many.
+ */
+count: number,
+/**
+ * The body to copy. Its position is the middle of the rectangle.
+ */
+body: Body,
+/**
+ * The rectangle's width and height.
+ */
+size: [number, number],
+/**
+ * The range of factors by which the shape is scaled. Small ones are the more common.
+ */
+scale?: [number, number] | null,
+/**
+ * The range of speeds, in any direction, added to the body's velocity.
+ */
+speed?: [number, number] | null,
+/**
+ * The range of spins.
+ */
+spin?: [number, number] | null,
+/**
+ * The range of densities.
+ */
+density?: [number, number] | null,
+/**
+ * The range of restitutions.
+ */
+restitution?: [number, number] | null,
+/**
+ * The colours to use.
+ */
+colors?: Array<Color>,
+/**
+ * How the colours are laid out.
+ */
+paint?: Paint, };
+
+/**
+ * A rocket and its burst. The viewer works out the trail and every spark from these and the time.
+ */
+export type FireworkProp = {
+/**
+ * Where the rocket starts.
+ */
+from: [number, number],
+/**
+ * Where it bursts.
+ */
+at: [number, number],
+/**
+ * The world's tick when it starts to climb; in the future, for a delayed one.
+ */
+launch_tick: number,
+/**
+ * The world's tick when it bursts. The prop stays for five seconds more.
+ */
+burst_tick: number,
+/**
+ * How far the sparks fly.
+ */
+radius: number,
+/**
+ * Seeds the sparks.
+ */
+seed: number,
+/**
+ * The pattern.
+ */
+shell: Shell,
+/**
+ * The colour that the sparks vary around.
+ */
+color: Color,
+/**
+ * The message that a text shell spells.
+ */
+text?: string | null,
+/**
+ * The name of whoever launched it.
+ */
+by?: string | null, };
+
+/**
+ * How rockets behave.
+ */
+export type Fireworks = {
+/**
+ * Whether tapping the sky launches one.
+ */
+tap: boolean,
+/**
+ * The mean seconds between rockets that launch by themselves while nobody else launches any.
+ */
+auto: number | null,
+/**
+ * The speed that a burst gives a body at its centre.
+ */
+push: number, };
+
+/**
+ * A player's pointer.
+ */
+export type HandProp = {
+/**
+ * Whose it is.
+ */
+player: PlayerId,
+/**
+ * Which of their pointers it is.
+ */
+pointer: number,
+/**
+ * What it holds.
+ */
+holding?: Attachment | null, };
+
+/**
+ * How the room is doing.
+ */
+export type Heartbeat = {
+/**
+ * How many are connected.
+ */
+viewers: number,
+/**
+ * How long a tick takes, in milliseconds.
+ */
+tick_ms: number,
+/**
+ * How many seconds the host can rewind.
+ */
+rewindable: number,
+/**
+ * How many seconds the host has rewound, and can still scrub forward.
+ */
+rewound: number, };
+
+/**
+ * A joint. Points and directions are in world coordinates. Jointed bodies do not collide with each other.
+ */
+export type Joint = {
+/**
+ * What it allows.
+ */
+kind: JointKind,
+/**
+ * The first body. Left out, it is the ground.
+ */
+a?: BodyRef | null,
+/**
+ * The second body. Left out, it is the ground.
+ */
+b?: BodyRef | null,
+/**
+ * Where the bodies are joined; for a rod, rope or spring, the end on `a`. Left out, it is a body's position.
+ */
+anchor?: [number, number] | null,
+/**
+ * For a rod, rope or spring: the end on `b`. Left out, it is `b`'s position.
+ */
+anchor_b?: [number, number] | null,
+/**
+ * For a rod, rope or spring: its length. Left out, it is the distance between the ends.
+ */
+length?: number | null,
+/**
+ * For a slider or wheel: the direction of travel. Left out, it is up.
+ */
+axis?: [number, number] | null,
+/**
+ * How far `b` may turn (hinge) or travel (slider, wheel) each way from where it is.
+ */
+limits?: [number, number] | null,
+/**
+ * For a spring: newtons a metre.
+ */
+stiffness?: number | null,
+/**
+ * For a spring or wheel: bounces a second, whatever the masses.
+ */
+frequency?: number | null,
+/**
+ * For a spring or wheel: the damping ratio. 0 bounces for ever, and 1 does not overshoot.
+ */
+damping?: number | null,
+/**
+ * Drives a hinge, slider or wheel.
+ */
+motor?: Motor | null,
+/**
+ * Its colour.
+ */
+color?: Color | null, };
+
+/**
+ * What a joint allows.
+ */
+export type JointKind = "hinge" | "rod" | "rope" | "spring" | "slider" | "weld" | "wheel";
+
+/**
+ * A joint.
+ */
+export type JointProp = {
+/**
+ * What sort it is.
+ */
+kind: JointKind,
+/**
+ * One end.
+ */
+a: Attachment,
+/**
+ * The other end.
+ */
+b: Attachment,
+/**
+ * The length of a rod, rope or spring; a rope sags when its ends are closer.
+ */
+length?: number,
+/**
+ * Its colour, if the scene chose one.
+ */
+color?: Color | null, };
+
+/**
+ * A control. The viewer maps keys to these by position: the arrows or WASD, and the space bar.
+ */
+export type Key = "left" | "right" | "up" | "down" | "action";
+
+/**
+ * What only a keyframe says.
+ */
+export type Keyframe = {
+/**
+ * The world's width and height, in metres.
+ */
+size: [number, number],
+/**
+ * Whether it leaves out the looks and props that a client which skipped a few snapshots still has.
+ */
+partial: boolean, };
+
+/**
+ * Text at a fixed place.
+ */
+export type Label = {
+/**
+ * What it says.
+ */
+text: string,
+/**
+ * Where its middle is.
+ */
+position: [number, number],
+/**
+ * Its size, as a multiple of the usual one.
+ */
+scale?: number,
+/**
+ * Its colour.
+ */
+color?: Color | null, };
+
+/**
+ * Text.
+ */
+export type LabelProp = {
+/**
+ * What it says.
+ */
+text: string,
+/**
+ * The body that it follows.
+ */
+body?: BodyId | null,
+/**
+ * Where its middle is: in the world, or as an offset from the body that does not turn with it.
+ */
+at: [number, number],
+/**
+ * The height of its letters, in metres.
+ */
+height: number,
+/**
+ * Its colour, if the scene chose one.
+ */
+color?: Color | null, };
+
+/**
+ * A rocket to launch.
+ */
+export type Launch = {
+/**
+ * Where it bursts. Left out, the room chooses.
+ */
+at?: [number, number] | null,
+/**
+ * The pattern. Left out, it is `text` if there is text, and otherwise the room chooses.
+ */
+shell?: Shell | null,
+/**
+ * The colour. Left out, the room chooses.
+ */
+color?: Color | null,
+/**
+ * A message to spell in sparks.
+ */
+text?: string | null,
+/**
+ * Seconds to wait before it leaves the ground.
+ */
+delay?: number, };
+
+/**
+ * How one body is drawn. It is sent once, and again only when it changes.
+ */
+export type Look = {
+/**
+ * Its outline, at its present size.
+ */
+shape: Shape,
+/**
+ * Its colour. Without one, the viewer picks from its palette by the body's id.
+ */
+color?: Color | null,
+/**
+ * Whether it is scenery that never moves.
+ */
+fixed?: boolean,
+/**
+ * Whether a hand cannot take it, although it moves.
+ */
+untouchable?: boolean,
+/**
+ * Whether things pass through it, so that it is drawn see-through.
+ */
+sensor?: boolean,
+/**
+ * How brightly it shines, from 0 to 1.
+ */
+glow?: number,
+/**
+ * How many seconds of its path are drawn behind it.
+ */
+trail?: number,
+/**
+ * Whether its engine is firing, so that a flame points along its negative x axis.
+ */
+flame?: boolean, };
+
+/**
+ * Drives `b` relative to `a`.
+ */
+export type Motor = {
+/**
+ * Radians or metres a second. Left out, the joint runs free unless one of `keys` is held.
+ */
+speed?: number | null,
+/**
+ * The most torque or force that it can give.
+ */
+strength: number,
+/**
+ * The speed while anyone holds each key, such as `{ left = 20, right = -20 }`.
+ */
+keys?: { [key in Key]?: number }, };
+
+/**
+ * One scripted motion.
+ */
+export type Mover = { "turn": number } | { "orbit": {
+/**
+ * Half the width and half the height of the path. Negate one to go clockwise.
+ */
+radii: [number, number],
+/**
+ * Seconds a lap.
+ */
+period: number,
+/**
+ * The share of a lap already done at the start.
+ */
+phase?: number, } } | { "sway": {
+/**
+ * The farthest that it gets from the middle.
+ */
+by: [number, number],
+/**
+ * Seconds for there and back.
+ */
+period: number,
+/**
+ * The share of a period already done at the start.
+ */
+phase?: number, } } | { "pulse": {
+/**
+ * The share of its size that it gains and loses, below 1.
+ */
+by: number,
+/**
+ * Seconds a beat.
+ */
+period: number, } } | { "glide": {
+/**
+ * Its speed at the start.
+ */
+speed?: number,
+/**
+ * The speed that it gains each second.
+ */
+acceleration?: number,
+/**
+ * Its heading.
+ */
+angle?: number, } } | { "aim": number } | { "chase": number } | { "press": {
+/**
+ * The key.
+ */
+key: Key,
+/**
+ * How far it turns.
+ */
+turn?: number,
+/**
+ * How far it slides.
+ */
+slide?: [number, number],
+/**
+ * Seconds to get there.
+ */
+time: number,
+/**
+ * Seconds to get back.
+ */
+back: number, } };
+
+/**
+ * Where respawned bodies appear, and how they are thrown.
+ */
+export type Nozzle = {
+/**
+ * Where they appear.
+ */
+position: [number, number],
+/**
+ * The range of their speeds.
+ */
+speed?: [number, number],
+/**
+ * Their heading, anticlockwise from the x axis.
+ */
+angle?: number,
+/**
+ * How far the heading varies to either side.
+ */
+spread?: number, };
+
+/**
+ * The engine's workings, drawn over the room.
+ */
+export type Overlays = {
+/**
+ * Lights the bodies that overlap or lie under a pointer, and marks each overlap's point and normal.
+ */
+touches?: boolean,
+/**
+ * Marks the point and normal of each contact that the solver holds.
+ */
+contacts?: boolean,
+/**
+ * Draws the spatial index, and counts the pairs that it tests.
+ */
+cells?: boolean,
+/**
+ * Lights the bodies in a square of this side round each pointer.
+ */
+range?: number | null, };
+
+/**
+ * How a fill's colours are laid out.
+ */
+export type Paint = "random" | "across" | "upward" | "size";
+
+/**
+ * One shape of a compound.
+ */
+export type Part = {
+/**
+ * Any shape but another compound or a bitmap.
+ */
+shape: Shape,
+/**
+ * Where it lies in the body.
+ */
+position?: [number, number],
+/**
+ * How it is turned in the body.
+ */
+angle?: number, };
+
+/**
+ * Names someone who is connected to a room.
+ */
+export type PlayerId = number;
+
+/**
+ * Someone in the room. In a crowd, only the first to come and those who play are listed.
+ */
+export type PlayerProp = {
+/**
+ * Who it is.
+ */
+id: PlayerId,
+/**
+ * Their name, as typed.
+ */
+name: string,
+/**
+ * The colour of their cursor and avatar.
+ */
+color: Color,
+/**
+ * The body that they steer.
+ */
+avatar?: BodyId | null, };
+
+/**
+ * Something that is seen but is not a body.
+ */
+export type Prop = { "type": "stage" } & StageProp | { "type": "player" } & PlayerProp | { "type": "hand" } & HandProp | { "type": "firework" } & FireworkProp | { "type": "joint" } & JointProp | { "type": "region" } & Region | { "type": "label" } & LabelProp | { "type": "counter" } & CounterProp | { "type": "contacts" } | { "type": "cells" } & CellsProp;
+
+/**
+ * Names a prop: something that is seen but is not a body.
+ */
+export type PropId = number;
+
+/**
+ * Why a command, or the connection, was refused.
+ */
+export type Refused = {
+/**
+ * The kind of refusal, for programs.
+ */
+code: string,
+/**
+ * The cause, for people.
+ */
+message: string,
+/**
+ * The command's `seq`.
+ */
+seq?: number | null,
+/**
+ * The seconds until a quota allows it again.
+ */
+retry_after?: number | null, };
+
+/**
+ * A rectangle with its own boundary rule, which applies to the bodies that start inside it.
+ */
+export type Region = {
+/**
+ * What a body's `region` calls it.
+ */
+name: string,
+/**
+ * The bottom-left corner.
+ */
+min: [number, number],
+/**
+ * The top-right corner.
+ */
+max: [number, number],
+/**
+ * What happens to a body at its edge.
+ */
+boundary: Boundary,
+/**
+ * As the world's `bounce`.
+ */
+bounce?: number | null,
+/**
+ * As the world's `nozzle`.
+ */
+nozzle?: Nozzle | null, };
+
+/**
+ * A command, and the number that its answer echoes.
+ */
+export type Request = {
+/**
+ * Any number that the client likes.
+ */
+seq?: number | null, } & ({ "type": "grab",
+/**
+ * The point.
+ */
+at: [number, number],
+/**
+ * Which finger, when there are several.
+ */
+pointer?: number,
+/**
+ * The body as the player saw it, which may have moved on since.
+ */
+id?: BodyId | null, } | { "type": "drag",
+/**
+ * Where to.
+ */
+to: [number, number],
+/**
+ * Which finger.
+ */
+pointer?: number, } | { "type": "release",
+/**
+ * Which finger.
+ */
+pointer?: number,
+/**
+ * The speed of the flick. Left out, it is worked out from the drags.
+ */
+velocity?: [number, number] | null, } | { "type": "tap",
+/**
+ * The point.
+ */
+at: [number, number],
+/**
+ * The body as the player saw it.
+ */
+id?: BodyId | null, } | { "type": "point",
+/**
+ * Where the pointer is.
+ */
+at: [number, number], } | { "type": "keys",
+/**
+ * All that are held.
+ */
+down: Array<Key>, } | { "type": "name",
+/**
+ * The new name.
+ */
+name: string, } | { "type": "firework" } & Launch | { "type": "push",
+/**
+ * The body.
+ */
+id: BodyId,
+/**
+ * Newton seconds.
+ */
+impulse: [number, number],
+/**
+ * Where it is struck. Left out, it is the centre of mass.
+ */
+at?: [number, number] | null, } | { "type": "spawn",
+/**
+ * The body, as in a scene file.
+ */
+body: Body, } | { "type": "remove",
+/**
+ * The body.
+ */
+id: BodyId, } | { "type": "edit" } & BodyEdit | { "type": "pin",
+/**
+ * The point.
+ */
+at: [number, number], } | { "type": "rope",
+/**
+ * One end.
+ */
+from: [number, number],
+/**
+ * The other end.
+ */
+to: [number, number], } | { "type": "cut",
+/**
+ * Where the stroke starts.
+ */
+from: [number, number],
+/**
+ * Where it ends.
+ */
+to: [number, number], } | { "type": "undo" } | { "type": "tune" } & Tuning | { "type": "clear" } | { "type": "ping" } | { "type": "host",
+/**
+ * The room's host key.
+ */
+key: string, } | { "type": "pause" } | { "type": "resume" } | { "type": "step" } | { "type": "rewind",
+/**
+ * How far. A negative number goes forward again.
+ */
+seconds: number, });
+
+/**
+ * A room's content.
+ */
+export type Scene = {
+/**
+ * The name shown in the viewer and the gallery.
+ */
+title?: string,
+/**
+ * One line that tells a newcomer what to do.
+ */
+hint?: string,
+/**
+ * The room's size and its laws.
+ */
+world: WorldSettings,
+/**
+ * Rigid bodies.
+ */
+bodies?: Array<Body>,
+/**
+ * Crowds of bodies, made when the scene loads. They come after `bodies`.
+ */
+fills?: Array<Fill>,
+/**
+ * Joints between bodies, or between a body and the ground.
+ */
+joints?: Array<Joint>,
+/**
+ * Rectangles with a boundary rule of their own.
+ */
+regions?: Array<Region>,
+/**
+ * A body that each player gets a copy of, and that answers to that player's keys alone.
+ */
+avatar?: Body | null,
+/**
+ * Text in the room.
+ */
+labels?: Array<Label>,
+/**
+ * Shared numbers, such as a score.
+ */
+counters?: Array<Counter>,
+/**
+ * Rules of the form "when this happens, do that".
+ */
+triggers?: Array<Trigger>,
+/**
+ * How rockets behave.
+ */
+fireworks?: Fireworks,
+/**
+ * The engine's workings, drawn over the room.
+ */
+overlays?: Overlays, };
+
+/**
+ * A message from the server.
+ */
+export type ServerMessage = { "type": "welcome" } & Welcome | { "type": "snapshot" } & Snapshot | { "type": "state" } & State | { "type": "ok" } & Done | { "type": "error" } & Refused | { "type": "event" } & Event | { "type": "heartbeat" } & Heartbeat;
+
+/**
+ * The outline of a body.
+ */
+export type Shape = { "circle": number } | { "box": [number, number] } | { "polygon": Array<[number, number]> } | { "segment": {
+/**
+ * One end.
+ */
+from: [number, number],
+/**
+ * The other end.
+ */
+to: [number, number],
+/**
+ * Half the thickness.
+ */
+radius?: number, } } | { "chain": {
+/**
+ * The points that it runs through.
+ */
+points: Array<[number, number]>,
+/**
+ * Whether the last point joins the first.
+ */
+closed?: boolean,
+/**
+ * Half the thickness.
+ */
+radius?: number, } } | { "compound": Array<Part> } | { "bitmap": {
+/**
+ * The rows from top to bottom. A space, `.` or `0` is empty, and any other character is solid.
+ */
+rows: Array<string>,
+/**
+ * The side of one cell.
+ */
+cell: number, } };
+
+/**
+ * The pattern of a burst.
+ */
+export type Shell = "peony" | "chrysanthemum" | "willow" | "palm" | "ring" | "crossette" | "crackle" | "strobe" | "horsetail" | "comet" | "heart" | "text";
+
+/**
+ * One message of the compact stream. It means nothing without a [`Decoder`].
+ */
+export type Snapshot = {
+/**
+ * The room's tick, which never goes back.
+ */
+tick: number,
+/**
+ * The world's own tick. Left out when it has advanced as far as `tick` has.
+ */
+world_tick?: number | null,
+/**
+ * Present when this snapshot does not build on the one just before it.
+ */
+keyframe?: Keyframe | null,
+/**
+ * The distinct looks that `bits` refers to by index.
+ */
+looks?: Array<Look>,
+/**
+ * Props that are new or changed, and, as nil, those that are gone.
+ */
+props?: Array<[PropId, Prop | null]>,
+/**
+ * The `seq` of each player's latest command, if it was applied since the last snapshot.
+ */
+applied?: Array<[PlayerId, number]>,
+/**
+ * Bodies and points.
+ */
+bits: Uint8Array, };
+
+/**
+ * The room as a whole.
+ */
+export type StageProp = {
+/**
+ * Width and height.
+ */
+size: [number, number],
+/**
+ * The scene's title.
+ */
+title: string,
+/**
+ * One line that tells a newcomer what to do.
+ */
+hint: string,
+/**
+ * The backdrop.
+ */
+theme: Theme,
+/**
+ * What happens at the edges.
+ */
+boundary: Boundary,
+/**
+ * The acceleration of a falling body.
+ */
+gravity: [number, number],
+/**
+ * The air's velocity.
+ */
+wind: [number, number],
+/**
+ * The keys that do something here, for on-screen controls.
+ */
+controls: Array<Key>,
+/**
+ * The overlays that are on.
+ */
+overlays: Overlays, };
+
+/**
+ * The place and motion that a body is given when it respawns.
+ */
+export type Start = {
+/**
+ * As the body's.
+ */
+position: [number, number],
+/**
+ * As the body's.
+ */
+angle?: number,
+/**
+ * As the body's.
+ */
+velocity?: [number, number],
+/**
+ * As the body's.
+ */
+spin?: number, };
+
+/**
+ * Every body's exact state at one tick.
+ */
+export type State = {
+/**
+ * The room's tick, which never goes back.
+ */
+tick: number,
+/**
+ * The bodies, in ascending order of id.
+ */
+bodies: Array<BodyState>, };
+
+/**
+ * How keys drive a free body.
+ */
+export type Steer = { "ball": number } | { "ship": {
+/**
+ * The engine's acceleration.
+ */
+thrust: number,
+/**
+ * Radians a second.
+ */
+turn: number,
+/**
+ * The brake's deceleration.
+ */
+brake?: number, } };
+
+/**
+ * A backdrop.
+ */
+export type Theme = "dusk" | "night" | "slate";
+
+/**
+ * A rule: when something happens, do these things in order.
+ */
+export type Trigger = {
+/**
+ * What sets it off.
+ */
+when: Cause,
+/**
+ * What it does.
+ */
+do: Array<Action>, };
+
+/**
+ * Changes to the room. What is left out stays as it is.
+ */
+export type Tuning = {
+/**
+ * The acceleration of a falling body.
+ */
+gravity?: [number, number] | null,
+/**
+ * The air's velocity.
+ */
+wind?: [number, number] | null,
+/**
+ * The overlays to show.
+ */
+overlays?: Overlays | null, };
+
+/**
+ * The first message on every socket.
+ */
+export type Welcome = {
+/**
+ * The server's [`PROTOCOL_VERSION`].
+ */
+protocol: number,
+/**
+ * The room's id.
+ */
+room: string,
+/**
+ * Who this connection is.
+ */
+player: PlayerId,
+/**
+ * Sent back as `?resume=`, it makes a later connection the same player.
+ */
+resume: string,
+/**
+ * The room's page as others can reach it, if the server knows.
+ */
+url?: string | null, };
+
+/**
+ * The room's size and its laws.
+ */
+export type WorldSettings = {
+/**
+ * Width and height.
+ */
+size: [number, number],
+/**
+ * The acceleration of a falling body.
+ */
+gravity: [number, number],
+/**
+ * The air's velocity. It moves only what has `drag`.
+ */
+wind?: [number, number],
+/**
+ * What happens to a body at the room's edge.
+ */
+boundary: Boundary,
+/**
+ * For `"bounce"`: the share of its speed that a body keeps, in place of its restitution. It may exceed 1.
+ */
+bounce?: number | null,
+/**
+ * For `"respawn"`: where bodies come back. Without one, each returns to its start.
+ */
+nozzle?: Nozzle | null,
+/**
+ * Whether bodies at rest stop being simulated until something disturbs them.
+ */
+sleep: boolean,
+/**
+ * Snapshots a second. Left out, it is 60 in a small room and 30 in a big one.
+ */
+snapshot_rate?: number | null,
+/**
+ * The backdrop.
+ */
+theme?: Theme, };

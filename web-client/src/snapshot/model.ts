@@ -1,0 +1,95 @@
+// The integer model of a room that the server's encoder holds too (protocol/src/snapshot/model.rs).
+
+import type { BodyId, Look, PropId } from "../generated/protocol.ts";
+import { Tracks } from "./tracks.ts";
+import { Turns } from "./turns.ts";
+
+/** Bodies that are new or that look different, in ascending order. */
+export interface Styled {
+  ids: Uint32Array;
+  looks: Look[];
+  angleBits: Uint32Array;
+}
+
+/** Where `id` is among ascending ids, or -1. */
+export function placeOf(ids: Uint32Array, id: number): number {
+  let low = 0;
+  for (let high = ids.length; low < high; ) {
+    const middle = (low + high) >>> 1;
+    if (ids[middle] < id) low = middle + 1;
+    else high = middle;
+  }
+  return ids[low] === id ? low : -1;
+}
+
+const halvesSwapped = (value: number) => (value << 16) | (value >>> 16);
+const fold = (sum: number, value: number) => Math.imul(((sum << 5) | (sum >>> 27)) ^ value, 0x9e3779b1 | 0);
+
+export class Model {
+  sequence = 0;
+  positionBits = 0;
+  ids: Uint32Array = new Uint32Array(0);
+  looks: Look[] = [];
+  readonly tracks = new Tracks(0);
+  readonly turns = new Turns();
+  pointSets = new Map<PropId, Tracks>();
+
+  /** Drops, adds and restyles bodies, replacing `ids` and `looks` rather than changing them. Returns the new bodies. */
+  changeRoster(gone: Uint32Array, styled: Styled): Uint32Array {
+    const added = styled.ids.filter((id) => placeOf(this.ids, id) < 0);
+    if (gone.length > 0 || added.length > 0) {
+      const [oldIds, oldLooks] = [this.ids, this.looks];
+      const kept = oldIds.filter((id) => placeOf(gone, id) < 0);
+      this.ids = new Uint32Array(kept.length + added.length);
+      this.ids.set(kept);
+      this.ids.set(added, kept.length);
+      this.ids.sort();
+      const places = new Int32Array(this.ids.length).map((_, index) => placeOf(oldIds, this.ids[index]));
+      this.looks = Array.from(places, (place) => oldLooks[place]);
+      this.tracks.rearrange(places);
+      this.turns.rearrange(places);
+    } else if (styled.ids.length > 0) {
+      this.looks = this.looks.slice();
+    }
+    styled.ids.forEach((id, index) => {
+      const place = placeOf(this.ids, id);
+      if (place < 0) return;
+      this.looks[place] = styled.looks[index];
+      this.turns.setStep(place, styled.angleBits[index]);
+    });
+    return added;
+  }
+
+  /** For each body, whether it is in one of the lists. */
+  flags(...lists: Iterable<BodyId>[]): Uint8Array {
+    const flags = new Uint8Array(this.ids.length);
+    for (const list of lists) for (const id of list) flags[placeOf(this.ids, id)] = 1;
+    return flags;
+  }
+
+  /** Keeps just these point sets, and returns those that start afresh: the new, and those whose length changed. */
+  changePointSets(ids: Uint32Array, lengths: Uint32Array): Set<Tracks> {
+    const before = this.pointSets;
+    const fresh = new Set<Tracks>();
+    this.pointSets = new Map();
+    ids.forEach((id, index) => {
+      const old = before.get(id);
+      const tracks = old?.x.length === lengths[index] ? old : new Tracks(lengths[index]);
+      if (tracks !== old) fresh.add(tracks);
+      this.pointSets.set(id, tracks);
+    });
+    return fresh;
+  }
+
+  checksum(): number {
+    const [ids, { x, y }, { angle }] = [this.ids, this.tracks, this.turns];
+    let sum = 0;
+    for (let i = 0; i < ids.length; i++) {
+      sum = fold(fold(sum, ids[i] ^ halvesSwapped(angle[i])), x[i] ^ halvesSwapped(y[i]));
+    }
+    for (const set of this.pointSets.values()) {
+      for (let i = 0; i < set.x.length; i++) sum = fold(sum, set.x[i] ^ halvesSwapped(set.y[i]));
+    }
+    return sum >>> 0;
+  }
+}
