@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    BodyId, Color,
+    BodyId, Color, PlayerId,
     defaults::is_default,
     scene::{Body, Key, Overlays, Shape, Xy},
     word::word_enum,
@@ -152,6 +152,25 @@ pub enum Command {
         /// How far. A negative number goes forward again.
         seconds: f32,
     },
+    /// Slows time down. For the host.
+    Speed {
+        /// From 1/60 to 1, which is full speed.
+        factor: f32,
+    },
+    /// Starts the room over with a built-in scene. For the host.
+    Load {
+        /// The scene's name.
+        scene: String,
+    },
+    /// Starts the room over with the scene that it has. For the host.
+    Reset,
+    /// Changes what guests may do. For the host.
+    Settings(RoomSettings),
+    /// Removes a guest from the room. For the host.
+    Kick {
+        /// The guest.
+        player: PlayerId,
+    },
 }
 
 /// What a client must be allowed to do, from least to most.
@@ -177,9 +196,49 @@ impl Command {
                 Access::Play
             }
             Spawn { .. } | Remove { .. } | Edit(_) | Pin { .. } | Rope { .. } | Cut { .. } | Undo => Access::Build,
-            Tune(_) | Clear | Pause | Resume | Step | Rewind { .. } => Access::Host,
+            Tune(_) | Clear | Pause | Resume | Step | Rewind { .. } | Speed { .. } => Access::Host,
+            Load { .. } | Reset | Settings(_) | Kick { .. } => Access::Host,
         }
     }
+}
+
+word_enum! {
+    /// What the host lets guests do.
+    Guests {
+        /// See the room.
+        Watch,
+        /// Also move things and launch rockets.
+        Play,
+        /// Also add things, and change or remove their own.
+        Build,
+    }
+}
+
+impl From<Guests> for Access {
+    fn from(guests: Guests) -> Self {
+        match guests {
+            Guests::Watch => Self::Watch,
+            Guests::Play => Self::Play,
+            Guests::Build => Self::Build,
+        }
+    }
+}
+
+/// Changes to what guests may do. What is left out stays as it is.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+pub struct RoomSettings {
+    /// Whether they watch, play or build.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub guests: Option<Guests>,
+    /// Whether newcomers are turned away.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub locked: Option<bool>,
+    /// Whether their fireworks may carry text.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub messages: Option<bool>,
 }
 
 /// A rocket to launch.

@@ -3,7 +3,9 @@
 use bytes::Bytes;
 use serde::{Deserialize, Serialize};
 
+use crate::command::Guests;
 use crate::event::Event;
+use crate::scene::Xy;
 use crate::snapshot::Snapshot;
 use crate::state::BodyState;
 use crate::{BodyId, PlayerId, defaults::is_default};
@@ -18,6 +20,8 @@ pub const PROTOCOL_VERSION: u32 = 1;
 pub enum ServerMessage {
     /// The first message on every socket.
     Welcome(Welcome),
+    /// How the room is set. It follows the welcome, and comes again on each change.
+    Room(RoomStatus),
     /// One tick of the compact stream.
     Snapshot(Snapshot),
     /// One tick of the plain stream.
@@ -59,6 +63,26 @@ pub struct Welcome {
     /// The room's page as others can reach it, if the server knows.
     #[serde(default, skip_serializing_if = "is_default")]
     pub url: Option<String>,
+}
+
+/// How a room is set.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+pub struct RoomStatus {
+    /// The world's width and height.
+    pub size: Xy,
+    /// Whether time stands still.
+    pub paused: bool,
+    /// How fast time passes otherwise. 1 is full speed.
+    pub speed: f32,
+    /// What guests may do.
+    pub guests: Guests,
+    /// Whether newcomers are turned away.
+    pub locked: bool,
+    /// Whether guests' fireworks may carry text.
+    pub messages: bool,
+    /// Whether this socket is the host's.
+    pub host: bool,
 }
 
 /// Every body's exact state at one tick.

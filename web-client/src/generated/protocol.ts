@@ -427,7 +427,19 @@ key: string, } | { "type": "pause" } | { "type": "resume" } | { "type": "step" }
 /**
  * How far. A negative number goes forward again.
  */
-seconds: number, };
+seconds: number, } | { "type": "speed",
+/**
+ * From 1/60 to 1, which is full speed.
+ */
+factor: number, } | { "type": "load",
+/**
+ * The scene's name.
+ */
+scene: string, } | { "type": "reset" } | { "type": "settings" } & RoomSettings | { "type": "kick",
+/**
+ * The guest.
+ */
+player: PlayerId, };
 
 /**
  * A whole number that the room shares.
@@ -655,6 +667,11 @@ auto: number | null,
  * The speed that a burst gives a body at its centre.
  */
 push: number, };
+
+/**
+ * What the host lets guests do.
+ */
+export type Guests = "watch" | "play" | "build";
 
 /**
  * A player's pointer.
@@ -1246,7 +1263,69 @@ key: string, } | { "type": "pause" } | { "type": "resume" } | { "type": "step" }
 /**
  * How far. A negative number goes forward again.
  */
-seconds: number, });
+seconds: number, } | { "type": "speed",
+/**
+ * From 1/60 to 1, which is full speed.
+ */
+factor: number, } | { "type": "load",
+/**
+ * The scene's name.
+ */
+scene: string, } | { "type": "reset" } | { "type": "settings" } & RoomSettings | { "type": "kick",
+/**
+ * The guest.
+ */
+player: PlayerId, });
+
+/**
+ * Changes to what guests may do. What is left out stays as it is.
+ */
+export type RoomSettings = {
+/**
+ * Whether they watch, play or build.
+ */
+guests?: Guests | null,
+/**
+ * Whether newcomers are turned away.
+ */
+locked?: boolean | null,
+/**
+ * Whether their fireworks may carry text.
+ */
+messages?: boolean | null, };
+
+/**
+ * How a room is set.
+ */
+export type RoomStatus = {
+/**
+ * The world's width and height.
+ */
+size: [number, number],
+/**
+ * Whether time stands still.
+ */
+paused: boolean,
+/**
+ * How fast time passes otherwise. 1 is full speed.
+ */
+speed: number,
+/**
+ * What guests may do.
+ */
+guests: Guests,
+/**
+ * Whether newcomers are turned away.
+ */
+locked: boolean,
+/**
+ * Whether guests' fireworks may carry text.
+ */
+messages: boolean,
+/**
+ * Whether this socket is the host's.
+ */
+host: boolean, };
 
 /**
  * A room's content.
@@ -1308,7 +1387,7 @@ overlays?: Overlays, };
 /**
  * A message from the server.
  */
-export type ServerMessage = { "type": "welcome" } & Welcome | { "type": "snapshot" } & Snapshot | { "type": "state" } & State | { "type": "ok" } & Done | { "type": "error" } & Refused | { "type": "event" } & Event | { "type": "heartbeat" } & Heartbeat;
+export type ServerMessage = { "type": "welcome" } & Welcome | { "type": "room" } & RoomStatus | { "type": "snapshot" } & Snapshot | { "type": "state" } & State | { "type": "ok" } & Done | { "type": "error" } & Refused | { "type": "event" } & Event | { "type": "heartbeat" } & Heartbeat;
 
 /**
  * The outline of a body.
