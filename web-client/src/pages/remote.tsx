@@ -1,3 +1,9 @@
 import { render } from "preact";
+import { Controller } from "../controller.ts";
+import { identity, remember } from "../ui/identity.ts";
+import { Remote } from "../ui/remote/remote.tsx";
 
-render(<h1>Ballroom</h1>, document.body);
+const controller = new Controller(location.href, identity());
+remember(controller.client);
+Object.assign(window, { ballroom: controller });
+render(<Remote controller={controller} />, document.body);

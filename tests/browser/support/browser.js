@@ -1,0 +1,32 @@
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { chromium } from "playwright-core";
+
+export const DESKTOP = { viewport: { width: 1280, height: 720 } };
+export const PHONE = { viewport: { width: 360, height: 740 }, deviceScaleFactor: 3, hasTouch: true, isMobile: true };
+
+function findChromium() {
+  const names = ["chromium", "chromium-browser", "google-chrome"];
+  const paths = process.env.PATH.split(delimiter).flatMap((folder) => names.map((name) => join(folder, name)));
+  return process.env.CHROMIUM ?? paths.find(existsSync);
+}
+
+/** Starts Chromium with no GPU. With `webgl`, it has WebGL in software; without, none at all. */
+export function launchBrowser({ webgl = false } = {}) {
+  const graphics = webgl ? ["--enable-unsafe-swiftshader"] : ["--disable-3d-apis"];
+  return chromium.launch({ executablePath: findChromium(), args: ["--disable-gpu", ...graphics] });
+}
+
+/** Opens a page as a new visitor, and waits until it is in the room. Its errors collect in `page.errors`. */
+export async function visit(browser, url, { prepare, joined = true, ...device } = {}) {
+  const context = await browser.newContext({ ...DESKTOP, ...device });
+  context.setDefaultTimeout(20_000);
+  const page = await context.newPage();
+  page.errors = [];
+  page.on("pageerror", (error) => page.errors.push(error.stack));
+  page.on("console", (message) => message.type() === "error" && page.errors.push(message.text()));
+  await prepare?.(page);
+  await page.goto(url);
+  if (joined) await page.locator("[data-ready=true]").waitFor({ state: "attached" });
+  return page;
+}

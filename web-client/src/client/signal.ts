@@ -1,0 +1,14 @@
+/** Something that happens, which any number of listeners can follow. */
+export class Signal<T = void> {
+  private readonly listeners = new Set<(value: T) => void>();
+
+  /** Calls `listener` each time, until the function that this returns is called. */
+  listen(listener: (value: T) => void): () => void {
+    this.listeners.add(listener);
+    return () => this.listeners.delete(listener);
+  }
+
+  emit(value: T): void {
+    for (const listener of this.listeners) listener(value);
+  }
+}

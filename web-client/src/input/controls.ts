@@ -1,0 +1,72 @@
+import type { Client } from "../client/client.ts";
+import type { Key } from "../generated/protocol.ts";
+import { stageOf } from "../motion/picture.ts";
+
+/** By position on the keyboard, so that AZERTY's ZQSD are QWERTY's WASD. */
+export const KEYS: Record<string, Key | undefined> = {
+  ArrowLeft: "left",
+  ArrowRight: "right",
+  ArrowUp: "up",
+  ArrowDown: "down",
+  KeyA: "left",
+  KeyD: "right",
+  KeyW: "up",
+  KeyS: "down",
+  Space: "action",
+};
+
+/** Whether a key belongs to the page: it is being typed, works a widget, or is part of a shortcut. */
+export function isForThePage(event: KeyboardEvent): boolean {
+  const widgets = `input, textarea, select, dialog, [contenteditable]${event.code === "Space" ? ", button, a" : ""}`;
+  const { target } = event;
+  return event.ctrlKey || event.metaKey || event.altKey || (target instanceof Element && !!target.closest(widgets));
+}
+
+/** The steering controls that are held down, by keys or by buttons on the screen. */
+export class Controls {
+  private readonly client: Client;
+  /** By what holds each: a key's code, or a button. */
+  private readonly held = new Map<string, Key>();
+
+  constructor(client: Client) {
+    this.client = client;
+  }
+
+  /** The controls that do something in this room. */
+  get available(): Key[] {
+    const { frame } = this.client;
+    return (frame && this.client.may("play") && stageOf(frame.props)?.controls) || [];
+  }
+
+  press(holder: string, key: Key): void {
+    if (this.held.has(holder)) return;
+    this.held.set(holder, key);
+    this.report();
+  }
+
+  lift(holder: string): void {
+    if (this.held.delete(holder)) this.report();
+  }
+
+  listen(target: Document | HTMLElement, signal: AbortSignal): void {
+    const down = (event: KeyboardEvent) => {
+      const key = KEYS[event.code];
+      if (!key || !this.available.includes(key) || isForThePage(event)) return;
+      event.preventDefault();
+      this.press(event.code, key);
+    };
+    // No key-up arrives once the focus has gone elsewhere.
+    const liftAll = () => {
+      for (const holder of this.held.keys()) this.lift(holder);
+    };
+    target.addEventListener("keydown", (event) => down(event as KeyboardEvent), { signal });
+    window.addEventListener("keyup", (event) => this.lift(event.code), { signal });
+    window.addEventListener("blur", liftAll, { signal });
+    target.addEventListener("blur", liftAll, { signal });
+    this.client.changed.listen(() => this.client.status === "live" || this.held.clear());
+  }
+
+  private report(): void {
+    this.client.send({ type: "keys", down: [...new Set(this.held.values())] });
+  }
+}

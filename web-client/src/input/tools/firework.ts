@@ -1,0 +1,13 @@
+import type { Launch } from "../../generated/protocol.ts";
+import { ripple } from "./hand.ts";
+import type { Tool } from "./tool.ts";
+
+/** Launches a rocket at where the press ends. */
+export function fireworkTool(launch: Launch): Tool {
+  return ({ room }) => ({
+    end({ at }) {
+      room.send({ type: "firework", ...launch, at });
+      ripple(room, at);
+    },
+  });
+}

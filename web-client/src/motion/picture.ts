@@ -1,0 +1,102 @@
+import type { Attachment, BodyId, Look, Prop, PropId } from "../generated/protocol.ts";
+import { add, lerp, type Point, rotate, TURN } from "../geometry.ts";
+import { memo } from "../memo.ts";
+import type { Frame, Points } from "../snapshot/frame.ts";
+import { placeOf } from "../snapshot/model.ts";
+
+export type PropOf<Type extends Prop["type"]> = Extract<Prop, { type: Type }>;
+
+export interface DrawnBody {
+  id: BodyId;
+  look: Look;
+  position: Point;
+  angle: number;
+}
+
+/** The props of one type, with their ids. */
+export function propsOf<Type extends Prop["type"]>(props: Frame["props"], type: Type): [PropId, PropOf<Type>][] {
+  return [...props].filter((entry): entry is [PropId, PropOf<Type>] => entry[1].type === type);
+}
+
+export const stageOf = memo((props: Frame["props"]) => propsOf(props, "stage").at(0)?.[1]);
+
+export const playersOf = memo(
+  (props: Frame["props"]) => new Map(propsOf(props, "player").map(([, prop]) => [prop.id, prop])),
+);
+
+/** The room at one moment between two frames. It has the later frame's bodies and props. */
+export class Picture {
+  /** The world's tick, with a fraction. Effects count their age in these. */
+  readonly tick: number;
+  readonly size: Point;
+  readonly ids: Uint32Array;
+  readonly looks: readonly Look[];
+  readonly x: Float32Array;
+  readonly y: Float32Array;
+  readonly angle: Float32Array;
+  readonly props: Frame["props"];
+  readonly points = new Map<PropId, Points>();
+
+  constructor(from: Frame, to: Frame, share: number, tick: number) {
+    this.tick = tick;
+    this.size = [...to.size];
+    this.ids = to.ids;
+    this.looks = to.looks;
+    this.props = to.props;
+    this.x = to.x.slice();
+    this.y = to.y.slice();
+    this.angle = to.angle.slice();
+    if (share < 1) this.blendBodies(from, to, share);
+    for (const [id, next] of to.points) {
+      const last = from.points.get(id);
+      // Contacts come in no steady order, so a point is not the same contact from one frame to the next.
+      const moves = share < 1 && last?.x.length === next.x.length && to.props.get(id)?.type !== "contacts";
+      this.points.set(id, moves ? { x: blend(last.x, next.x, share), y: blend(last.y, next.y, share) } : next);
+    }
+  }
+
+  bodyAt(index: number): DrawnBody {
+    return {
+      id: this.ids[index],
+      look: this.looks[index],
+      position: [this.x[index], this.y[index]],
+      angle: this.angle[index],
+    };
+  }
+
+  body(id: BodyId | null | undefined): DrawnBody | undefined {
+    const index = id == null ? -1 : placeOf(this.ids, id);
+    return index < 0 ? undefined : this.bodyAt(index);
+  }
+
+  /** Where a point on a body, or on the ground, is now. */
+  locate({ body: id, at }: Attachment): Point {
+    const body = this.body(id);
+    return body ? add(body.position, rotate(at, body.angle)) : at;
+  }
+
+  /** One point of a prop's point set. */
+  point(id: PropId, index = 0): Point | undefined {
+    const set = this.points.get(id);
+    return set && index < set.x.length ? [set.x[index], set.y[index]] : undefined;
+  }
+
+  private blendBodies(from: Frame, to: Frame, share: number): void {
+    const { ids, x, y, angle } = this;
+    const anyJumped = to.jumped.size > 0;
+    for (let index = 0, earlier = 0; index < ids.length; index++) {
+      while (earlier < from.ids.length - 1 && from.ids[earlier] < ids[index]) earlier++;
+      if (from.ids[earlier] !== ids[index] || (anyJumped && to.jumped.has(ids[index]))) continue;
+      x[index] = lerp(from.x[earlier], x[index], share);
+      y[index] = lerp(from.y[earlier], y[index], share);
+      const turned = angle[index] - from.angle[earlier];
+      angle[index] -= (turned - TURN * Math.round(turned / TURN)) * (1 - share);
+    }
+  }
+}
+
+function blend(from: Float32Array, to: Float32Array, share: number): Float32Array {
+  const blended = new Float32Array(to.length);
+  for (let i = 0; i < to.length; i++) blended[i] = lerp(from[i], to[i], share);
+  return blended;
+}

@@ -1,0 +1,37 @@
+import { clamp, TICKS_PER_SECOND } from "../geometry.ts";
+import type { Frame } from "../snapshot/frame.ts";
+import { MAX_GAP_TICKS, PlaybackClock } from "./clock.ts";
+import { Picture } from "./picture.ts";
+
+/** Effects play on through a silence this long. After that the link is gone, and the picture holds still. */
+const MAX_COAST_TICKS = 5 * TICKS_PER_SECOND;
+
+/** The latest frames, from which the picture at any moment is worked out. */
+export class Timeline {
+  readonly clock = new PlaybackClock();
+  private frames: Frame[] = [];
+
+  add(frame: Frame, now: number): void {
+    const last = this.frames.at(-1);
+    const gap = frame.tick - (last?.tick ?? 0);
+    // After a rewind, a new scene or a skip to a keyframe, the old frames do not lead to this one.
+    const follows = last && !frame.keyframe && gap >= 0 && frame.worldTick - last.worldTick === gap;
+    const kept = follows
+      ? this.frames.filter(({ tick }) => tick < frame.tick && frame.tick - tick <= MAX_GAP_TICKS * 2)
+      : [];
+    this.frames = [...kept, frame];
+    this.clock.arrived(frame.tick, now);
+    while (this.frames.length > 2 && this.frames[2].tick < this.clock.tickAt(now)) this.frames.shift();
+  }
+
+  pictureAt(now: number): Picture | undefined {
+    const newest = this.frames.at(-1);
+    if (!newest) return undefined;
+    const tick = this.clock.isPaused ? newest.tick : Math.min(this.clock.tickAt(now), newest.tick + MAX_COAST_TICKS);
+    const next = this.frames.findIndex((frame) => frame.tick > tick);
+    const to = this.frames.at(next) ?? newest;
+    const from = next > 0 ? this.frames[next - 1] : to;
+    const share = from === to ? 1 : clamp((tick - from.tick) / (to.tick - from.tick), 0, 1);
+    return new Picture(from, to, share, to.worldTick + tick - to.tick);
+  }
+}

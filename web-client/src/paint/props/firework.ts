@@ -1,0 +1,98 @@
+import type { FireworkProp } from "../../generated/protocol.ts";
+import { add, clamp, lerp, type Point, TICKS_PER_SECOND } from "../../geometry.ts";
+import { memo } from "../../memo.ts";
+import { type Picture, propsOf } from "../../motion/picture.ts";
+import { css, mix, rgb, WHITE } from "../color.ts";
+import { flashesAmong } from "../fireworks/flash.ts";
+import { drawLayer } from "../fireworks/layer.ts";
+import { SHELLS } from "../fireworks/shells.ts";
+import type { Painter, Painting } from "../painting.ts";
+import { noise, seeded } from "../random.ts";
+import { text } from "../text.ts";
+
+/** Seconds. */
+const FLASH_TIME = 0.9;
+const EMBER_LIFE = 0.7;
+const NAME_LINGERS = 1.6;
+/** Trails lose detail as the sky fills, so that all the bursts together have about this many pieces per star. */
+const TRAIL_BUDGET = 120;
+/** About 20,000 sparks. With more bursts than this alight, each is thinned. */
+const MAX_FULL_BURSTS = 100;
+
+const layersOf = memo(({ shell, seed, color, text }: FireworkProp) =>
+  SHELLS[shell]({ random: seeded(seed), color: rgb(color), text: text ?? "" }),
+);
+
+const skyOf = memo((props: Picture["props"]) => {
+  const fireworks = propsOf(props, "firework").map(([, prop]) => prop);
+  return { fireworks, flashes: flashesAmong<FireworkProp>(fireworks) };
+});
+
+const alightIn = memo(
+  ({ props, tick }: Picture) => skyOf(props).fireworks.filter(({ burst_tick }) => burst_tick < tick).length,
+);
+
+const ageOf = (prop: FireworkProp, { picture }: Painting) => (picture.tick - prop.burst_tick) / TICKS_PER_SECOND;
+
+/** Where the rocket is at a tick. It slows as it climbs. */
+function rocketAt({ from, at, launch_tick, burst_tick }: FireworkProp, tick: number): Point {
+  const share = clamp((tick - launch_tick) / (burst_tick - launch_tick || 1), 0, 1);
+  return [lerp(from[0], at[0], share), lerp(from[1], at[1], 1 - (1 - share) ** 1.8)];
+}
+
+function paintRocket(prop: FireworkProp, { lights, picture: { tick } }: Painting): void {
+  const size = prop.radius * 0.02;
+  const color = rgb(prop.color);
+  const embersPerTick = 2;
+  const first = Math.max(prop.launch_tick, tick - EMBER_LIFE * TICKS_PER_SECOND) * embersPerTick;
+  for (let ember = Math.ceil(first); ember < Math.min(tick, prop.burst_tick) * embersPerTick; ember++) {
+    const age = (tick - ember / embersPerTick) / TICKS_PER_SECOND / EMBER_LIFE;
+    const drift: Point = [noise(prop.seed, ember) - 0.5, noise(prop.seed + 1, ember) - 1];
+    const at = add(rocketAt(prop, ember / embersPerTick), drift, age * size * 7);
+    lights.disc(...at, size * 0.7 * (1 - age * 0.5), mix(0xffd89a, color, age), (1 - age) ** 2);
+  }
+  if (tick < prop.burst_tick) lights.disc(...rocketAt(prop, tick), size * 1.8, mix(color, WHITE, 0.75));
+}
+
+/** A rocket and its burst, worked out from a seed and the time. */
+export const firework: Painter<FireworkProp> = {
+  behind(prop, painting) {
+    const { context, picture, calm } = painting;
+    const age = ageOf(prop, painting);
+    if (calm || age < 0 || age > FLASH_TIME || !skyOf(picture.props).flashes.has(prop)) return;
+    const reach = prop.radius * 1.7;
+    const glow = context.createRadialGradient(...prop.at, 0, ...prop.at, reach);
+    const strength = 0.34 * (1 - age / FLASH_TIME) ** 2;
+    for (const stop of [0, 0.25, 0.5, 0.75, 1])
+      glow.addColorStop(stop, css(rgb(prop.color), strength * (1 - stop) ** 2));
+    context.fillStyle = glow;
+    context.fillRect(prop.at[0] - reach, prop.at[1] - reach, reach * 2, reach * 2);
+  },
+
+  front(prop, painting) {
+    const { picture, lights, calm } = painting;
+    if (picture.tick < prop.launch_tick) return;
+    paintRocket(prop, painting);
+    const age = ageOf(prop, painting);
+    if (age <= 0) return;
+    const alight = alightIn(picture) || 1;
+    const detail = calm ? 1 : clamp(Math.floor(TRAIL_BUDGET / alight), 1, 10);
+    const density = prop.shell === "text" ? 1 : (calm ? 0.5 : 1) * Math.min(1, MAX_FULL_BURSTS / alight);
+    const burst = { at: prop.at, radius: prop.radius, age, detail, density, calm };
+    for (const layer of layersOf(prop)) drawLayer(lights, layer, burst);
+  },
+
+  overlay(prop, painting) {
+    const { picture, pixel } = painting;
+    const age = ageOf(prop, painting);
+    if (!prop.by || picture.tick < prop.launch_tick || age > NAME_LINGERS) return;
+    const size = clamp(prop.radius / pixel / 9, 12, 40);
+    const color = css(mix(rgb(prop.color), WHITE, 0.65), 1 - Math.max(0, age) / (prop.text ? 0.2 : NAME_LINGERS));
+    text(painting, prop.by, add(rocketAt(prop, picture.tick), [size * pixel, 0]), {
+      size,
+      color,
+      weight: 600,
+      align: "left",
+    });
+  },
+};

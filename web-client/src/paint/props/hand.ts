@@ -1,0 +1,44 @@
+import type { HandProp } from "../../generated/protocol.ts";
+import { playersOf } from "../../motion/picture.ts";
+import { paintAura } from "../bodies/body.ts";
+import { css, rgb } from "../color.ts";
+import { dot, line, type Painter } from "../painting.ts";
+import { inPixelsAt, nameTag } from "../text.ts";
+
+/** An arrowhead with its tip at the origin, in pixels. */
+const CURSOR = "M0 0 L5.5 16 L8.3 9.3 L15 6.6 Z";
+
+/** Someone's pointer, with their name, and a line to what it holds. One's own is drawn by the tool in use. */
+export const hand: Painter<HandProp> = {
+  behind({ player, holding }, { context, picture, pixel }) {
+    const [owner, body] = [playersOf(picture.props).get(player), picture.body(holding?.body)];
+    if (owner && body) paintAura(context, body, owner.color, 3.5 * pixel);
+  },
+
+  overlay({ player, pointer, holding }, painting, id) {
+    const { context, picture, pixel, stage } = painting;
+    const [owner, at] = [playersOf(picture.props).get(player), picture.point(id)];
+    if (!owner || !at) return;
+    const range = stage.overlays.range;
+    if (range) {
+      context.strokeStyle = owner.color;
+      context.lineWidth = 1.5 * pixel;
+      context.strokeRect(at[0] - range / 2, at[1] - range / 2, range, range);
+    }
+    if (player === painting.me) return;
+    if (holding?.body != null) {
+      const grip = picture.locate(holding);
+      line(painting, [grip, at], css(rgb(owner.color), 0.8), 2 * pixel);
+      dot(painting, grip, 3 * pixel, "#fff");
+    }
+    inPixelsAt(painting, at, () => {
+      const arrow = new Path2D(CURSOR);
+      context.strokeStyle = "#fff";
+      context.lineWidth = 3;
+      context.stroke(arrow);
+      context.fillStyle = owner.color;
+      context.fill(arrow);
+    });
+    if (pointer === 0) nameTag(painting, owner.name, at, rgb(owner.color), [13, 24]);
+  },
+};

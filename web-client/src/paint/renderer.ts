@@ -1,0 +1,89 @@
+import type { PlayerId, Prop } from "../generated/protocol.ts";
+import { type Picture, stageOf } from "../motion/picture.ts";
+import type { Trails } from "../motion/trails.ts";
+import { paintBodies, paintTrails } from "./bodies/index.ts";
+import { Camera } from "./camera.ts";
+import { newContext, resize } from "./canvas.ts";
+import { type Blend, PackedList, type PackedPainter } from "./packed/list.ts";
+import { PixelPainter } from "./packed/pixels.ts";
+import { WebGlPainter } from "./packed/webgl.ts";
+import type { LayerName, Painter, Painting } from "./painting.ts";
+import { PAINTERS } from "./props/index.ts";
+import { Scenery } from "./scenery.ts";
+
+/** Something that only this viewer sees, such as a shape being drawn. */
+export type Decoration = (painting: Painting) => void;
+
+/** Turns a picture into pixels, layer by layer. */
+export class Renderer {
+  readonly camera = new Camera();
+  readonly decorations = new Set<Decoration>();
+  private readonly context = newContext({ alpha: false });
+  readonly canvas = this.context.canvas;
+  private readonly scenery = new Scenery();
+  private readonly discs = new PackedList();
+  private readonly lights = new PackedList();
+  private readonly reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
+  packed: PackedPainter = WebGlPainter.onHardware(() => (this.packed = new PixelPainter())) ?? new PixelPainter();
+
+  paint(picture: Picture, trails: Trails, me: PlayerId | undefined): void {
+    const { context, camera, canvas, discs, lights } = this;
+    const stage = stageOf(picture.props);
+    if (!stage || !this.measure(picture)) return;
+    const calm = this.reducedMotion.matches;
+    const painting = { context, discs, lights, picture, stage, camera, pixel: 1 / camera.scale, me, calm };
+    this.scenery.paint(painting);
+    camera.inMetres(context);
+    context.lineCap = context.lineJoin = "round";
+    this.paintProps("behind", painting);
+    paintTrails(painting, trails);
+    paintBodies(painting);
+    this.flush();
+    this.paintProps("front", painting);
+    this.paintProps("overlay", painting);
+    for (const decorate of this.decorations) {
+      context.save();
+      decorate(painting);
+      context.restore();
+    }
+    canvas.dataset.ready ??= "true";
+  }
+
+  /** Follows the canvas's size on the screen. False while it has none. */
+  private measure(picture: Picture): boolean {
+    const { camera, canvas } = this;
+    const { clientWidth: width, clientHeight: height } = canvas;
+    if (!width || !height) return false;
+    Object.assign(camera, { width, height, density: devicePixelRatio });
+    resize(canvas, Math.round(width * camera.density), Math.round(height * camera.density));
+    camera.fit(picture.size);
+    return true;
+  }
+
+  private paintProps(layer: LayerName, painting: Painting): void {
+    for (const [id, prop] of painting.picture.props) {
+      const paint = (PAINTERS[prop.type] as Painter<Prop> | undefined)?.[layer];
+      if (!paint) continue;
+      this.context.save();
+      paint(prop, painting, id);
+      this.context.restore();
+    }
+    this.flush();
+  }
+
+  private flush(): void {
+    this.flushList(this.discs, "solid");
+    this.flushList(this.lights, "light");
+  }
+
+  private flushList(list: PackedList, blend: Blend): void {
+    if (list.count === 0) return;
+    const { context, camera } = this;
+    context.save();
+    camera.inPixels(context);
+    if (blend === "light") context.globalCompositeOperation = "lighter";
+    this.packed.paint(list, blend, camera, context);
+    context.restore();
+    list.count = 0;
+  }
+}

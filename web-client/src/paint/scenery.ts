@@ -1,0 +1,41 @@
+import type { Look } from "../generated/protocol.ts";
+import { memo } from "../memo.ts";
+import { paintBackdrop } from "./backdrop.ts";
+import { paintBody } from "./bodies/body.ts";
+import { groupsOf } from "./bodies/index.ts";
+import { newContext, resize } from "./canvas.ts";
+import type { Painting } from "./painting.ts";
+
+/** A bumper's look changes as its glow fades, but the glow is painted live, so that is no reason to repaint. */
+const appearanceOf = memo(({ shape, color, sensor }: Look) => JSON.stringify([shape, color, sensor]));
+
+/** The backdrop and the fixed bodies, painted again only when they or the camera change. */
+export class Scenery {
+  private readonly context = newContext({ alpha: false });
+  private painted: unknown[] = [];
+
+  paint({ context: onto, picture, camera, stage, pixel }: Painting): void {
+    const { context } = this;
+    const { scenery } = groupsOf(picture);
+    const wanted: unknown[] = [
+      stage.theme,
+      stage.boundary,
+      ...stage.size,
+      camera.scale,
+      camera.density,
+      ...camera.origin,
+    ];
+    for (const i of scenery) wanted.push(appearanceOf(picture.looks[i]), picture.x[i], picture.y[i], picture.angle[i]);
+    const resized = resize(context.canvas, onto.canvas.width, onto.canvas.height);
+    if (resized || wanted.length !== this.painted.length || wanted.some((value, i) => value !== this.painted[i])) {
+      this.painted = wanted;
+      camera.inPixels(context);
+      paintBackdrop(context, camera, stage);
+      camera.inMetres(context);
+      context.lineCap = context.lineJoin = "round";
+      for (const index of scenery) paintBody(context, picture.bodyAt(index), pixel);
+    }
+    onto.resetTransform();
+    onto.drawImage(context.canvas, 0, 0);
+  }
+}

@@ -1,0 +1,69 @@
+import type { Shape } from "./generated/protocol.ts";
+import { add, distance, distanceToSegment, edges, type Point, rotate } from "./geometry.ts";
+import { memo } from "./memo.ts";
+
+/** Every shape is made of these: a polygon, or a line thickened by a radius. A disc is a line of one point. */
+export interface Piece {
+  points: Point[];
+  radius: number;
+  solid: boolean;
+}
+
+const rectangle = (left: number, bottom: number, right: number, top: number): Piece => ({
+  // biome-ignore format: the corners read best on one line
+  points: [[left, bottom], [right, bottom], [right, top], [left, top]],
+  radius: 0,
+  solid: true,
+});
+
+/** A shape's pieces, in the body's own coordinates. */
+export const piecesOf: (shape: Shape) => Piece[] = memo((shape: Shape): Piece[] => {
+  if ("circle" in shape) return [{ points: [[0, 0]], radius: shape.circle, solid: false }];
+  if ("box" in shape) return [rectangle(-shape.box[0] / 2, -shape.box[1] / 2, shape.box[0] / 2, shape.box[1] / 2)];
+  if ("polygon" in shape) return [{ points: shape.polygon, radius: 0, solid: true }];
+  if ("segment" in shape) {
+    const { from, to, radius = 0 } = shape.segment;
+    return [{ points: [from, to], radius, solid: false }];
+  }
+  if ("chain" in shape) {
+    const { points, closed, radius = 0 } = shape.chain;
+    return [{ points: closed ? [...points, points[0]] : points, radius, solid: false }];
+  }
+  if ("bitmap" in shape) return runsOf(shape.bitmap.rows, shape.bitmap.cell);
+  return shape.compound.flatMap(({ shape: part, position = [0, 0], angle = 0 }) =>
+    piecesOf(part).map((piece) => ({ ...piece, points: piece.points.map((at) => add(position, rotate(at, angle))) })),
+  );
+});
+
+/** A rectangle for each run of solid cells. */
+function runsOf(rows: string[], cell: number): Piece[] {
+  const cells = rows.map((row) => row.replace(/[^ .0]/gu, "#"));
+  const left = (-Math.max(...cells.map((row) => row.length)) * cell) / 2;
+  return cells.flatMap((row, line) => {
+    const top = (rows.length / 2 - line) * cell;
+    return [...row.matchAll(/#+/g)].map((run) =>
+      rectangle(left + run.index * cell, top - cell, left + (run.index + run[0].length) * cell, top),
+    );
+  });
+}
+
+/** How far a shape's farthest point is from the body's position. */
+export const reachOf = memo((shape: Shape) =>
+  piecesOf(shape).reduce(
+    (reach, { points, radius }) => Math.max(reach, ...points.map((at) => Math.hypot(...at) + radius)),
+    0,
+  ),
+);
+
+/** How far a point, in the body's own coordinates, is outside a shape: zero if it is inside. */
+export function gapTo(shape: Shape, point: Point): number {
+  return piecesOf(shape).reduce((gap, { points, radius, solid }) => {
+    const sides = edges(points, solid);
+    if (solid && sides.filter((side) => crossesRightOf(point, ...side)).length % 2) return 0;
+    const nearest = Math.min(distance(point, points[0]), ...sides.map((side) => distanceToSegment(point, ...side)));
+    return Math.min(gap, Math.max(0, nearest - radius));
+  }, Number.POSITIVE_INFINITY);
+}
+
+const crossesRightOf = ([x, y]: Point, a: Point, b: Point) =>
+  a[1] > y !== b[1] > y && x < a[0] + ((y - a[1]) * (b[0] - a[0])) / (b[1] - a[1]);

@@ -1,0 +1,44 @@
+import { useEffect } from "preact/hooks";
+import type { Client } from "../client/client.ts";
+import { useFleeting, useWindowEvent } from "./hooks.ts";
+import { QrCode, remoteLink } from "./qr-code.tsx";
+import { type Field, IconButton } from "./widgets.tsx";
+
+/** The big screen at a party: the room, a code to scan, and buttons that show only while the mouse moves. */
+export function Display({ client, sound, leave }: { client: Client; sound: Field<boolean>; leave(): void }) {
+  const [stirred, stir] = useFleeting<unknown>(3000);
+  useWindowEvent("pointermove", stir);
+  useWindowEvent("pointerdown", stir);
+  useEffect(() => {
+    // Only a secure page may keep the screen on; elsewhere the system's own setting decides.
+    const awake = navigator.wakeLock?.request().catch(() => undefined);
+    return () => void awake?.then((lock) => lock?.release());
+  }, []);
+  const link = remoteLink(client);
+  return (
+    <>
+      <div class={`display-buttons card ${stirred ? "" : "idle"}`}>
+        <IconButton
+          icon="sound"
+          label={sound.label}
+          pressed={sound.value}
+          onClick={() => sound.onChange(!sound.value)}
+        />
+        <IconButton icon="fit" label="Full screen" onClick={enterFullScreen} />
+        <IconButton icon="close" label="Leave display mode" onClick={leave} />
+      </div>
+      <figure class="invitation card">
+        <QrCode link={link} />
+        <figcaption>
+          <strong>Scan to launch a firework</strong>
+          <span>{link.replace(/^https?:\/\//, "")}</span>
+        </figcaption>
+      </figure>
+    </>
+  );
+}
+
+export function enterFullScreen(): void {
+  // A phone's browser may have no full screen, and the display is still of use without it.
+  document.documentElement.requestFullscreen?.().catch(() => undefined);
+}

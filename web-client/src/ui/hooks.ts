@@ -1,0 +1,59 @@
+import { useCallback, useEffect, useLayoutEffect, useReducer, useRef, useState } from "preact/hooks";
+import type { Client } from "../client/client.ts";
+import type { Signal } from "../client/signal.ts";
+
+/** A function that keeps its identity, and calls whichever `action` the last render gave. */
+function useLatest<Arguments extends unknown[]>(action: (...given: Arguments) => void): (...given: Arguments) => void {
+  const latest = useRef(action);
+  latest.current = action;
+  return useCallback((...given) => latest.current(...given), []);
+}
+
+export function useWindowEvent<Name extends keyof WindowEventMap>(
+  name: Name,
+  listener: (event: WindowEventMap[Name]) => void,
+): void {
+  const latest = useLatest(listener);
+  useEffect(() => {
+    addEventListener(name, latest);
+    return () => removeEventListener(name, latest);
+  }, [name, latest]);
+}
+
+/** Calls the latest `listener` whenever the signal fires. */
+export function useSignal<T>(signal: Signal<T>, listener: (value: T) => void): void {
+  const latest = useLatest(listener);
+  useLayoutEffect(() => signal.listen(latest), [signal, latest]);
+}
+
+/** The least time between renders caused by the room's props, some of which change on every tick. */
+const PROPS_REFRESH_MS = 100;
+
+/** Renders again when the client's state, or the room's props, have changed. */
+export function useLiveClient(client: Client): void {
+  const [, render] = useReducer<number, void>((count) => count + 1, 0);
+  useSignal(client.changed, render);
+  const shown = useRef(client.frame?.props);
+  shown.current = client.frame?.props;
+  useInterval(() => shown.current !== client.frame?.props && render(), PROPS_REFRESH_MS);
+}
+
+/** Calls the latest `action` now and then at every interval. */
+export function useInterval(action: () => void, milliseconds: number): void {
+  const latest = useLatest(action);
+  useEffect(() => {
+    latest();
+    const timer = setInterval(latest, milliseconds);
+    return () => clearInterval(timer);
+  }, [milliseconds, latest]);
+}
+
+/** A value that goes away by itself some time after it was last set. */
+export function useFleeting<T>(milliseconds: number): [T | undefined, (value: T) => void] {
+  const [shown, show] = useState<{ value: T }>();
+  useEffect(() => {
+    const timer = setTimeout(show, milliseconds, undefined);
+    return () => clearTimeout(timer);
+  }, [shown, milliseconds]);
+  return [shown?.value, (value) => show({ value })];
+}

@@ -1,0 +1,83 @@
+import type { Client } from "../../client/client.ts";
+import type { PlayerProp, Shape } from "../../generated/protocol.ts";
+import { playersOf, propsOf } from "../../motion/picture.ts";
+import { placeOf } from "../../snapshot/model.ts";
+import { MAX_NAME_LENGTH, rename } from "../identity.ts";
+import { Button, Entry } from "../widgets.tsx";
+
+const MAX_FACES = 4;
+
+const playersIn = ({ frame }: Client) => (frame ? [...playersOf(frame.props).values()] : []);
+const headcount = (client: Client) => Math.max(playersIn(client).length, client.heartbeat?.viewers ?? 1);
+
+function Face({ player }: { player: PlayerProp }) {
+  const [initial] = player.name.match(/\P{M}\p{M}*/u) ?? [];
+  return (
+    <span class="face" style={{ background: player.color }} aria-hidden="true">
+      {initial}
+    </span>
+  );
+}
+
+export function PeopleButton({ client, pressed, onClick }: { client: Client; pressed: boolean; onClick(): void }) {
+  const count = headcount(client);
+  return (
+    <button
+      type="button"
+      class="people icon-button"
+      aria-label={`People: ${count} here`}
+      title="People"
+      aria-pressed={pressed}
+      onClick={onClick}
+    >
+      {playersIn(client)
+        .slice(0, MAX_FACES)
+        .map((player) => (
+          <Face key={player.id} player={player} />
+        ))}
+      <span>{count.toLocaleString("en")}</span>
+    </button>
+  );
+}
+
+const nounFor = (shape?: Shape) =>
+  !shape ? "something" : "circle" in shape ? "a ball" : "box" in shape ? "a box" : "a shape";
+
+function heldBy({ frame }: Client, { id }: PlayerProp): string {
+  if (!frame) return "";
+  const held = propsOf(frame.props, "hand").flatMap(([, { player, holding }]) =>
+    player === id && holding ? [nounFor(frame.looks[placeOf(frame.ids, holding.body ?? -1)]?.shape)] : [],
+  );
+  return held.length > 0 ? `holding ${held.join(" and ")}` : "";
+}
+
+/** One's own name, and who else is here. */
+export function People({ client }: { client: Client }) {
+  const players = playersIn(client);
+  const unlisted = headcount(client) - players.length;
+  const me = client.welcome?.player;
+  return (
+    <>
+      <Entry
+        label="Your name"
+        maxLength={MAX_NAME_LENGTH}
+        value={client.options.name ?? ""}
+        onChange={(name) => rename(client, name)}
+      />
+      <ul class="roster">
+        {players.map((player) => (
+          <li key={player.id}>
+            <Face player={player} />
+            <span>
+              <bdi>{player.name}</bdi> <small>{player.id === me ? "you" : heldBy(client, player)}</small>
+            </span>
+            {client.room?.host && player.id !== me && (
+              <Button onClick={() => client.send({ type: "kick", player: player.id })}>Remove</Button>
+            )}
+          </li>
+        ))}
+      </ul>
+      {unlisted > 0 && <p class="note">and {unlisted.toLocaleString("en")} more watching</p>}
+    </>
+  );
+}

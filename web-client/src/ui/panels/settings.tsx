@@ -1,0 +1,122 @@
+import { useRef } from "preact/hooks";
+import type { Client } from "../../client/client.ts";
+import type { RoomStatus, StageProp } from "../../generated/protocol.ts";
+import { download, openFile } from "../files.ts";
+import { Button, Choice, Entry, type Field, Section, Slider, Switch } from "../widgets.tsx";
+
+interface SettingsProps {
+  client: Client;
+  stage?: StageProp;
+  switches: Field<boolean>[];
+  changeScene(): void;
+  report(error: { message: string }): void;
+}
+
+/** This screen's own settings and, for the host, the room's. */
+export function Settings({ client, stage, switches, changeScene, report }: SettingsProps) {
+  const picker = useRef<HTMLInputElement>(null);
+  const { room } = client;
+  const save = <Button onClick={() => download(client, "scene", "json").catch(report)}>Save to a file</Button>;
+  return (
+    <>
+      {room?.host && stage && (
+        <>
+          <Section title="Scene">
+            <Laws client={client} stage={stage} />
+            <div class="buttons">
+              <Button onClick={changeScene}>Change scene</Button>
+              <Button onClick={() => picker.current?.click()}>Open a file</Button>
+              <Button onClick={() => client.send({ type: "reset" })}>Reset</Button>
+              <Button onClick={() => client.send({ type: "clear" })}>Clear</Button>
+              {save}
+            </div>
+            <input
+              ref={picker}
+              type="file"
+              hidden
+              accept=".json,.toml,image/*"
+              onChange={({ currentTarget }) => {
+                for (const file of currentTarget.files ?? []) openFile(client, file).catch(report);
+                currentTarget.value = "";
+              }}
+            />
+          </Section>
+          <Guests client={client} room={room} />
+        </>
+      )}
+      <Section title="This screen">
+        {switches.map((field) => (
+          <Switch key={field.label} {...field} />
+        ))}
+      </Section>
+      {!room?.host && (
+        <Section title="Hosting">
+          <p class="note">
+            The host sets gravity, changes the scene and can rewind. Pick a scene to host a room of your own.
+          </p>
+          <div class="buttons">
+            <Button onClick={changeScene}>Pick a scene</Button>
+            {save}
+          </div>
+          <Entry
+            label="Or enter this room's host key"
+            value=""
+            onChange={(key) => key && client.useHostKey(key.trim())}
+          />
+        </Section>
+      )}
+    </>
+  );
+}
+
+function Laws({ client, stage: { gravity, wind } }: { client: Client; stage: StageProp }) {
+  return (
+    <>
+      <Slider
+        label="Gravity"
+        unit="m/s²"
+        min={-10}
+        max={25}
+        step={0.1}
+        value={-gravity[1]}
+        onChange={(down) => client.send({ type: "tune", gravity: [gravity[0], -down] })}
+      />
+      <Slider
+        label="Wind"
+        unit="m/s"
+        min={-20}
+        max={20}
+        step={0.5}
+        value={wind[0]}
+        onChange={(across) => client.send({ type: "tune", wind: [across, wind[1]] })}
+      />
+    </>
+  );
+}
+
+function Guests({ client, room }: { client: Client; room: RoomStatus }) {
+  return (
+    <Section title="Guests">
+      <Choice<RoomStatus["guests"]>
+        label="Guests may"
+        value={room.guests}
+        onChange={(guests) => client.send({ type: "settings", guests })}
+        options={[
+          ["watch", "Watch"],
+          ["play", "Play"],
+          ["build", "Build"],
+        ]}
+      />
+      <Switch
+        label="Lock the room"
+        value={room.locked}
+        onChange={(locked) => client.send({ type: "settings", locked })}
+      />
+      <Switch
+        label="Messages in fireworks"
+        value={room.messages}
+        onChange={(messages) => client.send({ type: "settings", messages })}
+      />
+    </Section>
+  );
+}

@@ -1,0 +1,95 @@
+import { useEffect, useState } from "preact/hooks";
+import type { Controller } from "../../controller.ts";
+import type { Refused, Shell } from "../../generated/protocol.ts";
+import type { Point } from "../../geometry.ts";
+import { useFleeting, useLiveClient, useSignal } from "../hooks.ts";
+import { anyOf, MAX_NAME_LENGTH, rename } from "../identity.ts";
+import { ConnectionNotice, sentence } from "../notices.tsx";
+import { MAX_MESSAGE_LENGTH, SHELL_NAMES, shellsFor } from "../shells.ts";
+import { COLORS, Entry, Swatches } from "../widgets.tsx";
+import { Pad } from "./pad.tsx";
+import { ShellPicture } from "./shell-picture.tsx";
+
+/** Seconds between one phone's rockets, so that forty phones leave each other some sky. */
+const COOL_DOWN = 1.5;
+
+/** The phone controller: choose a shell and a colour, then tap or flick. */
+export function Remote({ controller }: { controller: Controller }) {
+  const { client } = controller;
+  useLiveClient(client);
+  const [pickedShell, setShell] = useState<Shell>("chrysanthemum");
+  const [color, setColor] = useState(() => anyOf(COLORS));
+  const [message, setMessage] = useState("");
+  const [cooling, setCooling] = useState<{ seconds: number; since: number }>();
+  const [problem, setProblem] = useFleeting<string>(5000);
+  const messages = client.room?.messages ?? true;
+  const shells = shellsFor(messages);
+  const shell = shells.includes(pickedShell) ? pickedShell : "chrysanthemum";
+  const coolFor = (seconds: number) => setCooling({ seconds, since: performance.now() });
+  const refused = ({ retry_after, message }: Refused) =>
+    retry_after ? coolFor(retry_after) : setProblem(sentence(message));
+
+  useSignal(client.errors, refused);
+  useEffect(() => {
+    const timer = cooling && setTimeout(setCooling, cooling.seconds * 1000, undefined);
+    return () => clearTimeout(timer);
+  }, [cooling]);
+
+  function launch(at?: Point): void {
+    if (cooling) return;
+    const text = shell === "text" ? message.trim() || client.options.name : undefined;
+    client.request({ type: "firework", at, shell, color, text }).catch(refused);
+    coolFor(COOL_DOWN);
+    navigator.vibrate?.(15);
+  }
+
+  const invitation = client.room && !client.may("play") ? "The host has set guests to watch" : "Tap or flick to launch";
+  return (
+    <main class="remote" data-ready={client.room !== undefined}>
+      <header>
+        <img src={client.address.resolve("assets/icon.svg")} alt="" width="28" height="28" />
+        <h1>Fireworks</h1>
+        <Entry
+          label="Your name"
+          maxLength={MAX_NAME_LENGTH}
+          value={client.options.name ?? ""}
+          onChange={(name) => rename(client, name)}
+        />
+      </header>
+      <div class="sky">
+        <Pad controller={controller} color={color} caption={cooling ? "Reloading…" : invitation} launch={launch} />
+        {cooling && (
+          <div key={cooling.since} class="cool-down" style={{ color, animationDuration: `${cooling.seconds}s` }} />
+        )}
+        <div class="notices">
+          <ConnectionNotice client={client} />
+          <p class="pill warning" role="alert">
+            {problem}
+          </p>
+        </div>
+      </div>
+      <fieldset class="shells" aria-label="Shell">
+        {shells.map((name) => (
+          <button key={name} type="button" aria-pressed={name === shell} onClick={() => setShell(name)}>
+            <ShellPicture shell={name} color={color} />
+            {SHELL_NAMES[name]}
+          </button>
+        ))}
+      </fieldset>
+      <Swatches label="Colour" value={color} onChange={setColor} />
+      <input
+        aria-label="Message"
+        dir="auto"
+        autoComplete="off"
+        placeholder={messages ? "Write a message in the sky" : "The host has turned messages off"}
+        disabled={!messages}
+        maxLength={MAX_MESSAGE_LENGTH}
+        value={messages ? message : ""}
+        onInput={({ currentTarget: { value } }) => {
+          setMessage(value);
+          setShell(value ? "text" : "chrysanthemum");
+        }}
+      />
+    </main>
+  );
+}

@@ -1,0 +1,126 @@
+import { useLayoutEffect, useState } from "preact/hooks";
+import type { Shell } from "../generated/protocol.ts";
+import { addTool, type NewBody } from "../input/tools/add.ts";
+import { cutTool, eraseTool, tieTool } from "../input/tools/build.ts";
+import { fireworkTool } from "../input/tools/firework.ts";
+import { handTool } from "../input/tools/hand.ts";
+import type { Room } from "../room.ts";
+import { MAX_MESSAGE_LENGTH, SHELL_NAMES, shellsFor } from "./shells.ts";
+import { COLORS, Entry, IconButton, Slider, Swatches } from "./widgets.tsx";
+
+const TOOLS = {
+  hand: { label: "Hand", needs: "play", tip: "" },
+  add: { label: "Add", needs: "build", tip: "Tap to add one, or flick to throw it in." },
+  tie: { label: "Pin and rope", needs: "build", tip: "Tap a body to pin it. Drag to tie a rope." },
+  cut: { label: "Cut", needs: "build", tip: "Swipe across a rope, a pin or a cloth." },
+  firework: { label: "Firework", needs: "play", tip: "Tap where it should burst." },
+  erase: { label: "Erase", needs: "build", tip: "Tap or rub to remove." },
+} as const;
+
+type ToolName = keyof typeof TOOLS;
+
+const KINDS = { ball: "Ball", box: "Box", drawn: "Draw a shape" } as const;
+
+/** The tools that this visitor may use, and the chosen one's options. */
+export function Toolbar({ room, say }: { room: Room; say(tip: string): void }) {
+  const { client } = room;
+  const [picked, pick] = useState<ToolName>("hand");
+  const [body, setBody] = useState<Omit<NewBody, "color">>({ kind: "ball", size: 0.04 });
+  const [color, setColor] = useState(COLORS[0]);
+  const [pickedShell, setShell] = useState<Shell>("peony");
+  const [message, setMessage] = useState("");
+  const allowed = (Object.keys(TOOLS) as ToolName[]).filter((name) => client.may(TOOLS[name].needs));
+  const chosen = allowed.includes(picked) ? picked : "hand";
+  const shells = shellsFor(client.room?.messages ?? false);
+  const shell = shells.includes(pickedShell) ? pickedShell : "peony";
+
+  useLayoutEffect(() => {
+    const firework = fireworkTool({
+      shell,
+      color,
+      text: shell === "text" ? message || client.options.name : undefined,
+    });
+    room.tool = {
+      hand: handTool,
+      add: addTool({ ...body, color }),
+      tie: tieTool,
+      cut: cutTool,
+      firework,
+      erase: eraseTool,
+    }[chosen];
+  });
+
+  if (allowed.length === 0) return client.room ? <p class="pill watching">The host has set guests to watch.</p> : null;
+  const swatches = <Swatches label="Colour" value={color} onChange={setColor} />;
+  return (
+    <div class="dock">
+      <fieldset class="toolbar card" aria-label="Tools">
+        {allowed.map((name) => (
+          <IconButton
+            key={name}
+            icon={name}
+            label={TOOLS[name].label}
+            pressed={name === chosen}
+            onClick={() => {
+              pick(name);
+              say(TOOLS[name].tip);
+            }}
+          />
+        ))}
+        {client.may("build") && (
+          <>
+            <hr />
+            <IconButton icon="undo" label="Undo" onClick={() => room.send({ type: "undo" })} />
+          </>
+        )}
+      </fieldset>
+      {chosen === "add" && (
+        <div class="options card">
+          {(Object.keys(KINDS) as NewBody["kind"][]).map((kind) => (
+            <IconButton
+              key={kind}
+              icon={kind}
+              label={KINDS[kind]}
+              pressed={kind === body.kind}
+              onClick={() => {
+                setBody({ ...body, kind });
+                say(kind === "drawn" ? "Draw a loop for a solid shape, or a line for a bar." : TOOLS.add.tip);
+              }}
+            />
+          ))}
+          <Slider
+            label="Size"
+            min={0.01}
+            max={0.12}
+            step={0.005}
+            value={body.size}
+            disabled={body.kind === "drawn"}
+            onChange={(size) => setBody({ ...body, size })}
+          />
+          {swatches}
+        </div>
+      )}
+      {chosen === "firework" && (
+        <div class="options card">
+          <select aria-label="Shell" value={shell} onChange={(event) => setShell(event.currentTarget.value as Shell)}>
+            {shells.map((name) => (
+              <option key={name} value={name}>
+                {SHELL_NAMES[name]}
+              </option>
+            ))}
+          </select>
+          {shell === "text" && (
+            <Entry
+              label="Message"
+              placeholder="Your message"
+              maxLength={MAX_MESSAGE_LENGTH}
+              value={message}
+              onChange={setMessage}
+            />
+          )}
+          {swatches}
+        </div>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,135 @@
+import { useEffect, useState } from "preact/hooks";
+import { stageOf } from "../motion/picture.ts";
+import type { Room } from "../room.ts";
+import { Sound } from "../sound.ts";
+import { Display, enterFullScreen } from "./display.tsx";
+import { EventLog } from "./event-log.tsx";
+import { openFile } from "./files.ts";
+import { Gallery } from "./gallery.tsx";
+import { useFleeting, useLiveClient, useSignal, useWindowEvent } from "./hooks.ts";
+import { ConnectionNotice, sentence } from "./notices.tsx";
+import { Panel } from "./panels/panel.tsx";
+import { People } from "./panels/people.tsx";
+import { Settings } from "./panels/settings.tsx";
+import { Share } from "./panels/share.tsx";
+import { Readout } from "./readout.tsx";
+import { Stage } from "./stage.tsx";
+import { Toolbar } from "./toolbar.tsx";
+import { type PanelName, TopBar } from "./top-bar.tsx";
+import { TouchControls } from "./touch-controls.tsx";
+
+const TIP_MS = 5000;
+const PROBLEM_MS = 7000;
+
+/** Everything on the viewer's page: the room, and the controls round it. */
+export function Viewer({ room }: { room: Room }) {
+  const { client } = room;
+  useLiveClient(client);
+  const [panel, setPanel] = useState<PanelName>();
+  const [gallery, setGallery] = useState<{ here: boolean }>();
+  const [display, setDisplay] = useDisplayMode();
+  const [readout, setReadout] = useState(false);
+  const [sound, setSound] = useState<Sound>();
+  const [tip, say] = useFleeting<string>(TIP_MS);
+  const [problem, setProblem] = useFleeting<string>(PROBLEM_MS);
+  const report = ({ message }: { message: string }) => setProblem(sentence(message));
+  const stage = client.frame && stageOf(client.frame.props);
+  const title = stage?.title || "Ballroom";
+
+  useSignal(client.errors, report);
+  useSignal(room.drawn, (picture) => sound?.follow(picture));
+  useEffect(() => () => sound?.close(), [sound]);
+  useEffect(() => {
+    document.title = title === "Ballroom" ? title : `${title} · Ballroom`;
+  }, [title]);
+  useWindowEvent("dragover", (event) => event.preventDefault());
+  useWindowEvent("drop", (event) => {
+    const file = event.dataTransfer?.files[0];
+    if (!file) return;
+    event.preventDefault();
+    openFile(client, file).catch(report);
+  });
+  useWindowEvent("keydown", ({ key, ctrlKey, metaKey, target }) => {
+    if (key === "Escape" && !gallery) setPanel(undefined);
+    const isUndo = key === "z" && (ctrlKey || metaKey) && !(target instanceof HTMLInputElement);
+    if (isUndo && client.may("build")) room.send({ type: "undo" });
+  });
+
+  const soundSwitch = {
+    label: "Sound",
+    value: !!sound,
+    onChange: (on: boolean) => setSound(on ? new Sound() : undefined),
+  };
+  const switches = [soundSwitch, { label: "Status readout", value: readout, onChange: setReadout }];
+  const hasChrome = !display && !client.refusal;
+  const { paused, speed = 1 } = client.room ?? {};
+  return (
+    <div class={`viewer ${display ? "display" : ""} ${panel === "Lab" && hasChrome ? "docked" : ""}`}>
+      <main>
+        {hasChrome && (
+          <TopBar
+            client={client}
+            title={title}
+            panel={panel}
+            toggle={(name) => setPanel(name === panel ? undefined : name)}
+            openGallery={() => setGallery({ here: false })}
+          />
+        )}
+        <Stage room={room} description={`${title}. ${stage?.hint ?? ""}`} />
+        <div class="notices">
+          {hasChrome && (
+            <p class="hint" dir="auto" aria-live="polite">
+              {tip || stage?.hint}
+            </p>
+          )}
+          <p class="pill" role="status">
+            {paused ? "Paused" : speed < 1 && "Slow motion"}
+          </p>
+          <ConnectionNotice client={client} />
+          <p class="pill warning" role="alert">
+            {problem}
+          </p>
+        </div>
+        {hasChrome && (
+          <>
+            <TouchControls controls={room.controls} />
+            <Toolbar room={room} say={say} />
+            <EventLog client={client} />
+          </>
+        )}
+        {readout && <Readout room={room} />}
+        {display && !client.refusal && <Display client={client} sound={soundSwitch} leave={() => setDisplay(false)} />}
+      </main>
+      {panel && hasChrome && (
+        <Panel key={panel} title={panel} close={() => setPanel(undefined)}>
+          {panel === "People" && <People client={client} />}
+          {panel === "Share" && <Share client={client} display={() => setDisplay(true)} />}
+          {panel === "Settings" && (
+            <Settings
+              client={client}
+              stage={stage}
+              switches={switches}
+              changeScene={() => setGallery({ here: !!client.room?.host })}
+              report={report}
+            />
+          )}
+        </Panel>
+      )}
+      {gallery && <Gallery client={client} here={gallery.here} close={() => setGallery(undefined)} />}
+    </div>
+  );
+}
+
+/** Display mode is `?display` in the address, so that a big screen can be pointed straight at it. */
+function useDisplayMode(): [boolean, (on: boolean) => void] {
+  const [display, setDisplay] = useState(new URLSearchParams(location.search).has("display"));
+  return [
+    display,
+    (on) => {
+      history.replaceState(null, "", location.pathname + (on ? "?display" : ""));
+      if (on) enterFullScreen();
+      else if (document.fullscreenElement) void document.exitFullscreen();
+      setDisplay(on);
+    },
+  ];
+}

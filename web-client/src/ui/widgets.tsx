@@ -1,0 +1,171 @@
+import type { ComponentChildren } from "preact";
+import { useEffect, useRef, useState } from "preact/hooks";
+import { css, PALETTE } from "../paint/color.ts";
+import { useFleeting } from "./hooks.ts";
+import { Icon, type IconName } from "./icons.tsx";
+
+interface IconButtonProps {
+  icon: IconName;
+  label: string;
+  onClick(): void;
+  pressed?: boolean;
+  disabled?: boolean;
+}
+
+export function IconButton({ icon, label, onClick, pressed, disabled }: IconButtonProps) {
+  return (
+    <button
+      type="button"
+      class="icon-button"
+      aria-label={label}
+      title={label}
+      aria-pressed={pressed}
+      disabled={disabled}
+      onClick={onClick}
+    >
+      <Icon name={icon} />
+    </button>
+  );
+}
+
+export function Button({
+  children,
+  ...rest
+}: {
+  children: ComponentChildren;
+  onClick(): void;
+  disabled?: boolean;
+  class?: string;
+}) {
+  return (
+    <button type="button" class="button" {...rest}>
+      {children}
+    </button>
+  );
+}
+
+export interface Field<Value> {
+  label: string;
+  value: Value;
+  onChange(value: Value): void;
+  disabled?: boolean;
+}
+
+export function Switch({ label, value, onChange, disabled }: Field<boolean>) {
+  return (
+    <label class="row">
+      {label}
+      <input
+        type="checkbox"
+        class="switch"
+        checked={value}
+        disabled={disabled}
+        onChange={(event) => onChange(event.currentTarget.checked)}
+      />
+    </label>
+  );
+}
+
+/** One choice out of a few, side by side. */
+export function Choice<Value>({ label, value, onChange, options }: Field<Value> & { options: [Value, string][] }) {
+  return (
+    <fieldset class="choice" aria-label={label}>
+      {options.map(([option, words]) => (
+        <button key={words} type="button" aria-pressed={option === value} onClick={() => onChange(option)}>
+          {words}
+        </button>
+      ))}
+    </fieldset>
+  );
+}
+
+/** Milliseconds for which a slider shows its own value after a move, while the room's catches up. */
+const SLIDER_HOLD_MS = 1200;
+/** A slider reports at most this often, since each report may be an edit that the server stores. */
+const SLIDER_REPORT_MS = 100;
+
+export function Slider({
+  label,
+  value,
+  onChange,
+  unit,
+  ...range
+}: Field<number> & { min: number; max: number; step: number; unit?: string }) {
+  const [moved, setMoved] = useFleeting<number>(SLIDER_HOLD_MS);
+  const sending = useRef<{ value: number }>(undefined);
+  const shown = moved ?? value;
+  const move = (to: number) => {
+    setMoved(to);
+    if (!sending.current) {
+      setTimeout(() => {
+        if (sending.current) onChange(sending.current.value);
+        sending.current = undefined;
+      }, SLIDER_REPORT_MS);
+    }
+    sending.current = { value: to };
+  };
+  return (
+    <label class="slider">
+      <span>{label}</span>
+      {unit !== undefined && <span aria-hidden="true">{`${Number(shown.toFixed(2))} ${unit}`}</span>}
+      <input type="range" {...range} value={shown} onInput={(event) => move(event.currentTarget.valueAsNumber)} />
+    </label>
+  );
+}
+
+/** A box that follows `value` except while someone is typing in it, and reports what they typed when they finish. */
+export function Entry({
+  label,
+  value,
+  onChange,
+  ...rest
+}: Field<string> & { maxLength?: number; placeholder?: string }) {
+  const input = useRef<HTMLInputElement>(null);
+  const [focused, setFocused] = useState(false);
+  useEffect(() => {
+    if (input.current && !focused) input.current.value = value;
+  }, [value, focused]);
+  return (
+    <label class="entry">
+      <span>{label}</span>
+      <input
+        ref={input}
+        dir="auto"
+        autoComplete="off"
+        {...rest}
+        onFocus={() => setFocused(true)}
+        onBlur={() => setFocused(false)}
+        onChange={(event) => onChange(event.currentTarget.value)}
+      />
+    </label>
+  );
+}
+
+const COLOR_NAMES = ["Pink", "Orange", "Yellow", "Green", "Sky blue", "Indigo", "Violet"];
+export const COLORS = PALETTE.map((color) => css(color));
+
+export function Swatches({ label, value, onChange }: Field<string>) {
+  return (
+    <fieldset class="swatches" aria-label={label}>
+      {COLORS.map((color, i) => (
+        <button
+          key={color}
+          type="button"
+          style={{ color }}
+          aria-label={COLOR_NAMES[i]}
+          aria-pressed={color === value}
+          onClick={() => onChange(color)}
+        />
+      ))}
+    </fieldset>
+  );
+}
+
+export function Section({ title, children }: { title: string; children: ComponentChildren }) {
+  return (
+    <section>
+      <h3>{title}</h3>
+      {children}
+    </section>
+  );
+}
