@@ -1,11 +1,15 @@
 //! Ballroom's commands, scene schema, snapshot codec and client.
 
+#[cfg(feature = "client")]
+pub mod client;
 mod color;
 pub mod command;
 mod defaults;
 pub mod event;
 pub mod frame;
 pub mod ids;
+#[cfg(feature = "client")]
+pub mod load;
 pub mod look;
 pub mod message;
 pub mod prop;

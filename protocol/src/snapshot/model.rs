@@ -84,11 +84,11 @@ impl Model {
         jumps.collect()
     }
 
-    /// Covers every id, position and angle.
+    /// Covers every id, position and angle, and the size of a step.
     pub fn checksum(&self) -> u32 {
         let fold = |sum: u32, value: u32| (sum.rotate_left(5) ^ value).wrapping_mul(0x9e37_79b1);
         let place = |track: &Track| track.position.x as u32 ^ (track.position.y as u32).rotate_left(16);
-        let mut sum = 0;
+        let mut sum = self.position_bits;
         for ((id, track), turn) in self.ids.iter().zip(&self.tracks).zip(&self.turns) {
             sum = fold(fold(sum, id.0 ^ (turn.angle as u32).rotate_left(16)), place(track));
         }

@@ -1,4 +1,8 @@
 //! Tests of the wire format, and of the files that are generated from it.
 
+mod fixture;
 mod generated;
+mod hostile;
+mod room;
+mod snapshot;
 mod typescript;

@@ -83,7 +83,7 @@ export class Model {
 
   checksum(): number {
     const [ids, { x, y }, { angle }] = [this.ids, this.tracks, this.turns];
-    let sum = 0;
+    let sum = this.positionBits;
     for (let i = 0; i < ids.length; i++) {
       sum = fold(fold(sum, ids[i] ^ halvesSwapped(angle[i])), x[i] ^ halvesSwapped(y[i]));
     }

@@ -1,0 +1,189 @@
+//! Finds a room's socket from its page's address, and carries bytes over it.
+
+use std::time::Duration;
+
+use bytes::Bytes;
+use futures_util::{SinkExt, StreamExt};
+use tokio::net::TcpStream;
+use tokio_tungstenite::tungstenite::{Message, protocol::WebSocketConfig};
+use tokio_tungstenite::{MaybeTlsStream, WebSocketStream};
+use url::Url;
+
+use super::ClientError;
+use crate::command::Request;
+use crate::message::{PROTOCOL_VERSION, ServerMessage, Welcome};
+
+/// Tungstenite fills its read buffer with zeros before each read, so its default of 128 KB costs a load test more than
+/// the reading does. This holds a few snapshots of a thousand bodies, and grows for a bigger message.
+const READ_BUFFER_BYTES: usize = 8 * 1024;
+/// The largest message that is read: several times the plain state of the biggest room.
+const MAX_MESSAGE_BYTES: usize = 256 << 20;
+
+/// What a connection hears of the world.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Stream {
+    /// Compact snapshots.
+    #[default]
+    Compact,
+    /// Every body's exact state.
+    Plain,
+    /// Events and replies only.
+    None,
+}
+
+/// How to connect to a room.
+#[derive(Clone, Debug)]
+pub struct Connect {
+    url: String,
+    query: Vec<(&'static str, String)>,
+    pub(crate) timeout: Duration,
+}
+
+impl Connect {
+    /// To the room whose page is at `url`. A server's own address means its room `main`.
+    pub fn new(url: impl Into<String>) -> Self {
+        Self { url: url.into(), query: Vec::new(), timeout: Duration::from_secs(10) }
+    }
+
+    /// On this stream rather than the compact one.
+    pub fn stream(self, stream: Stream) -> Self {
+        match stream {
+            Stream::Compact => self,
+            Stream::Plain => self.with("stream", "plain"),
+            Stream::None => self.with("stream", "none"),
+        }
+    }
+
+    /// Under this name.
+    pub fn name(self, name: impl Into<String>) -> Self {
+        self.with("name", name)
+    }
+
+    /// As the player whose [`Welcome`] held this token.
+    pub fn resume(self, token: impl Into<String>) -> Self {
+        self.with("resume", token)
+    }
+
+    /// Waiting this long, rather than ten seconds, for the welcome and for anything after it.
+    pub fn timeout(self, timeout: Duration) -> Self {
+        Self { timeout, ..self }
+    }
+
+    /// Connects, and returns the bare socket. [`client`](Self::client) is the usual way.
+    pub async fn open(&self) -> Result<Connection, ClientError> {
+        let address = self.socket_address().ok_or_else(|| ClientError::Address(self.url.clone()))?;
+        let config = WebSocketConfig::default()
+            .read_buffer_size(READ_BUFFER_BYTES)
+            .max_frame_size(Some(MAX_MESSAGE_BYTES))
+            .max_message_size(Some(MAX_MESSAGE_BYTES));
+        let opening = async {
+            let (socket, _) =
+                tokio_tungstenite::connect_async_with_config(address.as_str(), Some(config), true).await?;
+            let mut connection = Connection { socket, welcome: Welcome::default() };
+            match ServerMessage::decode(&connection.receive().await?) {
+                Ok(ServerMessage::Welcome(welcome)) if welcome.protocol == PROTOCOL_VERSION => {
+                    Ok(Connection { welcome, ..connection })
+                }
+                Ok(ServerMessage::Error(refused)) => Err(refused.into()),
+                _ => Err(ClientError::Version),
+            }
+        };
+        // Boxed, because the handshake's state is many times the size of the connection that it leaves.
+        tokio::time::timeout(self.timeout, Box::pin(opening)).await.map_err(|_| ClientError::TimedOut(self.timeout))?
+    }
+
+    fn with(mut self, key: &'static str, value: impl Into<String>) -> Self {
+        self.query.push((key, value.into()));
+        self
+    }
+
+    fn socket_address(&self) -> Option<Url> {
+        let mut url = Url::parse(&self.url).ok()?;
+        let scheme = match url.scheme() {
+            "http" | "ws" => "ws",
+            "https" | "wss" => "wss",
+            _ => return None,
+        };
+        url.set_scheme(scheme).ok()?;
+        // Whatever comes before `/r/` is a proxy's prefix, and stays.
+        let path = url.path().trim_end_matches('/');
+        let path = match path.rsplit('/').collect::<Vec<_>>()[..] {
+            [_, "r", ..] => format!("{path}/ws"),
+            ["ws" | "remote", _, "r", ..] => format!("{}/ws", path.rsplit_once('/')?.0),
+            _ => format!("{path}/r/main/ws"),
+        };
+        url.set_path(&path);
+        url.set_fragment(None);
+        url.set_query(None);
+        for (key, value) in &self.query {
+            url.query_pairs_mut().append_pair(key, value);
+        }
+        Some(url)
+    }
+}
+
+/// A socket that has been welcomed. It decodes nothing, and sets no limit on a wait.
+pub struct Connection {
+    socket: WebSocketStream<MaybeTlsStream<TcpStream>>,
+    welcome: Welcome,
+}
+
+impl Connection {
+    /// What the server said first.
+    pub fn welcome(&self) -> &Welcome {
+        &self.welcome
+    }
+
+    /// Sends a command.
+    pub async fn send(&mut self, request: &Request) -> Result<(), ClientError> {
+        self.send_bytes(rmp_serde::to_vec_named(request).expect("a command is plain data")).await
+    }
+
+    /// Sends any bytes as one binary frame.
+    pub async fn send_bytes(&mut self, bytes: impl Into<Bytes>) -> Result<(), ClientError> {
+        Ok(self.socket.send(Message::Binary(bytes.into())).await?)
+    }
+
+    /// The next message's bytes. Pings are answered on the way. Nothing is lost if the wait is cancelled.
+    pub async fn receive(&mut self) -> Result<Bytes, ClientError> {
+        loop {
+            match self.socket.next().await.transpose()? {
+                Some(Message::Binary(bytes)) => return Ok(bytes),
+                Some(Message::Close(Some(close))) => return Err(ClientError::Closed(close.reason.to_string())),
+                Some(Message::Close(None)) | None => return Err(ClientError::Closed(String::new())),
+                Some(_) => {}
+            }
+        }
+    }
+
+    /// Says goodbye.
+    pub async fn close(mut self) -> Result<(), ClientError> {
+        Ok(self.socket.close(None).await?)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_page_of_a_room_leads_to_its_socket() {
+        for (page, socket) in [
+            ("http://localhost:8080", "ws://localhost:8080/r/main/ws"),
+            ("http://localhost:8080/r/gas/#key=secret", "ws://localhost:8080/r/gas/ws"),
+            ("http://localhost/r/ws", "ws://localhost/r/ws/ws"),
+            ("ws://localhost/r/gas/ws", "ws://localhost/r/gas/ws"),
+            ("HTTPS://localhost/lab/physics/", "wss://localhost/lab/physics/r/main/ws"),
+            ("https://localhost/lab/r/gas/remote?x=1", "wss://localhost/lab/r/gas/ws"),
+        ] {
+            assert_eq!(Connect::new(page).socket_address().unwrap().as_str(), socket);
+        }
+        assert_eq!(Connect::new("localhost:8080").socket_address(), None);
+    }
+
+    #[test]
+    fn a_name_stays_text_in_the_query() {
+        let address = Connect::new("http://localhost").name("a&b=é").stream(Stream::None).socket_address().unwrap();
+        assert_eq!(address.query(), Some("name=a%26b%3D%C3%A9&stream=none"));
+    }
+}
