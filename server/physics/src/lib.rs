@@ -1,1 +1,45 @@
 //! A fast, deterministic 2D rigid-body engine.
+//!
+//! Units are metres, seconds, kilograms and radians, and y is up. The same calls give the same bits at any thread
+//! count and SIMD width. Numbers passed in must be finite.
+//!
+//! ```
+//! use ballroom_physics::{BodySpec, Engine, Settings, Shape};
+//! use glam::vec2;
+//!
+//! let mut engine = Engine::new(Settings::new(vec2(32.0, 18.0)));
+//! let ball = engine.add_body(BodySpec::new(Shape::circle(0.5)?, vec2(4.0, 10.0)));
+//! for _ in 0..120 {
+//!     engine.step();
+//! }
+//! assert!((engine.state(ball).position.y - 0.5).abs() < 0.001);
+//! # Ok::<(), ballroom_physics::ShapeError>(())
+//! ```
+//!
+//! To read the source, start at `engine/step.rs`: it lists the stages of a tick in order.
+
+mod body;
+mod collide;
+mod cpu;
+mod engine;
+mod geometry;
+mod index;
+mod joint;
+mod lanes;
+mod parts;
+mod pen;
+mod shape;
+mod slots;
+mod solver;
+mod tuning;
+
+pub use body::{BodyHandle, BodySpec, Filter, Kind, Mass, Material, State};
+pub use collide::{Touch, overlap};
+pub use engine::{Contact, ContactEvent, Engine, RayHit, Settings, Stats};
+pub use fearless_simd::Level as SimdLevel;
+pub use geometry::{Bounds, Pose};
+pub use index::Cell;
+pub use joint::{JointHandle, JointKind, JointSpec, Motor, Spring, Stiffness};
+pub use pen::{PenId, Walls};
+pub use shape::{Nearest, Shape, ShapeError};
+pub use tuning::{MAX_SPEED, MAX_SPIN, TICK};

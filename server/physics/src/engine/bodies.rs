@@ -1,0 +1,223 @@
+//! Adding, reading, changing and removing bodies.
+
+use glam::Vec2;
+
+use super::{Engine, sleep::Rest};
+use crate::{
+    BodyHandle, BodySpec, Bounds, JointHandle, Kind, MAX_SPEED, MAX_SPIN, Pose, State,
+    geometry::{Frame, rotation, wrap_angle},
+    lanes::LANES,
+    parts::NO_PART,
+    slots::{Drift, Motion, Traits},
+};
+
+#[derive(Clone)]
+pub(super) struct Body {
+    pub slot: usize,
+    /// The point that it turns about, in the shape's coordinates.
+    pub pivot: Vec2,
+    pub first_part: u32,
+    pub rest: Rest,
+    /// Whether it is one of a pen's four sides, which callers never see.
+    pub wall: bool,
+    pub joints: Vec<JointHandle>,
+    pub spec: BodySpec,
+}
+
+impl Body {
+    fn is_scenery(&self) -> bool {
+        self.spec.kind != Kind::Dynamic && !self.wall && !self.spec.sensor
+    }
+}
+
+impl Engine {
+    /// Adds a body. A shape with no area needs a total mass to be dynamic.
+    pub fn add_body(&mut self, spec: BodySpec) -> BodyHandle {
+        self.add(spec, false)
+    }
+
+    pub(super) fn add(&mut self, spec: BodySpec, wall: bool) -> BodyHandle {
+        let handle = self.bodies.insert_with_key(|handle| {
+            let slot = self.slots.push(handle);
+            Body { slot, pivot: Vec2::ZERO, first_part: NO_PART, rest: Rest::Still, wall, joints: Vec::new(), spec }
+        });
+        self.solver.cover(self.slots.owner.len().next_multiple_of(LANES));
+        self.install(handle);
+        handle
+    }
+
+    /// Removes a body and its joints. Does nothing if it is already gone.
+    pub fn remove_body(&mut self, handle: BodyHandle) {
+        let Some(body) = self.bodies.get(handle) else { return };
+        body.joints.clone().into_iter().for_each(|joint| self.remove_joint(joint));
+        self.uninstall(handle);
+        let slot = self.bodies.remove(handle).expect("it was just found").slot;
+        self.slots.owner[slot] = BodyHandle::default();
+        self.slots.range[slot] = Bounds::EVERYWHERE;
+    }
+
+    /// Makes a body anew, in the state that `spec` gives, keeping its handle and its joints.
+    pub fn replace(&mut self, handle: BodyHandle, spec: BodySpec) {
+        self.uninstall(handle);
+        self.bodies[handle].spec = spec;
+        self.install(handle);
+        for joint in self.bodies[handle].joints.clone() {
+            self.disturb_joint(joint);
+        }
+    }
+
+    /// Fills in a body's slot and parts from its spec.
+    fn install(&mut self, handle: BodyHandle) {
+        let body = &mut self.bodies[handle];
+        let (spec, slot) = (&body.spec, body.slot);
+        body.pivot = spec.pivot();
+        let inverse_mass = if spec.kind == Kind::Dynamic { 1.0 / spec.total_mass() } else { 0.0 };
+        assert!(inverse_mass.is_finite() && inverse_mass >= 0.0, "a dynamic body needs a positive mass");
+        let gyration = spec.shape.gyration();
+        self.slots.motion[slot] = Motion { inverse_mass, ..Motion::default() };
+        self.slots.previous[slot] = self.slots.motion[slot];
+        self.slots.traits[slot] = Traits {
+            inverse_inertia: if spec.lock_rotation || gyration == 0.0 { 0.0 } else { inverse_mass / gyration },
+            grip: if body.wall { -1.0 } else { spec.material.friction.sqrt() },
+            restitution: spec.material.restitution,
+            reach: spec.shape.reach_from(body.pivot),
+        };
+        self.slots.range[slot] = self.pens[spec.pen.0 as usize].range(spec.kind, self.slots.traits[slot].reach);
+
+        body.first_part = self.parts.add(handle, spec, slot, body.wall);
+        let mut core = f32::MAX;
+        self.parts.edit_chain(body.first_part, |parts, part| {
+            parts.list[part as usize].jointed = !body.joints.is_empty();
+            self.index.add(part, parts[part].form);
+            core = core.min(parts.place[part as usize].core);
+        });
+        self.slots.core[slot] = core;
+        self.scenery += usize::from(body.is_scenery());
+        self.events.watch(handle, spec);
+
+        let state = spec.state;
+        self.place(handle, state.pose());
+        self.rouse(handle);
+        self.store_velocity(handle, state.velocity, state.spin);
+    }
+
+    fn uninstall(&mut self, handle: BodyHandle) {
+        self.wake(handle);
+        self.still(handle, Rest::Still);
+        let body = &self.bodies[handle];
+        self.scenery -= usize::from(body.is_scenery());
+        self.events.unwatch(handle, &body.spec);
+        self.parts.edit_chain(body.first_part, |parts, part| {
+            self.index.remove(part);
+            parts.retire(part);
+        });
+    }
+
+    /// Whether the handle still names a body.
+    pub fn contains(&self, handle: BodyHandle) -> bool {
+        self.bodies.contains_key(handle)
+    }
+
+    /// What the body was made from. Its `state` is the one that it was given then.
+    pub fn spec(&self, handle: BodyHandle) -> &BodySpec {
+        &self.bodies[handle].spec
+    }
+
+    /// The caller's own number for the body.
+    pub fn tag(&self, handle: BodyHandle) -> u32 {
+        self.spec(handle).tag
+    }
+
+    /// Kilograms, as if it were dynamic.
+    pub fn mass(&self, handle: BodyHandle) -> f32 {
+        self.spec(handle).total_mass()
+    }
+
+    /// The moment of inertia about the centre of mass, as if it were dynamic.
+    pub fn inertia(&self, handle: BodyHandle) -> f32 {
+        self.mass(handle) * self.spec(handle).shape.gyration()
+    }
+
+    /// Where the body is and how it moves.
+    #[inline]
+    pub fn state(&self, handle: BodyHandle) -> State {
+        let (Pose { position, angle }, motion) = (self.pose(handle), self.slots.motion[self.bodies[handle].slot]);
+        State { position, angle, velocity: motion.velocity, spin: motion.spin }
+    }
+
+    /// Where the body is.
+    #[inline]
+    pub fn pose(&self, handle: BodyHandle) -> Pose {
+        let body = &self.bodies[handle];
+        Pose::new(self.shape_frame(body).origin, self.slots.angle[body.slot])
+    }
+
+    /// The velocity of the body's material at a point in the world.
+    pub fn velocity_at(&self, handle: BodyHandle, point: Vec2) -> Vec2 {
+        let slot = self.bodies[handle].slot;
+        self.slots.motion[slot].velocity + (point - self.slots.frame[slot].origin).perp() * self.slots.motion[slot].spin
+    }
+
+    /// The frame in which a body's shape is given.
+    #[inline]
+    pub(super) fn shape_frame(&self, body: &Body) -> Frame {
+        let frame = self.slots.frame[body.slot];
+        Frame { origin: frame.to_world(-body.pivot), ..frame }
+    }
+
+    /// Puts a body somewhere at once, passing through anything on the way, and wakes it.
+    pub fn set_state(&mut self, handle: BodyHandle, state: State) {
+        self.wake(handle);
+        self.place(handle, state.pose());
+        self.store_velocity(handle, state.velocity, state.spin);
+    }
+
+    fn place(&mut self, handle: BodyHandle, pose: Pose) {
+        let body = &self.bodies[handle];
+        let angle = wrap_angle(pose.angle);
+        let frame = Frame { origin: pose.position, rotation: rotation(angle) };
+        self.slots.frame[body.slot] = Frame { origin: frame.to_world(body.pivot), ..frame };
+        self.slots.angle[body.slot] = angle;
+        self.slots.drift[body.slot] = Drift::default();
+        for part in self.parts.chain(body.first_part) {
+            self.index.displace(part);
+            if body.spec.kind == Kind::Fixed {
+                self.index.renew(part);
+            }
+        }
+    }
+
+    /// Sets how a dynamic or scripted body moves. Any change wakes it.
+    pub fn set_velocity(&mut self, handle: BodyHandle, velocity: Vec2, spin: f32) {
+        let body = &self.bodies[handle];
+        let motion = self.slots.motion[body.slot];
+        if body.spec.kind != Kind::Fixed && (motion.velocity, motion.spin) != (velocity, spin) {
+            self.wake(handle);
+            self.store_velocity(handle, velocity, spin);
+        }
+    }
+
+    fn store_velocity(&mut self, handle: BodyHandle, velocity: Vec2, spin: f32) {
+        let body = &self.bodies[handle];
+        if body.spec.kind != Kind::Fixed {
+            let motion = &mut self.slots.motion[body.slot];
+            (motion.velocity, motion.spin) = (velocity.clamp_length_max(MAX_SPEED), spin.clamp(-MAX_SPIN, MAX_SPIN));
+        }
+    }
+
+    /// Strikes a dynamic body at a point in the world, with an impulse in newton seconds.
+    pub fn apply_impulse(&mut self, handle: BodyHandle, impulse: Vec2, at: Vec2) {
+        let slot = self.bodies[handle].slot;
+        let (motion, arm) = (self.slots.motion[slot], at - self.slots.frame[slot].origin);
+        let spin = motion.spin + arm.perp_dot(impulse) * self.slots.traits[slot].inverse_inertia;
+        self.set_velocity(handle, motion.velocity + impulse * motion.inverse_mass, spin);
+    }
+
+    /// Pushes on a dynamic body's centre of mass, and turns it, throughout the next step.
+    pub fn apply_force(&mut self, handle: BodyHandle, force: Vec2, torque: f32) {
+        if self.spec(handle).kind == Kind::Dynamic && (force, torque) != (Vec2::ZERO, 0.0) {
+            self.wake(handle);
+            self.forces.push((handle, force, torque));
+        }
+    }
+}

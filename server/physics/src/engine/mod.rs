@@ -1,0 +1,167 @@
+//! The engine's public face. Each file here adds one group of methods to [`Engine`].
+
+mod bodies;
+mod contacts;
+mod events;
+mod guard;
+mod joint_rows;
+mod joints;
+mod pens;
+mod query;
+mod regroup;
+mod sleep;
+mod step;
+
+use fearless_simd::Level;
+use glam::Vec2;
+use slotmap::SlotMap;
+
+pub use events::{Contact, ContactEvent};
+pub use query::RayHit;
+
+use crate::{
+    BodyHandle, Bounds, JointHandle, Walls,
+    index::Index,
+    parts::Parts,
+    pen::Pen,
+    slots::{Air, Slots},
+    solver::Solver,
+};
+use bodies::Body;
+use events::Events;
+use joints::Joint;
+use regroup::Grouping;
+use sleep::{Island, IslandId};
+
+/// How an engine starts.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Settings {
+    /// The world's width and height. Its bottom-left corner is the origin.
+    pub size: Vec2,
+    /// Metres a second squared.
+    pub gravity: Vec2,
+    /// Whether bodies at rest stop being stepped.
+    pub sleep: bool,
+    /// What the world's edges do.
+    pub walls: Walls,
+}
+
+impl Settings {
+    /// Earth's gravity, solid walls and sleep.
+    pub fn new(size: Vec2) -> Self {
+        Self { size, gravity: Vec2::new(0.0, -9.81), sleep: true, walls: Walls::Solid { restitution: None } }
+    }
+}
+
+/// Counts from the last step.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Stats {
+    /// Bodies that are moving, or not yet asleep.
+    pub awake: usize,
+    /// Pairs that the spatial index looked at.
+    pub pairs_tested: usize,
+    /// Pairs near enough to be solved.
+    pub contacts: usize,
+}
+
+/// A world of rigid bodies. A clone carries on exactly as the original would.
+///
+/// Methods that take a handle panic if its body or joint has been removed, unless they say otherwise.
+#[derive(Clone)]
+pub struct Engine {
+    air: Air,
+    may_sleep: bool,
+    simd_level: Level,
+    steps: u64,
+    pens: Vec<Pen>,
+    bodies: SlotMap<BodyHandle, Body>,
+    joints: SlotMap<JointHandle, Joint>,
+    islands: SlotMap<IslandId, Island>,
+    slots: Slots,
+    parts: Parts,
+    index: Index,
+    solver: Solver,
+    grouping: Grouping,
+    events: Events,
+    /// Whether the solver's joint rows must be laid out again.
+    joints_changed: bool,
+    /// Forces and torques for the coming step.
+    forces: Vec<(BodyHandle, Vec2, f32)>,
+    /// How many fixed and scripted bodies there are to pass through.
+    scenery: usize,
+    escaped: Vec<BodyHandle>,
+    pairs_tested: usize,
+}
+
+impl Engine {
+    /// An empty world.
+    pub fn new(settings: Settings) -> Self {
+        let mut engine = Self {
+            air: Air { gravity: settings.gravity, wind: Vec2::ZERO },
+            may_sleep: settings.sleep,
+            simd_level: Level::new(),
+            steps: 0,
+            pens: Vec::new(),
+            bodies: SlotMap::with_key(),
+            joints: SlotMap::with_key(),
+            islands: SlotMap::with_key(),
+            slots: Slots::default(),
+            parts: Parts::default(),
+            index: Index::default(),
+            solver: Solver::default(),
+            grouping: Grouping::default(),
+            events: Events::default(),
+            joints_changed: false,
+            forces: Vec::new(),
+            scenery: 0,
+            escaped: Vec::new(),
+            pairs_tested: 0,
+        };
+        engine.add_pen(Bounds::new(Vec2::ZERO, settings.size), settings.walls);
+        engine
+    }
+
+    /// Metres a second squared.
+    pub fn gravity(&self) -> Vec2 {
+        self.air.gravity
+    }
+
+    /// Changes gravity, and wakes everything.
+    pub fn set_gravity(&mut self, gravity: Vec2) {
+        if std::mem::replace(&mut self.air.gravity, gravity) != gravity {
+            self.wake_islands(|_| true);
+        }
+    }
+
+    /// Changes the velocity of the air, and wakes the bodies that have drag.
+    pub fn set_wind(&mut self, wind: Vec2) {
+        if std::mem::replace(&mut self.air.wind, wind) != wind {
+            self.wake_islands(|island| island.feels_wind);
+        }
+    }
+
+    /// Uses narrower instructions than the processor's best. No result changes.
+    pub fn set_simd_level(&mut self, level: Level) {
+        self.simd_level = level;
+    }
+
+    /// Counts from the last step.
+    pub fn stats(&self) -> Stats {
+        Stats {
+            awake: self.solver.regions.iter().map(|region| region.awake).sum(),
+            pairs_tested: self.pairs_tested,
+            contacts: self.solver.groups().map(|group| group.contact_count()).sum(),
+        }
+    }
+
+    /// A digest of every body's state.
+    pub fn hash(&self) -> u64 {
+        let numbers = self.bodies.keys().map(|body| self.state(body)).flat_map(|state| {
+            [state.position.x, state.position.y, state.angle, state.velocity.x, state.velocity.y, state.spin]
+        });
+        // FNV-1a, a word at a time. Adding zero makes the two signs of zero alike, on which processors differ.
+        numbers.fold(0xcbf2_9ce4_8422_2325, |hash, number| {
+            (hash ^ u64::from((number + 0.0).to_bits())).wrapping_mul(0x100_0000_01b3)
+        })
+    }
+}

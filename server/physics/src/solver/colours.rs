@@ -1,0 +1,131 @@
+//! Packs constraints into rows in which no dynamic body appears twice, so that all lanes can be solved at once.
+
+use bytemuck::Zeroable;
+
+use super::Link;
+use crate::lanes::{Bits, LANES, first_lanes};
+
+/// A body can be in each colour once. Constraints for which none is left go in the overflow, one to a row.
+pub const OVERFLOW: usize = u32::BITS as usize;
+
+/// Where a constraint sits.
+#[derive(Clone, Copy)]
+pub struct Seat {
+    pub colour: usize,
+    pub row: usize,
+    pub lane: usize,
+}
+
+impl Seat {
+    fn new(colour: usize, place: usize) -> Self {
+        if colour == OVERFLOW {
+            Self { colour, row: place, lane: 0 }
+        } else {
+            Self { colour, row: place / LANES, lane: place % LANES }
+        }
+    }
+}
+
+#[derive(Clone)]
+struct Colour<Row> {
+    rows: Vec<Row>,
+    /// Constraints in it. They fill the rows from the front, with no holes.
+    len: usize,
+}
+
+#[derive(Clone)]
+pub struct Colours<Row> {
+    colours: Vec<Colour<Row>>,
+    /// For each of the group's slots, a bit for each colour that it is in.
+    taken: Vec<u32>,
+}
+
+impl<Row> Default for Colours<Row> {
+    fn default() -> Self {
+        Self { colours: Vec::new(), taken: Vec::new() }
+    }
+}
+
+impl<Row: Zeroable> Colours<Row> {
+    pub fn len(&self) -> usize {
+        self.colours.iter().map(|colour| colour.len).sum()
+    }
+
+    pub fn colour_count(&self) -> usize {
+        self.colours.len()
+    }
+
+    /// The first colour that neither body is in.
+    pub fn free_colour(&self, link: &Link) -> usize {
+        let [a, b] = link.locals.map(|local| self.taken.get(local as usize).copied().unwrap_or(0));
+        (a | b).trailing_ones() as usize
+    }
+
+    /// Claims a lane at the end of a colour.
+    pub fn seat(&mut self, colour: usize, link: &Link) -> Seat {
+        if colour >= self.colours.len() {
+            self.colours.resize_with(colour + 1, || Colour { rows: Vec::new(), len: 0 });
+        }
+        for side in (0..2).filter(|&side| link.dynamic[side] && colour != OVERFLOW) {
+            let local = link.locals[side] as usize;
+            if local >= self.taken.len() {
+                self.taken.resize(local + 1, 0);
+            }
+            self.taken[local] |= 1 << colour;
+        }
+        let Colour { rows, len } = &mut self.colours[colour];
+        let seat = Seat::new(colour, *len);
+        *len += 1;
+        if seat.row == rows.len() {
+            rows.push(Row::zeroed());
+        }
+        seat
+    }
+
+    /// Gives up the colour of a constraint that is leaving, and returns the colour's last seat. The caller moves that
+    /// lane into the hole, blanks it, and then calls [`Self::trim`].
+    pub fn release(&mut self, colour: usize, locals: [u32; 2]) -> Seat {
+        for local in locals.into_iter().filter(|_| colour != OVERFLOW) {
+            if let Some(taken) = self.taken.get_mut(local as usize) {
+                *taken &= !(1 << colour);
+            }
+        }
+        self.colours[colour].len -= 1;
+        Seat::new(colour, self.colours[colour].len)
+    }
+
+    /// Drops the rows that are left empty.
+    pub fn trim(&mut self) {
+        for (colour, Colour { rows, len }) in self.colours.iter_mut().enumerate() {
+            rows.truncate(if colour == OVERFLOW { *len } else { len.div_ceil(LANES) });
+            // What a pile-up once needed is not kept for ever.
+            if rows.capacity() > 4 * rows.len() + 8 {
+                rows.shrink_to(2 * rows.len());
+            }
+        }
+        while self.colours.pop_if(|colour| colour.len == 0).is_some() {}
+    }
+
+    pub fn row(&mut self, seat: Seat) -> &mut Row {
+        &mut self.colours[seat.colour].rows[seat.row]
+    }
+
+    pub fn rows_in(&self, colour: usize) -> &[Row] {
+        &self.colours[colour].rows
+    }
+
+    /// The lanes of a row that are in use.
+    pub fn occupied(&self, colour: usize, row: usize) -> Bits {
+        let len = self.colours[colour].len;
+        if colour == OVERFLOW { Bits::from(row < len) } else { first_lanes(len.saturating_sub(row * LANES)) }
+    }
+
+    pub fn rows(&self) -> impl Iterator<Item = &Row> {
+        self.colours.iter().flat_map(|colour| &colour.rows)
+    }
+
+    #[inline(always)]
+    pub fn rows_mut(&mut self) -> impl Iterator<Item = &mut Row> {
+        self.colours.iter_mut().flat_map(|colour| &mut colour.rows)
+    }
+}
