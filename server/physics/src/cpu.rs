@@ -3,6 +3,26 @@
 use fearless_simd::Level;
 use rayon::prelude::*;
 
+/// Runs a kernel with the widest instructions that a level has. The library's own macro would compile a fourth copy
+/// of every kernel, for processors between the baseline and AVX2.
+macro_rules! dispatch {
+    ($level:expr, $simd:ident => $kernel:expr) => {
+        match $level {
+            #[cfg(target_arch = "x86_64")]
+            level if let Some($simd) = level.as_avx512() => $kernel,
+            #[cfg(target_arch = "x86_64")]
+            level if let Some($simd) = level.as_avx2() => $kernel,
+            #[cfg(target_arch = "x86_64")]
+            level => {
+                let $simd = level.as_sse2().expect("every x86-64 processor has SSE2");
+                $kernel
+            }
+            #[cfg(not(target_arch = "x86_64"))]
+            level => fearless_simd::dispatch!(level, $simd => $kernel),
+        }
+    };
+}
+
 #[derive(Clone, Copy)]
 pub struct Cpu {
     pub level: Level,

@@ -18,9 +18,11 @@
 //!
 //! To read the source, start at `engine/step.rs`: it lists the stages of a tick in order.
 
+#[macro_use]
+mod cpu;
+
 mod body;
 mod collide;
-mod cpu;
 mod engine;
 mod geometry;
 mod index;

@@ -1,6 +1,6 @@
 //! Whether two shapes overlap, by the same routines that contacts use.
 
-use fearless_simd::{Level, dispatch, prelude::*};
+use fearless_simd::{Level, prelude::*};
 use fearless_simd_macros::simd;
 use glam::Vec2;
 

@@ -1,7 +1,5 @@
 //! One step, stage by stage.
 
-use fearless_simd::dispatch;
-
 use super::Engine;
 use crate::{
     Kind,

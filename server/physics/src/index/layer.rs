@@ -1,6 +1,6 @@
 //! A set of proxies, split by size into levels with a grid each.
 
-use fearless_simd::{dispatch, prelude::*, u32x16};
+use fearless_simd::{prelude::*, u32x16};
 use fearless_simd_macros::simd;
 
 use super::{Proxies, grid::Grid};

@@ -11,7 +11,6 @@ mod layer;
 mod proxy;
 mod search;
 
-use fearless_simd::dispatch;
 use glam::Vec2;
 
 pub use grid::Cell;

@@ -1,7 +1,5 @@
 //! All the constraints of one region, or of the border between regions.
 
-use fearless_simd::dispatch;
-
 use super::{
     AnyRow, Contact, ContactKind,
     axis::AxisRow,

@@ -15,8 +15,6 @@ mod prepare;
 mod push;
 mod seams;
 
-use fearless_simd::dispatch;
-
 pub use axis::{Axis, Law, Measure};
 pub use colours::Seat;
 pub use contact::{AnyRow, Contact, ContactKind, flag};
