@@ -4,5 +4,6 @@ mod fixture;
 mod generated;
 mod hostile;
 mod room;
+mod schema;
 mod snapshot;
 mod typescript;

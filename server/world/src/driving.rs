@@ -1,0 +1,59 @@
+//! Free bodies that keys steer, or that a steady force pushes.
+
+use ballroom_physics::State;
+use ballroom_protocol::scene::{Body, Key, Mover, Steer};
+use glam::Vec2;
+
+use crate::{TICK, bodies::Record, players::Keys, room::Room};
+
+/// The share of the way to the rate of turn that the keys ask for that a ship goes on each tick.
+const HELM: f32 = 0.3;
+
+pub(crate) fn is_driven(body: &Body) -> bool {
+    body.steer.is_some() || body.force != [0.0; 2] || body.torque != 0.0
+}
+
+/// The keys that do something to a body.
+pub(crate) fn keys_of(body: &Body) -> impl Iterator<Item = Key> {
+    let arrows = body.steer.into_iter().flat_map(|_| [Key::Left, Key::Right, Key::Up, Key::Down]);
+    arrows.chain(body.movers.iter().filter_map(|mover| match mover {
+        Mover::Press { key, .. } => Some(*key),
+        _ => None,
+    }))
+}
+
+impl Room {
+    pub(crate) fn step_driving(&mut self) {
+        for &id in &self.driven {
+            let Some(&Record { handle, ref body, avatar_of, .. }) = self.bodies.get(id) else { continue };
+            let own_keys = avatar_of.and_then(|player| self.players.present.get(&player)).map(|player| player.keys);
+            let keys = own_keys.unwrap_or(self.players.keys);
+            let state = self.engine.state(handle);
+            let (acceleration, spin) =
+                body.steer.map_or((Vec2::ZERO, state.spin), |steer| respond(steer, keys, &state));
+            let force = Vec2::from(body.force) + acceleration * self.engine.mass(handle);
+            self.engine.apply_force(handle, force, body.torque);
+            if (spin - state.spin).abs() > 1e-3 {
+                self.engine.set_velocity(handle, state.velocity, spin);
+            }
+            if let Some(Steer::Ship { .. }) = body.steer {
+                self.bodies.restyle(id, |look| look.flame = keys.holds(Key::Up));
+            }
+        }
+    }
+}
+
+/// The acceleration and the spin that the keys ask for.
+fn respond(steer: Steer, keys: Keys, state: &State) -> (Vec2, f32) {
+    match steer {
+        Steer::Ball(acceleration) => {
+            let heading = Vec2::new(keys.axis(Key::Left, Key::Right), keys.axis(Key::Down, Key::Up));
+            (acceleration * heading.normalize_or_zero(), state.spin)
+        }
+        Steer::Ship { thrust, turn, brake } => {
+            let engine = Vec2::from_angle(state.angle) * thrust * f32::from(keys.holds(Key::Up));
+            let braking = (-state.velocity / TICK).clamp_length_max(brake) * f32::from(keys.holds(Key::Down));
+            (engine + braking, state.spin + HELM * (turn * keys.axis(Key::Right, Key::Left) - state.spin))
+        }
+    }
+}

@@ -1,0 +1,233 @@
+//! Building: adding, changing and removing things, who may, and taking it back.
+
+use std::collections::{BTreeMap, VecDeque};
+
+use ballroom_protocol::{
+    BodyId, PlayerId, PropId,
+    command::BodyEdit,
+    scene::{Body, Joint, JointKind},
+};
+use glam::Vec2;
+
+use crate::{Actor, Outcome, Refusal, check, joints::Link, room::Room, shapes};
+
+/// Edits that one player can take back.
+const UNDO_DEPTH: usize = 50;
+/// Players whose edits are remembered. Past it, the one who edited longest ago is forgotten.
+const UNDO_PLAYERS: usize = 256;
+/// Vertices in a guest's shape: enough for one drawn by hand.
+const GUEST_VERTICES: usize = 256;
+
+/// An edit, with what it takes to reverse it.
+#[derive(Clone)]
+enum Edit {
+    Spawned(BodyId),
+    Removed { id: BodyId, body: Box<Body>, owner: Option<PlayerId>, links: Vec<Link> },
+    Changed(BodyId, Box<Body>),
+    Tied(PropId),
+    Cut(Vec<Link>),
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct History(BTreeMap<PlayerId, VecDeque<(u64, Edit)>>);
+
+impl Room {
+    pub(crate) fn spawn(&mut self, actor: Actor, body: &Body) -> Result<BodyId, Refusal> {
+        self.check_allowed(actor, body)?;
+        if !actor.is_host && self.bodies.owned_by(actor.player) >= self.limits.per_guest {
+            let message = format!("you have added {} bodies, which is the limit; remove some", self.limits.per_guest);
+            return Err(Refusal::quota(message, None));
+        }
+        self.check_space_for(body)?;
+        self.check_inside(body).map_err(|fault| fault.under("body"))?;
+        let id = self.add_body(body.clone(), Some(actor.player)).map_err(|fault| fault.under("body"))?;
+        self.remember(actor, Edit::Spawned(id));
+        Ok(id)
+    }
+
+    pub(crate) fn remove(&mut self, actor: Actor, id: BodyId) -> Result<(), Refusal> {
+        let (body, owner) = self.own_body(actor, id)?;
+        let links = self.joints.of(id).cloned().collect();
+        self.remove_bodies(&[id]);
+        self.remember(actor, Edit::Removed { id, body: Box::new(body), owner, links });
+        Ok(())
+    }
+
+    pub(crate) fn edit(&mut self, actor: Actor, edit: &BodyEdit) -> Result<(), Refusal> {
+        let (old, _) = self.own_body(actor, edit.id)?;
+        let new = edited(&old, edit);
+        check::body(&new)?;
+        self.check_allowed(actor, &new)?;
+        if edit.position.is_some() || edit.fixed.is_some() {
+            self.check_inside(&new)?;
+        }
+        self.replace_body(edit.id, new)?;
+        self.remember(actor, Edit::Changed(edit.id, Box::new(old)));
+        Ok(())
+    }
+
+    pub(crate) fn pin(&mut self, actor: Actor, at: Vec2) -> Result<(), Refusal> {
+        let mut under = self.bodies_at(at).into_iter();
+        let top = under.find(|&id| self.bodies.get(id).is_some_and(|record| record.is_free()));
+        let top = top.ok_or_else(|| Refusal::not_found("there is nothing loose there to pin"))?;
+        let behind = self.bodies_at(at).into_iter().find(|&id| id != top && self.contains(id, at));
+        self.tie(actor, JointKind::Hinge, [(behind, at), (Some(top), at)])
+    }
+
+    pub(crate) fn rope(&mut self, actor: Actor, from: Vec2, to: Vec2) -> Result<(), Refusal> {
+        let ends = [from, to].map(|point| (self.bodies_at(point).first().copied(), point));
+        let is_loose =
+            |id: Option<BodyId>| id.and_then(|id| self.bodies.get(id)).is_some_and(|record| record.is_free());
+        if ends[0].0 == ends[1].0 || !ends.iter().any(|&(id, _)| is_loose(id)) || from.distance(to) < 0.01 {
+            return Err(Refusal::not_found("a rope needs a loose body at one end, and something else at the other"));
+        }
+        self.tie(actor, JointKind::Rope, ends)
+    }
+
+    fn tie(&mut self, actor: Actor, kind: JointKind, ends: [(Option<BodyId>, Vec2); 2]) -> Result<(), Refusal> {
+        if !actor.is_host && self.joints.owned_by(actor.player) >= self.limits.per_guest {
+            let message = format!("you have added {} joints, which is the limit; cut some", self.limits.per_guest);
+            return Err(Refusal::quota(message, None));
+        }
+        if self.joints.len() >= self.limits.joints {
+            return Err(Refusal::full(format!("the room holds at most {} joints", self.limits.joints)));
+        }
+        let [(a, anchor), (b, anchor_b)] = ends.map(|(body, point)| (body, Some(point.into())));
+        let joint = Joint { anchor, anchor_b, ..Joint::new(kind, None, None) };
+        let link = Link::new(&joint, [a, b], Some(actor.player), self);
+        let id = self.add_link(link);
+        self.remember(actor, Edit::Tied(id));
+        Ok(())
+    }
+
+    /// Cuts the joints that a stroke crosses, and says whether there were any.
+    pub(crate) fn cut(&mut self, actor: Actor, from: Vec2, to: Vec2) -> Result<bool, Refusal> {
+        let crossed = self.joints_crossing(from, to);
+        let allowed: Vec<PropId> =
+            crossed.iter().filter(|(_, owner)| may_change(actor, *owner)).map(|&(id, _)| id).collect();
+        if allowed.is_empty() {
+            let refusal = Refusal::forbidden("only the host, or whoever tied it, can cut that");
+            return if crossed.is_empty() { Ok(false) } else { Err(refusal) };
+        }
+        let links = allowed.into_iter().filter_map(|id| self.remove_link(id)).collect();
+        self.remember(actor, Edit::Cut(links));
+        Ok(true)
+    }
+
+    pub(crate) fn clear(&mut self) {
+        let doomed = self.bodies.lasting().filter(|record| record.is_free() || record.owner.is_some());
+        self.remove_bodies(&doomed.map(|record| record.id).collect::<Vec<_>>());
+        self.remove_links(|link| link.owner.is_some());
+        self.history = History::default();
+    }
+
+    pub(crate) fn undo(&mut self, actor: Actor) -> Result<Outcome, Refusal> {
+        // An edit to something that has since gone is passed over.
+        while let Some((tick, edit)) = self.history.0.get_mut(&actor.player).and_then(VecDeque::pop_back) {
+            match self.reverse(edit.clone()) {
+                Ok(None) => {}
+                Ok(Some(outcome)) => return Ok(outcome),
+                Err(refusal) => {
+                    self.history.0.entry(actor.player).or_default().push_back((tick, edit));
+                    return Err(refusal);
+                }
+            }
+        }
+        Err(Refusal::not_found("you have nothing to undo"))
+    }
+
+    fn reverse(&mut self, edit: Edit) -> Result<Option<Outcome>, Refusal> {
+        let reversed = match edit {
+            Edit::Spawned(id) | Edit::Changed(id, _) if self.bodies.get(id).is_none() => false,
+            Edit::Spawned(id) => {
+                self.remove_bodies(&[id]);
+                true
+            }
+            Edit::Changed(id, old) => self.replace_body(id, *old).map(|()| true)?,
+            Edit::Tied(id) => self.remove_link(id).is_some(),
+            Edit::Cut(links) => self.restore_links(links) > 0,
+            Edit::Removed { id: old_id, body, owner, mut links } => {
+                self.check_space_for(&body)?;
+                let id = self.add_body(*body, owner)?;
+                links.iter_mut().for_each(|link| link.rename(old_id, id));
+                self.restore_links(links);
+                self.history.rename(old_id, id);
+                return Ok(Some(Outcome { id: Some(id), edit: true }));
+            }
+        };
+        Ok(reversed.then_some(Outcome::EDIT))
+    }
+
+    fn remember(&mut self, actor: Actor, edit: Edit) {
+        let players = &mut self.history.0;
+        let edits = players.entry(actor.player).or_default();
+        if edits.len() == UNDO_DEPTH {
+            edits.pop_front();
+        }
+        edits.push_back((self.tick, edit));
+        if players.len() > UNDO_PLAYERS {
+            let stalest = players.iter().min_by_key(|(_, edits)| edits.back().map(|(tick, _)| *tick));
+            players.remove(&stalest.map_or(actor.player, |(&player, _)| player));
+        }
+    }
+
+    /// A body as it is now and its owner, if the actor may change it.
+    fn own_body(&self, actor: Actor, id: BodyId) -> Result<(Body, Option<PlayerId>), Refusal> {
+        let record = self.bodies.get(id).ok_or(Refusal::no_such_body(id))?;
+        if record.avatar_of.is_some() {
+            return Err(Refusal::forbidden("that is a player's avatar, and it goes when they do"));
+        }
+        if !may_change(actor, record.owner) {
+            return Err(Refusal::forbidden("only the host, or whoever added it, can change or remove that body"));
+        }
+        Ok((self.export_body(record), record.owner))
+    }
+
+    /// Keeps one guest from filling the room with a single body.
+    fn check_allowed(&self, actor: Actor, body: &Body) -> Result<(), Refusal> {
+        let longest_reach = self.stage.size().max_element();
+        if body.shape.reach() > longest_reach && !actor.is_host {
+            return Err(Refusal::invalid(format!("shape: it may reach at most {longest_reach} m from its position")));
+        }
+        if shapes::vertex_count(&body.shape) > GUEST_VERTICES && !actor.is_host {
+            return Err(Refusal::invalid(format!("shape: a guest's may have at most {GUEST_VERTICES} vertices")));
+        }
+        Ok(())
+    }
+}
+
+impl History {
+    /// Follows a body that came back under a new id.
+    fn rename(&mut self, old: BodyId, new: BodyId) {
+        for (_, edit) in self.0.values_mut().flatten() {
+            match edit {
+                Edit::Spawned(id) | Edit::Changed(id, _) if *id == old => *id = new,
+                Edit::Removed { links, .. } | Edit::Cut(links) => {
+                    links.iter_mut().for_each(|link| link.rename(old, new))
+                }
+                _ => {}
+            }
+        }
+    }
+}
+
+fn may_change(actor: Actor, owner: Option<PlayerId>) -> bool {
+    actor.is_host || owner == Some(actor.player)
+}
+
+fn edited(old: &Body, edit: &BodyEdit) -> Body {
+    Body {
+        shape: edit.shape.as_ref().unwrap_or(&old.shape).clone(),
+        position: edit.position.unwrap_or(old.position),
+        angle: edit.angle.unwrap_or(old.angle),
+        velocity: edit.velocity.unwrap_or(old.velocity),
+        spin: edit.spin.unwrap_or(old.spin),
+        mass: edit.mass.or(old.mass),
+        density: old.density.filter(|_| edit.mass.is_none()),
+        restitution: edit.restitution.unwrap_or(old.restitution),
+        friction: edit.friction.unwrap_or(old.friction),
+        fixed: edit.fixed.unwrap_or(old.fixed),
+        color: edit.color.or(old.color),
+        ..old.clone()
+    }
+}

@@ -1,0 +1,214 @@
+//! Counters, and the rules that act when something touches, counts or waits.
+
+use std::{
+    collections::{BTreeMap, BTreeSet, VecDeque},
+    hash::{DefaultHasher, Hash},
+    sync::Arc,
+};
+
+use ballroom_protocol::{
+    BodyId, PropId,
+    command::Launch,
+    event::Event,
+    prop::{CounterProp, Prop},
+    scene::{Action, Body, Cause, Counter, Scene, Trigger},
+};
+use glam::Vec2;
+
+use super::Effect;
+use crate::{
+    room::{Meeting, Room},
+    ticks,
+};
+
+/// Stands for the body that did the touching.
+pub(crate) const VISITOR: &str = "visitor";
+/// Stands for the body that was touched.
+pub(crate) const TOUCHED: &str = "touched";
+/// Triggers run on one tick. Two that set each other off would otherwise never stop.
+const MOST_FIRINGS: usize = 4_096;
+/// Steps in which a flash fades. Each is sent to every viewer.
+const FADE_STEPS: f32 = 4.0;
+
+/// The bodies that a scene's triggers care about, which the room must know as it adds them.
+#[derive(Clone, Default)]
+pub(crate) struct Watched {
+    /// Those whose contacts the engine must report.
+    pub(crate) touches: Words,
+    /// Those whose start an export must keep.
+    pub(crate) respawns: Words,
+}
+
+/// Names and tags.
+#[derive(Clone, Default)]
+pub(crate) struct Words {
+    words: BTreeSet<String>,
+    anything: bool,
+}
+
+impl Words {
+    pub(crate) fn includes(&self, body: &Body) -> bool {
+        self.anything || [&body.name, &body.tag].into_iter().flatten().any(|word| self.words.contains(word))
+    }
+}
+
+impl Watched {
+    pub(crate) fn by(scene: &Scene) -> Self {
+        let mut watched = Self::default();
+        for Trigger { when, actions } in &scene.triggers {
+            let (touched, visitor) = match when {
+                Cause::Touch { body, by } => (Some(body), by.as_ref()),
+                _ => (None, None),
+            };
+            watched.touches.words.extend(touched.cloned());
+            for action in actions {
+                let word = match action {
+                    Action::Respawn(word) if word == TOUCHED => touched,
+                    Action::Respawn(word) if word == VISITOR => visitor,
+                    Action::Respawn(word) => Some(word),
+                    _ => continue,
+                };
+                watched.respawns.anything |= word.is_none();
+                watched.respawns.words.extend(word.cloned());
+            }
+        }
+        watched
+    }
+}
+
+#[derive(Clone)]
+pub(super) struct Triggers {
+    rules: Arc<[Trigger]>,
+    counters: Vec<(Counter, PropId)>,
+    /// The first and last tick of each flash.
+    flashes: BTreeMap<BodyId, (u64, u64)>,
+    /// Rules that have been set off, each with the touch that did it.
+    due: VecDeque<(usize, Option<Meeting>)>,
+}
+
+impl Triggers {
+    pub(super) fn load(scene: &Scene, room: &mut Room) -> Option<Self> {
+        if scene.triggers.is_empty() && scene.counters.is_empty() {
+            return None;
+        }
+        let counters: Vec<_> = scene.counters.iter().map(|counter| (counter.clone(), room.props.reserve())).collect();
+        counters.iter().for_each(|(counter, prop)| show(counter, *prop, room));
+        Some(Self { rules: scene.triggers.as_slice().into(), counters, flashes: BTreeMap::new(), due: VecDeque::new() })
+    }
+
+    fn find_due(&mut self, room: &Room) {
+        let is = |id, word: &str| room.bodies.get(id).is_some_and(|record| record.is_called(word));
+        for (index, rule) in self.rules.iter().enumerate() {
+            match &rule.when {
+                Cause::Touch { body, by } => {
+                    let both_ways = room.meetings.iter().flat_map(|&meeting| [meeting, meeting.reversed()]);
+                    let fits = |meeting: &Meeting| {
+                        is(meeting.touched, body) && by.as_ref().is_none_or(|by| is(meeting.visitor, by))
+                    };
+                    self.due.extend(both_ways.filter(fits).map(|meeting| (index, Some(meeting))));
+                }
+                Cause::Every(seconds) if room.tick.is_multiple_of(ticks(*seconds)) => self.due.push_back((index, None)),
+                Cause::Every(_) | Cause::Reach { .. } => {}
+            }
+        }
+    }
+
+    fn act(&mut self, action: &Action, meeting: Option<Meeting>, room: &mut Room) {
+        match (action, meeting) {
+            (Action::Add { counter, amount }, _) => {
+                self.set(counter, self.value(counter).saturating_add(*amount), room)
+            }
+            (Action::Set { counter, value }, _) => self.set(counter, *value, room),
+            (Action::Record { counter, of }, _) => self.set(counter, self.value(counter).max(self.value(of)), room),
+            (Action::Kick(speed), Some(meeting)) => kick(meeting, *speed, room),
+            (Action::Flash(seconds), Some(meeting)) => {
+                self.flashes.insert(meeting.touched, (room.tick, room.tick + ticks(*seconds)));
+            }
+            (Action::Kick(_) | Action::Flash(_), None) => {}
+            (Action::Respawn(word), _) => chosen(word, meeting, room).into_iter().for_each(|id| room.restart(id)),
+            (Action::Remove(word), _) => room.remove_and_report(&chosen(word, meeting, room)),
+            (Action::Spawn { body, spread }, _) => spawn(body, *spread, room),
+            (Action::Firework(at), _) => room.launch(&Launch { at: Some(*at), ..Launch::default() }, None),
+            (Action::Say(text), _) => room.report(Event::Said { text: text.clone() }),
+        }
+    }
+
+    fn value(&self, name: &str) -> i32 {
+        self.counters.iter().find(|(counter, _)| counter.name == name).map_or(0, |(counter, _)| counter.value)
+    }
+
+    fn set(&mut self, name: &str, new: i32, room: &mut Room) {
+        let Some((counter, prop)) = self.counters.iter_mut().find(|(counter, _)| counter.name == name) else { return };
+        let old = std::mem::replace(&mut counter.value, new);
+        if old == new {
+            return;
+        }
+        show(counter, *prop, room);
+        room.report(Event::Score { counter: name.to_owned(), value: new });
+        for (index, rule) in self.rules.iter().enumerate() {
+            if let Cause::Reach { counter, value } = &rule.when
+                && counter == name
+                && *value != old
+                && (old.min(new)..=old.max(new)).contains(value)
+                && self.due.len() < MOST_FIRINGS
+            {
+                self.due.push_back((index, None));
+            }
+        }
+    }
+}
+
+impl Effect for Triggers {
+    fn export(&self, _: &Room, scene: &mut Scene) {
+        scene.triggers = self.rules.to_vec();
+        scene.counters = self.counters.iter().map(|(counter, _)| counter.clone()).collect();
+    }
+
+    fn after_step(&mut self, room: &mut Room) {
+        self.find_due(room);
+        let rules = self.rules.clone();
+        for _ in 0..MOST_FIRINGS {
+            let Some((index, meeting)) = self.due.pop_front() else { break };
+            rules[index].actions.iter().for_each(|action| self.act(action, meeting, room));
+        }
+        self.due.clear();
+        self.flashes.retain(|&id, &mut (first, last)| {
+            let left = last.saturating_sub(room.tick) as f32 / (last - first) as f32;
+            room.bodies.light(id, (left * FADE_STEPS).ceil() / FADE_STEPS);
+            left > 0.0
+        });
+    }
+
+    fn hash(&self, hasher: &mut DefaultHasher) {
+        self.counters.iter().for_each(|(counter, _)| counter.value.hash(hasher));
+    }
+}
+
+fn show(counter: &Counter, prop: PropId, room: &mut Room) {
+    if let Counter { ref name, value, position: Some(at), color } = *counter {
+        let height = 2.0 * room.stage.text_height();
+        room.props.set(prop, Prop::Counter(CounterProp { name: name.clone(), value, at, height, color }));
+    }
+}
+
+fn chosen(word: &str, meeting: Option<Meeting>, room: &Room) -> Vec<BodyId> {
+    match (word, meeting) {
+        (VISITOR, Some(meeting)) => vec![meeting.visitor],
+        (TOUCHED, Some(meeting)) => vec![meeting.touched],
+        _ => room.bodies.records().iter().filter(|record| record.is_called(word)).map(|record| record.id).collect(),
+    }
+}
+
+fn kick(meeting: Meeting, speed: f32, room: &mut Room) {
+    let Some(visitor) = room.bodies.get(meeting.visitor).filter(|record| record.is_free()) else { return };
+    let state = room.engine.state(visitor.handle);
+    let lacking = (speed - state.velocity.dot(meeting.normal)).max(0.0);
+    room.engine.set_velocity(visitor.handle, state.velocity + lacking * meeting.normal, state.spin);
+}
+
+fn spawn(template: &Body, spread: f32, room: &mut Room) {
+    let velocity = Vec2::from_angle(room.random.around_zero(spread)).rotate(template.velocity.into());
+    let body = Body { velocity: velocity.into(), ..template.clone() };
+    // In a full room the rule does nothing, and there is nobody to tell.
+    let _ = room.check_space_for(&body).map(|()| room.add_body(body, None));
+}

@@ -1,0 +1,101 @@
+//! Why a scene or a command was not accepted.
+
+use std::fmt;
+
+use ballroom_protocol::BodyId;
+
+/// One step of the way from the top of a scene to a value.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Step {
+    Key(String),
+    Index(usize),
+}
+
+/// A value that makes no sense, and where it is: `bodies[3].shape.circle: must be from 0.001 to 10000, but is -1`.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub struct Invalid {
+    pub(crate) path: Vec<Step>,
+    pub(crate) cause: String,
+}
+
+impl Invalid {
+    pub(crate) fn new(cause: impl Into<String>) -> Self {
+        Self { path: Vec::new(), cause: cause.into() }
+    }
+
+    /// The same fault, seen from the table that holds it under `key`.
+    pub(crate) fn under(mut self, key: &str) -> Self {
+        self.path.insert(0, Step::Key(key.to_owned()));
+        self
+    }
+
+    /// The same fault, seen from the table that holds it as `key[index]`.
+    pub(crate) fn under_item(mut self, key: &str, index: usize) -> Self {
+        self.path.insert(0, Step::Index(index));
+        self.under(key)
+    }
+}
+
+impl fmt::Display for Invalid {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (depth, step) in self.path.iter().enumerate() {
+            match step {
+                Step::Key(key) if depth == 0 => write!(formatter, "{}", key.escape_debug())?,
+                Step::Key(key) => write!(formatter, ".{}", key.escape_debug())?,
+                Step::Index(index) => write!(formatter, "[{index}]")?,
+            }
+        }
+        let separator = if self.path.is_empty() { "" } else { ": " };
+        write!(formatter, "{separator}{}", self.cause)
+    }
+}
+
+/// Why a command did nothing.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("{message}")]
+pub struct Refusal {
+    /// For programs: `invalid`, `not_found`, `forbidden`, `quota` or `full`.
+    pub code: &'static str,
+    /// For people.
+    pub message: String,
+    /// Seconds until the same command would be accepted, if waiting helps.
+    pub retry_after: Option<f32>,
+}
+
+impl Refusal {
+    fn new(code: &'static str, message: impl Into<String>) -> Self {
+        Self { code, message: message.into(), retry_after: None }
+    }
+
+    pub(crate) fn invalid(message: impl Into<String>) -> Self {
+        Self::new("invalid", message)
+    }
+
+    pub(crate) fn not_found(message: impl Into<String>) -> Self {
+        Self::new("not_found", message)
+    }
+
+    pub(crate) fn no_such_body(id: BodyId) -> Self {
+        Self::not_found(format!("there is no body {id}"))
+    }
+
+    pub(crate) fn forbidden(message: impl Into<String>) -> Self {
+        Self::new("forbidden", message)
+    }
+
+    /// The sender has had their share.
+    pub(crate) fn quota(message: impl Into<String>, retry_after: Option<f32>) -> Self {
+        Self { retry_after, ..Self::new("quota", message) }
+    }
+
+    /// The room has no space for more.
+    pub(crate) fn full(message: impl Into<String>) -> Self {
+        Self::new("full", message)
+    }
+}
+
+impl From<Invalid> for Refusal {
+    fn from(invalid: Invalid) -> Self {
+        Self::invalid(invalid.to_string())
+    }
+}

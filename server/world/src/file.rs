@@ -1,0 +1,122 @@
+//! Reads scene files, and says where a bad one goes wrong.
+
+mod locate;
+
+use std::{fmt, path::Path};
+
+use ballroom_protocol::scene::Scene;
+use serde::{Deserialize, Deserializer};
+use serde_path_to_error::Segment;
+
+use crate::{Invalid, Limits, check, error::Step};
+
+/// A scene file that cannot be used: `room.toml:12:9: bodies[3].shape.circle: must be from ...`.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub struct SceneError {
+    /// The file's name.
+    pub file: String,
+    /// The line and column, counting from 1.
+    pub place: Option<(usize, usize)>,
+    /// What is wrong.
+    pub cause: String,
+}
+
+impl fmt::Display for SceneError {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.place {
+            Some((line, column)) => write!(formatter, "{}:{line}:{column}: {}", self.file, self.cause),
+            None => write!(formatter, "{}: {}", self.file, self.cause),
+        }
+    }
+}
+
+/// Reads and checks a scene file.
+pub fn load_scene(path: &Path) -> Result<Scene, SceneError> {
+    let file = path.display().to_string();
+    match std::fs::read(path) {
+        Ok(bytes) => parse_scene(&bytes, &file),
+        Err(error) => Err(SceneError { file, place: None, cause: error.to_string() }),
+    }
+}
+
+/// Parses and checks a scene file's bytes. It is JSON if it starts with `{` or its name ends in `.json`, else TOML.
+pub fn parse_scene(bytes: &[u8], file_name: &str) -> Result<Scene, SceneError> {
+    let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
+    let named_json = Path::new(file_name).extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
+    let format = if named_json || text.trim_start().starts_with('{') { Format::Json } else { Format::Toml };
+    let source = Source { file_name, text: &text, format };
+    if malformed {
+        let place = text.find(char::REPLACEMENT_CHARACTER).map(|offset| locate::line_and_column(&text, offset));
+        return Err(source.error(place, "this is not UTF-8 text; save the file as UTF-8"));
+    }
+    let scene = match format {
+        Format::Json => source.parse_json()?,
+        Format::Toml => source.parse_toml()?,
+    };
+    check::scene(&scene, &Limits::NONE).map_err(|invalid| source.explain(&invalid))?;
+    Ok(scene)
+}
+
+#[derive(Clone, Copy)]
+enum Format {
+    Json,
+    Toml,
+}
+
+struct Source<'a> {
+    file_name: &'a str,
+    text: &'a str,
+    format: Format,
+}
+
+impl Source<'_> {
+    fn parse_json(&self) -> Result<Scene, SceneError> {
+        serde_json::from_str(self.text).map_err(|direct| {
+            // Only a bad file pays for this second reading, which knows the path to the fault.
+            let syntax = match serde_json::from_str::<serde_json::Value>(self.text) {
+                Ok(value) => match with_path(&value) {
+                    Err(invalid) => return self.explain(&invalid),
+                    Ok(_) => direct,
+                },
+                Err(syntax) => syntax,
+            };
+            let message = syntax.to_string();
+            let cause = message.rsplit_once(" at line ").map_or(message.as_str(), |(cause, _)| cause);
+            self.error(Some((syntax.line(), syntax.column())), cause)
+        })
+    }
+
+    fn parse_toml(&self) -> Result<Scene, SceneError> {
+        // Read straight from the text, `[1, 2, 3]` would silently pass for `[1, 2]`. A `Value` checks lengths.
+        let table: toml::Table = toml::from_str(self.text).map_err(|error| {
+            self.error(error.span().map(|span| locate::line_and_column(self.text, span.start)), error.message())
+        })?;
+        with_path(toml::Value::Table(table)).map_err(|invalid| self.explain(&invalid))
+    }
+
+    fn explain(&self, invalid: &Invalid) -> SceneError {
+        let place = match self.format {
+            Format::Json => locate::in_json(self.text, &invalid.path),
+            Format::Toml => locate::in_toml(self.text, &invalid.path),
+        };
+        self.error(place, &invalid.to_string())
+    }
+
+    fn error(&self, place: Option<(usize, usize)>, cause: &str) -> SceneError {
+        SceneError { file: self.file_name.to_owned(), place, cause: cause.to_owned() }
+    }
+}
+
+fn with_path<'de>(deserializer: impl Deserializer<'de>) -> Result<Scene, Invalid> {
+    let mut track = serde_path_to_error::Track::new();
+    Scene::deserialize(serde_path_to_error::Deserializer::new(deserializer, &mut track)).map_err(|error| {
+        let step = |segment: &Segment| match segment {
+            Segment::Seq { index } => Some(Step::Index(*index)),
+            Segment::Map { key } | Segment::Enum { variant: key } => Some(Step::Key(key.clone())),
+            Segment::Unknown => None,
+        };
+        let message = error.to_string();
+        let cause = message.lines().next().unwrap_or_default().replace("f32", "a number");
+        Invalid { path: track.path().iter().map_while(step).collect(), cause }
+    })
+}

@@ -1,0 +1,152 @@
+//! The room's joints. Each is known by the id of the prop that shows it.
+
+mod link;
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
+
+use ballroom_physics::{JointHandle, Pose, Shape, State, overlap};
+use ballroom_protocol::{
+    BodyId, PlayerId, PropId,
+    prop::Prop,
+    scene::{BodyRef, Joint, Scene},
+};
+use glam::Vec2;
+
+pub(crate) use self::link::Link;
+use crate::{Invalid, check::Names, room::Room};
+
+/// How near a stroke must pass to a joint to cut it, as a share of the screen's height.
+const BLADE: f32 = 0.008;
+
+#[derive(Clone, Default)]
+pub(crate) struct Joints {
+    links: Arc<BTreeMap<PropId, (Link, JointHandle)>>,
+    /// Those whose motors answer to keys.
+    keyed: BTreeSet<PropId>,
+}
+
+impl Joints {
+    pub(crate) fn len(&self) -> usize {
+        self.links.len()
+    }
+
+    fn iter(&self) -> impl Iterator<Item = (PropId, &Link)> {
+        self.links.iter().map(|(&id, (link, _))| (id, link))
+    }
+
+    pub(crate) fn of(&self, body: BodyId) -> impl Iterator<Item = &Link> {
+        self.iter().map(|(_, link)| link).filter(move |link| link.bodies().any(|end| end == body))
+    }
+
+    pub(crate) fn owned_by(&self, player: PlayerId) -> usize {
+        self.iter().filter(|(_, link)| link.owner == Some(player)).count()
+    }
+}
+
+impl Room {
+    /// Adds a scene's joints to a room that holds just that scene's bodies.
+    pub(crate) fn load_joints(
+        &mut self,
+        scene: &Scene,
+        owner: impl Fn(usize) -> Option<PlayerId>,
+    ) -> Result<(), Invalid> {
+        let names = Names::of(scene)?;
+        for (index, joint) in scene.joints.iter().enumerate() {
+            let find =
+                |end: &Option<BodyRef>| end.as_ref().map(|end| Ok(self.bodies.ids()[names.index(end)?])).transpose();
+            let link = Link::new(joint, [find(&joint.a)?, find(&joint.b)?], owner(index), self);
+            self.add_link(link);
+        }
+        Ok(())
+    }
+
+    pub(crate) fn add_link(&mut self, link: Link) -> PropId {
+        let id = link.id;
+        self.props.set(id, Prop::Joint(link.prop()));
+        let handle = self.join_in_engine(&link);
+        if let Some(motor) = link.motor().filter(|motor| !motor.keys.is_empty()) {
+            self.joints.keyed.insert(id);
+            self.offer_controls(motor.keys.keys().copied());
+        }
+        Arc::make_mut(&mut self.joints.links).insert(id, (link, handle));
+        id
+    }
+
+    /// The engine takes a joint to be at rest when it is added. One that is not, such as a saved wheel under load,
+    /// is added with a body moved back to its rest for the moment.
+    fn join_in_engine(&mut self, link: &Link) -> JointHandle {
+        let [a, b] = link.points(self);
+        let (end, shift) = if link.ends[1].body.is_some() { (1, a - b) } else { (0, b - a) };
+        let Some(handle) = self.handle(link.ends[end].body).filter(|_| !link.spans_a_gap() && shift.length() > 1e-4)
+        else {
+            return self.engine.add_joint(link.spec(self));
+        };
+        let state = self.engine.state(handle);
+        self.engine.set_state(handle, State { position: state.position + shift, ..state });
+        let added = self.engine.add_joint(link.spec(self));
+        self.engine.set_state(handle, state);
+        added
+    }
+
+    /// Puts back those links whose bodies still exist, and counts them.
+    pub(crate) fn restore_links(&mut self, mut links: Vec<Link>) -> usize {
+        links.retain(|link| link.bodies().all(|body| self.bodies.get(body).is_some()));
+        links.truncate(self.limits.joints.saturating_sub(self.joints.len()));
+        let count = links.len();
+        links.into_iter().for_each(|link| _ = self.add_link(link));
+        count
+    }
+
+    pub(crate) fn remove_link(&mut self, id: PropId) -> Option<Link> {
+        let (link, handle) = Arc::make_mut(&mut self.joints.links).remove(&id)?;
+        self.engine.remove_joint(handle);
+        self.joints.keyed.remove(&id);
+        self.props.remove(id);
+        Some(link)
+    }
+
+    pub(crate) fn remove_links(&mut self, goes: impl Fn(&Link) -> bool) {
+        for id in self.joints.iter().filter(|(_, link)| goes(link)).map(|(id, _)| id).collect::<Vec<_>>() {
+            self.remove_link(id);
+        }
+    }
+
+    /// The joints that a stroke passes over, with their owners.
+    pub(crate) fn joints_crossing(&self, from: Vec2, to: Vec2) -> Vec<(PropId, Option<PlayerId>)> {
+        let blade = BLADE * self.stage.screen_height();
+        let line = |[from, to]: [Vec2; 2], radius| {
+            let shape = Shape::segment(Vec2::ZERO, to - from, radius).or_else(|_| Shape::circle(radius));
+            (shape.unwrap_or(Shape::point()), Pose::new(from, 0.0))
+        };
+        let (stroke, stroke_pose) = line([from, to], blade);
+        let is_crossed = |link: &Link| {
+            let (shape, pose) = line(link.points(self), blade);
+            overlap(&stroke, stroke_pose, &shape, pose).is_some()
+        };
+        self.joints.iter().filter(|(_, link)| is_crossed(link)).map(|(id, link)| (id, link.owner)).collect()
+    }
+
+    pub(crate) fn step_motors(&mut self) {
+        for (link, handle) in self.joints.keyed.iter().map(|id| &self.joints.links[id]) {
+            self.engine.set_motor(*handle, link.motor().map(|motor| link::drive(motor, self.players.keys)));
+        }
+    }
+
+    /// All but those that hold an avatar.
+    pub(crate) fn lasting_joints(&self) -> impl Iterator<Item = &Link> {
+        let lasts = |body| self.bodies.get(body).is_some_and(|record| record.avatar_of.is_none());
+        self.joints.iter().map(|(_, link)| link).filter(move |link| link.bodies().all(lasts))
+    }
+
+    pub(crate) fn export_joints(&self) -> Vec<Joint> {
+        let exported: Vec<BodyId> = self.bodies.lasting().map(|record| record.id).collect();
+        let refer_to = |id| match self.bodies.get(id).and_then(|record| record.body.name.clone()) {
+            Some(name) => BodyRef::Name(name),
+            None => BodyRef::Index(exported.partition_point(|&other| other < id) as u32),
+        };
+        self.lasting_joints().map(|link| link.export(self, refer_to)).collect()
+    }
+}

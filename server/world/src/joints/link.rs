@@ -1,0 +1,151 @@
+//! A joint in a form that stays true as its bodies move, and the way to it from a scene's form and back.
+
+use std::{f32::consts::TAU, sync::Arc};
+
+use ballroom_physics::{self as physics, JointSpec, Pose, Spring, Stiffness};
+use ballroom_protocol::{
+    BodyId, PlayerId, PropId,
+    prop::{Attachment, JointProp},
+    scene::{BodyRef, Joint, JointKind, Motor},
+};
+use glam::Vec2;
+
+use crate::{players::Keys, room::Room};
+
+/// Hertz and damping ratio of a spring whose scene gives neither: a slow, endless bounce.
+const PLAIN_SPRING: (f32, f32) = (1.0, 0.0);
+/// Likewise for a wheel: a car's suspension.
+const SUSPENSION: (f32, f32) = (4.0, 0.7);
+
+#[derive(Clone)]
+pub(crate) struct Link {
+    pub(super) id: PropId,
+    /// The joint as it was described. Its bodies, points and axis are out of date; the fields below replace them.
+    joint: Arc<Joint>,
+    pub(super) ends: [Attachment; 2],
+    /// In the first body's coordinates.
+    axis: Vec2,
+    length: f32,
+    /// The angle between the bodies from which a hinge's limits count.
+    rest_angle: f32,
+    pub(crate) owner: Option<PlayerId>,
+}
+
+impl Link {
+    pub(crate) fn new(joint: &Joint, bodies: [Option<BodyId>; 2], owner: Option<PlayerId>, room: &mut Room) -> Self {
+        let [a, b] = bodies.map(|body| room.pose(body));
+        let (anchor, anchor_b) = (joint.anchor.map(Vec2::from), joint.anchor_b.map(Vec2::from));
+        let points = if spans_a_gap(joint.kind) {
+            [anchor.unwrap_or(a.position), anchor_b.unwrap_or(b.position)]
+        } else {
+            let anchor = anchor.unwrap_or(if bodies[1].is_some() { b.position } else { a.position });
+            [anchor, anchor_b.unwrap_or(anchor)]
+        };
+        Self {
+            id: room.props.reserve(),
+            joint: Arc::new(joint.clone()),
+            ends: [0, 1].map(|end| Attachment { body: bodies[end], at: [a, b][end].to_local(points[end]).into() }),
+            axis: Vec2::from_angle(-a.angle).rotate(joint.axis.map_or(Vec2::Y, Vec2::from).normalize()),
+            length: joint.length.unwrap_or(points[0].distance(points[1]).clamp(0.001, 100_000.0)),
+            rest_angle: b.angle - a.angle,
+            owner,
+        }
+    }
+
+    pub(crate) fn bodies(&self) -> impl Iterator<Item = BodyId> {
+        self.ends.iter().filter_map(|end| end.body)
+    }
+
+    /// Follows a body that came back under a new id.
+    pub(crate) fn rename(&mut self, old: BodyId, new: BodyId) {
+        self.ends.iter_mut().filter(|end| end.body == Some(old)).for_each(|end| end.body = Some(new));
+    }
+
+    pub(super) fn spans_a_gap(&self) -> bool {
+        spans_a_gap(self.joint.kind)
+    }
+
+    pub(super) fn motor(&self) -> Option<&Motor> {
+        self.joint.motor.as_ref()
+    }
+
+    /// Where its ends are now.
+    pub(super) fn points(&self, room: &Room) -> [Vec2; 2] {
+        self.ends.map(|end| room.pose(end.body).to_world(end.at.into()))
+    }
+
+    fn poses(&self, room: &Room) -> [Pose; 2] {
+        self.ends.map(|end| room.pose(end.body))
+    }
+
+    /// Its limits, with a hinge's counted from the present angle.
+    fn limits(&self, room: &Room) -> Option<[f32; 2]> {
+        let limits = self.joint.limits?;
+        let [a, b] = self.poses(room);
+        if self.joint.kind != JointKind::Hinge {
+            return Some(limits);
+        }
+        let turned = b.angle - a.angle - self.rest_angle;
+        let whole_turns = ((turned - (limits[0] + limits[1]) / 2.0) / TAU).round();
+        Some(limits.map(|limit| limit - turned + whole_turns * TAU))
+    }
+
+    fn world_axis(&self, room: &Room) -> Vec2 {
+        Vec2::from_angle(self.poses(room)[0].angle).rotate(self.axis)
+    }
+
+    /// The joint as a scene would describe it now.
+    pub(super) fn export(&self, room: &Room, refer_to: impl Fn(BodyId) -> BodyRef) -> Joint {
+        let [anchor, anchor_b] = self.points(room);
+        let has_axis = matches!(self.joint.kind, JointKind::Slider | JointKind::Wheel);
+        Joint {
+            a: self.ends[0].body.map(&refer_to),
+            b: self.ends[1].body.map(&refer_to),
+            anchor: Some(anchor.into()),
+            anchor_b: (self.spans_a_gap() || anchor != anchor_b).then_some(anchor_b.into()),
+            length: self.spans_a_gap().then_some(self.length),
+            axis: has_axis.then(|| self.world_axis(room).into()),
+            limits: self.limits(room),
+            ..Joint::clone(&self.joint)
+        }
+    }
+
+    /// The joint as the engine wants it. Unless it spans a gap, its ends must be together.
+    pub(super) fn spec(&self, room: &Room) -> JointSpec {
+        let (anchors, length, axis) = (self.points(room), self.length, self.world_axis(room));
+        let (anchor, limits) = (anchors[0], self.limits(room));
+        let motor = self.motor().map(|motor| drive(motor, room.players.keys));
+        let spring = |(hertz, damping_ratio)| Spring {
+            stiffness: (self.joint.stiffness.map(Stiffness::Constant))
+                .unwrap_or(Stiffness::Hertz(self.joint.frequency.unwrap_or(hertz))),
+            damping_ratio: self.joint.damping.unwrap_or(damping_ratio),
+        };
+        let kind = match self.joint.kind {
+            JointKind::Hinge => physics::JointKind::Hinge { anchor, limits, motor },
+            JointKind::Rod => physics::JointKind::Rod { anchors, length },
+            JointKind::Rope => physics::JointKind::Rope { anchors, length },
+            JointKind::Spring => physics::JointKind::Spring { anchors, length, spring: spring(PLAIN_SPRING) },
+            JointKind::Slider => physics::JointKind::Slider { anchor, axis, limits, motor },
+            JointKind::Weld => physics::JointKind::Weld { anchor },
+            JointKind::Wheel => physics::JointKind::Wheel { anchor, axis, spring: spring(SUSPENSION), limits, motor },
+        };
+        let [a, b] = self.ends.map(|end| room.handle(end.body));
+        JointSpec { a, b, kind }
+    }
+
+    pub(super) fn prop(&self) -> JointProp {
+        let ([a, b], length) = (self.ends, if self.spans_a_gap() { self.length } else { 0.0 });
+        JointProp { kind: self.joint.kind, a, b, length, color: self.joint.color }
+    }
+}
+
+fn spans_a_gap(kind: JointKind) -> bool {
+    matches!(kind, JointKind::Rod | JointKind::Rope | JointKind::Spring)
+}
+
+/// What a motor does while these keys are held. Keys that disagree cancel out.
+pub(super) fn drive(motor: &Motor, keys: Keys) -> physics::Motor {
+    let held = motor.keys.iter().filter(|&(&key, _)| keys.holds(key)).map(|(_, &speed)| speed);
+    let speed = held.reduce(|sum, speed| sum + speed).or(motor.speed);
+    physics::Motor { speed: speed.unwrap_or(0.0), strength: speed.map_or(0.0, |_| motor.strength) }
+}

@@ -1,0 +1,68 @@
+//! A world in the form in which it is stored: its scene, and what a scene leaves out.
+
+use std::collections::BTreeMap;
+
+use ballroom_protocol::{BodyId, PlayerId, prop::FireworkProp, scene::Scene};
+use serde::{Deserialize, Serialize};
+
+use crate::{Invalid, Limits, Setup, World, check, room::Room};
+
+/// The newest format that this release writes and reads.
+const VERSION: u32 = 1;
+
+/// A stored world. It holds nothing of the engine's, so the engine is free to change. Serialise it with field names.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Save {
+    version: u32,
+    scene: Scene,
+    /// The id of each of the scene's bodies.
+    ids: Vec<BodyId>,
+    next_id: BodyId,
+    tick: u64,
+    random: u64,
+    body_owners: BTreeMap<BodyId, PlayerId>,
+    /// By the joint's place in the scene.
+    joint_owners: BTreeMap<usize, PlayerId>,
+    rockets: Vec<FireworkProp>,
+}
+
+impl World {
+    /// Everything that outlasts a restart.
+    pub fn save(&self) -> Save {
+        let room = &self.room;
+        let joint_owners = room.lasting_joints().enumerate().filter_map(|(index, link)| Some((index, link.owner?)));
+        Save {
+            version: VERSION,
+            scene: self.to_scene(),
+            ids: room.bodies.lasting().map(|record| record.id).collect(),
+            next_id: room.bodies.next_id,
+            tick: room.tick,
+            random: room.random.state(),
+            body_owners: room.bodies.lasting().filter_map(|record| Some((record.id, record.owner?))).collect(),
+            joint_owners: joint_owners.collect(),
+            rockets: room.fireworks.rockets().cloned().collect(),
+        }
+    }
+
+    /// Opens a save, with nobody in it. `limits` apply to what is added later, so lowering them loses nothing.
+    pub fn restore(save: Save, limits: Limits) -> Result<Self, Invalid> {
+        let Save { version, scene, ids, next_id, tick, random, body_owners, joint_owners, rockets } = save;
+        if version > VERSION {
+            return Err(Invalid::new(format!("it is in format {version}, and this release reads up to {VERSION}")));
+        }
+        check::scene(&scene, &Limits::NONE)?;
+        if ids.len() != scene.bodies.len() || !ids.iter().chain([&next_id]).is_sorted_by(|a, b| a < b) {
+            return Err(Invalid::new("do not match the bodies").under("ids"));
+        }
+        let mut room = Room::empty(&scene, Setup { seed: random, first_body: BodyId(0), limits });
+        room.tick = tick;
+        for (body, id) in scene.bodies.iter().zip(ids) {
+            room.bodies.next_id = id;
+            room.add_body(body.clone(), body_owners.get(&id).copied())?;
+        }
+        room.bodies.next_id = next_id;
+        room.load_joints(&scene, |index| joint_owners.get(&index).copied())?;
+        rockets.into_iter().for_each(|rocket| room.add_rocket(rocket));
+        Ok(Self::with_effects(room, &scene))
+    }
+}

@@ -1,0 +1,12 @@
+//! Plays rooms through the public interface, as the server does.
+
+mod building;
+mod files;
+mod fireworks;
+mod hands;
+mod manual;
+mod parts;
+mod saving;
+mod scenes;
+mod soak;
+mod support;

@@ -1,0 +1,105 @@
+//! Exports, saves and copies.
+
+use ballroom_protocol::BodyId;
+use ballroom_world::{Limits, Save, Setup, World, builtin_names, builtin_scene, parse_scene};
+use glam::Vec2;
+use serde_json::json;
+
+use crate::{fireworks::rockets, support::*};
+
+fn restart(play: &Play) -> Play {
+    let bytes = rmp_serde::to_vec_named(&play.world.save()).unwrap();
+    Play { world: World::restore(rmp_serde::from_slice(&bytes).unwrap(), Limits::default()).unwrap() }
+}
+
+#[test]
+fn every_scene_exported_and_loaded_again_is_the_same_room() {
+    for name in builtin_names() {
+        let mut play = Play::builtin(name);
+        play.ticks(20);
+        let text = serde_json::to_vec(&play.world.to_scene()).unwrap();
+        let scene = parse_scene(&text, name).unwrap_or_else(|error| panic!("{error}"));
+        let again = World::new(&scene, Setup::default()).unwrap();
+        assert_eq!(again.body_count(), play.world.body_count(), "{name}");
+        for (before, after) in play.world.body_states().iter().zip(again.body_states()) {
+            assert_at(after.position.into(), before.position, 1e-3);
+            assert_at(after.velocity.into(), before.velocity, 1e-3);
+        }
+        assert_eq!(again.to_scene().joints.len(), scene.joints.len(), "{name}");
+    }
+}
+
+#[test]
+fn joints_movers_and_respawns_go_on_after_a_restart_as_they_would_have() {
+    let followed = [
+        ("pendulum", ["bob", "weight"]),
+        ("motion", ["ellipse", "speeding"]),
+        ("friction", ["free", "braked"]),
+        ("workshop", ["car", "front wheel"]),
+    ];
+    for (scene, names) in followed {
+        let mut play = Play::builtin(scene);
+        play.run(1.3);
+        let mut restarted = restart(&play);
+        play.run(9.0);
+        restarted.run(9.0);
+        for name in names {
+            assert_at(restarted.position(name), play.position(name).into(), 0.03);
+        }
+    }
+}
+
+#[test]
+fn a_restart_keeps_ids_owners_and_rockets_but_not_players() {
+    let mut play = Play::builtin("ships");
+    play.world.join(ANN.player, "Ann");
+    play.ticks(1);
+    let spawn = json!({"type": "spawn", "body": {"shape": {"circle": 0.5}, "position": [3, 13]}});
+    let id = play.send(ANN, spawn.clone()).id.unwrap();
+    play.send(ANN, json!({"type": "firework"}));
+    play.ticks(5);
+
+    let mut restarted = restart(&play);
+    assert_eq!(restarted.world.body_count(), play.world.body_count() - 1);
+    assert_eq!((restarted.world.tick(), restarted.world.players().count()), (6, 0));
+    assert_eq!(rockets(&mut restarted), rockets(&mut play));
+    assert_eq!(restarted.refused(BOB, json!({"type": "remove", "id": id})).code, "forbidden");
+    restarted.send(ANN, json!({"type": "remove", "id": id}));
+    assert!(restarted.send(BOB, spawn).id.unwrap() > id);
+}
+
+#[test]
+fn a_save_from_a_later_release_is_refused() {
+    let mut save = serde_json::to_value(Play::builtin("pendulum").world.save()).unwrap();
+    save["version"] = json!(99);
+    let refusal = World::restore(serde_json::from_value::<Save>(save).unwrap(), Limits::default()).err().unwrap();
+    assert!(refusal.to_string().contains("format 99"), "{refusal}");
+}
+
+#[test]
+fn a_copy_goes_on_exactly_as_the_original_whether_or_not_anyone_looks() {
+    for name in ["playground", "quadtree", "collisions"] {
+        let mut play = Play::builtin(name);
+        play.run(0.5);
+        play.send(ANN, json!({"type": "grab", "at": Vec2::from(play.world.body_states()[11].position)}));
+        play.send(ANN, json!({"type": "drag", "to": [3, 3]}));
+        let mut copy = play.clone();
+        for _ in 0..60 {
+            play.ticks(1);
+            copy.ticks(1);
+            copy.world.frame();
+        }
+        assert_eq!(copy.world.hash(), play.world.hash(), "{name}");
+        copy.ticks(1);
+        assert_ne!(copy.world.hash(), play.world.hash());
+    }
+}
+
+#[test]
+fn a_new_scene_numbers_its_bodies_on_from_the_old() {
+    let setup = Setup { first_body: BodyId(500), ..Setup::default() };
+    let mut play = Play { world: World::new(&builtin_scene("pendulum").unwrap(), setup).unwrap() };
+    play.run(1.0);
+    assert_eq!(play.id("bob"), BodyId(501));
+    assert_near(play.position("bob").distance(Vec2::new(6.2, 15.0)), 7.84, 0.02);
+}
