@@ -18,7 +18,7 @@ pub(crate) use self::{
     table::{Bodies, Record},
     touch::FASTEST_THROW,
 };
-use crate::{Invalid, Refusal, boundaries::AreaId, driving, room::Room, shapes};
+use crate::{Invalid, Refusal, boundaries::AreaId, check::values::nameable, driving, room::Room, shapes};
 
 impl Room {
     pub(crate) fn check_space_for(&self, body: &Body) -> Result<(), Refusal> {
@@ -142,7 +142,7 @@ impl Room {
     pub(crate) fn export_body(&self, record: &Record) -> Body {
         let State { position, angle, velocity, spin } = self.engine.state(record.handle);
         let mut body =
-            Body { position: position.into(), angle, velocity: velocity.into(), spin, ..Body::clone(&record.body) };
+            Body { position: nameable(position), angle, velocity: velocity.into(), spin, ..Body::clone(&record.body) };
         if let Some(script) = self.scripts.get(&record.id) {
             script.export(&record.body, &mut body);
         }

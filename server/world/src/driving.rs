@@ -1,6 +1,6 @@
 //! Free bodies that keys steer, or that a steady force pushes.
 
-use ballroom_physics::State;
+use ballroom_physics::{MAX_SPEED, MAX_SPIN, State};
 use ballroom_protocol::scene::{Body, Key, Mover, Steer};
 use glam::Vec2;
 
@@ -31,8 +31,11 @@ impl Room {
             let state = self.engine.state(handle);
             let (acceleration, spin) =
                 body.steer.map_or((Vec2::ZERO, state.spin), |steer| respond(steer, keys, &state));
-            let force = Vec2::from(body.force) + acceleration * self.engine.mass(handle);
-            self.engine.apply_force(handle, force, body.torque);
+            let (mass, inertia) = (self.engine.mass(handle), self.engine.inertia(handle));
+            // More than takes a body to the engine's top speed in one tick would only overflow its sums.
+            let force = (Vec2::from(body.force) + acceleration * mass).clamp_length_max(mass * MAX_SPEED / TICK);
+            let most_torque = inertia * MAX_SPIN / TICK;
+            self.engine.apply_force(handle, force, body.torque.clamp(-most_torque, most_torque));
             if (spin - state.spin).abs() > 1e-3 {
                 self.engine.set_velocity(handle, state.velocity, spin);
             }

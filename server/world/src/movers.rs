@@ -10,10 +10,10 @@ use ballroom_protocol::{
 };
 use glam::Vec2;
 
-use crate::{TICK, TICKS_PER_SECOND, bodies::Record, players::Keys, room::Room, shapes};
+use crate::{TICK, TICKS_PER_SECOND, bodies::Record, check::values::nameable, players::Keys, room::Room, shapes};
 
 /// Metres beyond the room that a glide can carry a body when no boundary brings it back.
-const FARTHEST: f32 = 1_000.0;
+const FARTHEST: f32 = 10_000.0;
 
 /// Where a body's movers have got to.
 #[derive(Clone)]
@@ -40,7 +40,7 @@ impl Script {
 
     /// Writes the script's progress into a body, with no key held.
     pub(crate) fn export(&self, original: &Body, body: &mut Body) {
-        body.position = (self.base + cycle_offset(&original.movers, self.clock)).into();
+        body.position = nameable(self.base + cycle_offset(&original.movers, self.clock));
         body.angle = self.base_angle;
         body.clock = self.clock;
     }

@@ -120,9 +120,9 @@ fn mover(mover: &Mover) -> Checked {
     match *mover {
         Mover::Turn(rate) => number("turn", rate, -100.0..=100.0),
         Mover::Orbit { radii, period, phase } => {
-            table("orbit", numbers("radii", radii, PLACE).and(cycle(period, phase)))
+            table("orbit", numbers("radii", radii, SWING).and(cycle(period, phase)))
         }
-        Mover::Sway { by, period, phase } => table("sway", numbers("by", by, PLACE).and(cycle(period, phase))),
+        Mover::Sway { by, period, phase } => table("sway", numbers("by", by, SWING).and(cycle(period, phase))),
         Mover::Pulse { by, period } => table("pulse", number("by", by, 0.0..=0.9).and(cycle(period, 0.0))),
         Mover::Glide { speed, acceleration, angle } => table(
             "glide",
@@ -135,7 +135,7 @@ fn mover(mover: &Mover) -> Checked {
         Mover::Press { turn, slide, time, back, .. } => table(
             "press",
             number("turn", turn, -100.0..=100.0)
-                .and(numbers("slide", slide, PLACE))
+                .and(numbers("slide", slide, SWING))
                 .and(number("time", time, PERIOD))
                 .and(number("back", back, PERIOD)),
         ),

@@ -2,7 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use ballroom_protocol::scene::Span;
+use ballroom_protocol::scene::{Span, Xy};
+use glam::Vec2;
 
 use crate::Invalid;
 
@@ -11,6 +12,8 @@ pub(crate) type Range = RangeInclusive<f32>;
 
 /// Metres. At the far end, a 32-bit float still tells places a centimetre apart.
 pub(crate) const PLACE: Range = -100_000.0..=100_000.0;
+/// Metres that a mover may stray from its middle.
+pub(crate) const SWING: Range = -1_000.0..=1_000.0;
 /// Metres.
 pub(crate) const LENGTH: Range = 0.001..=100_000.0;
 /// Metres, for what may also be nothing.
@@ -36,6 +39,11 @@ pub(crate) const PERIOD: Range = 0.01..=86_400.0;
 pub(crate) const NAME_LENGTH: usize = 100;
 /// Characters in a hint or a label.
 pub(crate) const SENTENCE_LENGTH: usize = 300;
+
+/// The nearest place that a scene may name. A room can fling a body anywhere, and its export must still load.
+pub(crate) fn nameable(point: Vec2) -> Xy {
+    point.to_array().map(|value| value.clamp(*PLACE.start(), *PLACE.end()))
+}
 
 pub(crate) fn fault(key: &str, cause: impl Into<String>) -> Checked {
     Err(Invalid::new(cause).under(key))

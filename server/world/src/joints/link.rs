@@ -10,7 +10,7 @@ use ballroom_protocol::{
 };
 use glam::Vec2;
 
-use crate::{players::Keys, room::Room};
+use crate::{check::values::nameable, players::Keys, room::Room};
 
 /// Hertz and damping ratio of a spring whose scene gives neither: a slow, endless bounce.
 const PLAIN_SPRING: (f32, f32) = (1.0, 0.0);
@@ -101,8 +101,8 @@ impl Link {
         Joint {
             a: self.ends[0].body.map(&refer_to),
             b: self.ends[1].body.map(&refer_to),
-            anchor: Some(anchor.into()),
-            anchor_b: (self.spans_a_gap() || anchor != anchor_b).then_some(anchor_b.into()),
+            anchor: Some(nameable(anchor)),
+            anchor_b: (self.spans_a_gap() || anchor != anchor_b).then_some(nameable(anchor_b)),
             length: self.spans_a_gap().then_some(self.length),
             axis: has_axis.then(|| self.world_axis(room).into()),
             limits: self.limits(room),

@@ -55,6 +55,19 @@ fn the_gas_keeps_its_energy() {
 }
 
 #[test]
+fn the_gas_keeps_its_momentum_while_no_wall_takes_any() {
+    let mut scene = Play::builtin("gas").world.to_scene();
+    scene.world.size = [1000.0; 2];
+    scene.bodies.iter_mut().for_each(|body| body.position = body.position.map(|value| value + 100.0));
+    let momentum = |bodies: &[Body]| -> Vec2 {
+        bodies.iter().map(|body| PI * body.shape.reach().powi(2) * Vec2::from(body.velocity)).sum()
+    };
+    let mut play = Play::toml(&serde_json::to_string(&scene).unwrap());
+    play.run(3.0);
+    assert_at(momentum(&play.world.to_scene().bodies), momentum(&scene.bodies).into(), 0.01);
+}
+
+#[test]
 fn fireworks_launch_by_themselves_until_somebody_does() {
     let mut play = Play::builtin("fireworks");
     play.run(4.0);
