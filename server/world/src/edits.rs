@@ -1,6 +1,6 @@
-//! Building: adding, changing and removing things, who may, and taking it back.
+//! Building: adding, changing and removing things, and who may.
 
-use std::collections::{BTreeMap, VecDeque};
+mod undo;
 
 use ballroom_protocol::{
     BodyId, PlayerId, PropId,
@@ -9,27 +9,12 @@ use ballroom_protocol::{
 };
 use glam::Vec2;
 
-use crate::{Actor, Outcome, Refusal, check, joints::Link, room::Room, shapes};
+use self::undo::Edit;
+pub(crate) use self::undo::History;
+use crate::{Actor, Refusal, check, joints::Link, room::Room, shapes};
 
-/// Edits that one player can take back.
-const UNDO_DEPTH: usize = 50;
-/// Players whose edits are remembered. Past it, the one who edited longest ago is forgotten.
-const UNDO_PLAYERS: usize = 256;
 /// Vertices in a guest's shape: enough for one drawn by hand.
 const GUEST_VERTICES: usize = 256;
-
-/// An edit, with what it takes to reverse it.
-#[derive(Clone)]
-enum Edit {
-    Spawned(BodyId),
-    Removed { id: BodyId, body: Box<Body>, owner: Option<PlayerId>, links: Vec<Link> },
-    Changed(BodyId, Box<Body>),
-    Tied(PropId),
-    Cut(Vec<Link>),
-}
-
-#[derive(Clone, Default)]
-pub(crate) struct History(BTreeMap<PlayerId, VecDeque<(u64, Edit)>>);
 
 impl Room {
     pub(crate) fn spawn(&mut self, actor: Actor, body: &Body) -> Result<BodyId, Refusal> {
@@ -62,7 +47,7 @@ impl Room {
             self.check_inside(&new)?;
         }
         self.replace_body(edit.id, new)?;
-        self.remember(actor, Edit::Changed(edit.id, Box::new(old)));
+        self.remember(actor, Edit::Changed(edit.id, Box::new((old, edit.clone()))));
         Ok(())
     }
 
@@ -121,56 +106,6 @@ impl Room {
         self.history = History::default();
     }
 
-    pub(crate) fn undo(&mut self, actor: Actor) -> Result<Outcome, Refusal> {
-        // An edit to something that has since gone is passed over.
-        while let Some((tick, edit)) = self.history.0.get_mut(&actor.player).and_then(VecDeque::pop_back) {
-            match self.reverse(edit.clone()) {
-                Ok(None) => {}
-                Ok(Some(outcome)) => return Ok(outcome),
-                Err(refusal) => {
-                    self.history.0.entry(actor.player).or_default().push_back((tick, edit));
-                    return Err(refusal);
-                }
-            }
-        }
-        Err(Refusal::not_found("you have nothing to undo"))
-    }
-
-    fn reverse(&mut self, edit: Edit) -> Result<Option<Outcome>, Refusal> {
-        let reversed = match edit {
-            Edit::Spawned(id) | Edit::Changed(id, _) if self.bodies.get(id).is_none() => false,
-            Edit::Spawned(id) => {
-                self.remove_bodies(&[id]);
-                true
-            }
-            Edit::Changed(id, old) => self.replace_body(id, *old).map(|()| true)?,
-            Edit::Tied(id) => self.remove_link(id).is_some(),
-            Edit::Cut(links) => self.restore_links(links) > 0,
-            Edit::Removed { id: old_id, body, owner, mut links } => {
-                self.check_space_for(&body)?;
-                let id = self.add_body(*body, owner)?;
-                links.iter_mut().for_each(|link| link.rename(old_id, id));
-                self.restore_links(links);
-                self.history.rename(old_id, id);
-                return Ok(Some(Outcome { id: Some(id), edit: true }));
-            }
-        };
-        Ok(reversed.then_some(Outcome::EDIT))
-    }
-
-    fn remember(&mut self, actor: Actor, edit: Edit) {
-        let players = &mut self.history.0;
-        let edits = players.entry(actor.player).or_default();
-        if edits.len() == UNDO_DEPTH {
-            edits.pop_front();
-        }
-        edits.push_back((self.tick, edit));
-        if players.len() > UNDO_PLAYERS {
-            let stalest = players.iter().min_by_key(|(_, edits)| edits.back().map(|(tick, _)| *tick));
-            players.remove(&stalest.map_or(actor.player, |(&player, _)| player));
-        }
-    }
-
     /// A body as it is now and its owner, if the actor may change it.
     fn own_body(&self, actor: Actor, id: BodyId) -> Result<(Body, Option<PlayerId>), Refusal> {
         let record = self.bodies.get(id).ok_or(Refusal::no_such_body(id))?;
@@ -193,21 +128,6 @@ impl Room {
             return Err(Refusal::invalid(format!("shape: a guest's may have at most {GUEST_VERTICES} vertices")));
         }
         Ok(())
-    }
-}
-
-impl History {
-    /// Follows a body that came back under a new id.
-    fn rename(&mut self, old: BodyId, new: BodyId) {
-        for (_, edit) in self.0.values_mut().flatten() {
-            match edit {
-                Edit::Spawned(id) | Edit::Changed(id, _) if *id == old => *id = new,
-                Edit::Removed { links, .. } | Edit::Cut(links) => {
-                    links.iter_mut().for_each(|link| link.rename(old, new))
-                }
-                _ => {}
-            }
-        }
     }
 }
 

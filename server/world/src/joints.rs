@@ -7,7 +7,7 @@ use std::{
     sync::Arc,
 };
 
-use ballroom_physics::{JointHandle, Pose, Shape, State, overlap};
+use ballroom_physics::{Bounds, JointHandle, Pose, Shape, State, overlap};
 use ballroom_protocol::{
     BodyId, PlayerId, PropId,
     prop::Prop,
@@ -117,14 +117,18 @@ impl Room {
     /// The joints that a stroke passes over, with their owners.
     pub(crate) fn joints_crossing(&self, from: Vec2, to: Vec2) -> Vec<(PropId, Option<PlayerId>)> {
         let blade = BLADE * self.stage.screen_height();
-        let line = |[from, to]: [Vec2; 2], radius| {
-            let shape = Shape::segment(Vec2::ZERO, to - from, radius).or_else(|_| Shape::circle(radius));
+        let line = |[from, to]: [Vec2; 2]| {
+            let shape = Shape::segment(Vec2::ZERO, to - from, blade).or_else(|_| Shape::circle(blade));
             (shape.unwrap_or(Shape::point()), Pose::new(from, 0.0))
         };
-        let (stroke, stroke_pose) = line([from, to], blade);
+        let (stroke, stroke_pose) = line([from, to]);
+        let reach = Bounds::new(from, to).grown(2.0 * blade);
         let is_crossed = |link: &Link| {
-            let (shape, pose) = line(link.points(self), blade);
-            overlap(&stroke, stroke_pose, &shape, pose).is_some()
+            let [a, b] = link.points(self);
+            Bounds::new(a, b).intersects(reach) && {
+                let (shape, pose) = line([a, b]);
+                overlap(&stroke, stroke_pose, &shape, pose).is_some()
+            }
         };
         self.joints.iter().filter(|(_, link)| is_crossed(link)).map(|(id, link)| (id, link.owner)).collect()
     }

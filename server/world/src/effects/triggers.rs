@@ -1,7 +1,9 @@
 //! Counters, and the rules that act when something touches, counts or waits.
 
+mod watched;
+
 use std::{
-    collections::{BTreeMap, BTreeSet, VecDeque},
+    collections::{BTreeMap, VecDeque},
     hash::{DefaultHasher, Hash},
     sync::Arc,
 };
@@ -15,6 +17,7 @@ use ballroom_protocol::{
 };
 use glam::Vec2;
 
+pub(crate) use self::watched::Watched;
 use super::Effect;
 use crate::{
     room::{Meeting, Room},
@@ -29,52 +32,6 @@ pub(crate) const TOUCHED: &str = "touched";
 const MOST_FIRINGS: usize = 4_096;
 /// Steps in which a flash fades. Each is sent to every viewer.
 const FADE_STEPS: f32 = 4.0;
-
-/// The bodies that a scene's triggers care about, which the room must know as it adds them.
-#[derive(Clone, Default)]
-pub(crate) struct Watched {
-    /// Those whose contacts the engine must report.
-    pub(crate) touches: Words,
-    /// Those whose start an export must keep.
-    pub(crate) respawns: Words,
-}
-
-/// Names and tags.
-#[derive(Clone, Default)]
-pub(crate) struct Words {
-    words: BTreeSet<String>,
-    anything: bool,
-}
-
-impl Words {
-    pub(crate) fn includes(&self, body: &Body) -> bool {
-        self.anything || [&body.name, &body.tag].into_iter().flatten().any(|word| self.words.contains(word))
-    }
-}
-
-impl Watched {
-    pub(crate) fn by(scene: &Scene) -> Self {
-        let mut watched = Self::default();
-        for Trigger { when, actions } in &scene.triggers {
-            let (touched, visitor) = match when {
-                Cause::Touch { body, by } => (Some(body), by.as_ref()),
-                _ => (None, None),
-            };
-            watched.touches.words.extend(touched.cloned());
-            for action in actions {
-                let word = match action {
-                    Action::Respawn(word) if word == TOUCHED => touched,
-                    Action::Respawn(word) if word == VISITOR => visitor,
-                    Action::Respawn(word) => Some(word),
-                    _ => continue,
-                };
-                watched.respawns.anything |= word.is_none();
-                watched.respawns.words.extend(word.cloned());
-            }
-        }
-        watched
-    }
-}
 
 #[derive(Clone)]
 pub(super) struct Triggers {
