@@ -187,6 +187,12 @@ pub enum Access {
 }
 
 impl Command {
+    /// Whether it is one of a stream from a pointer or a keyboard. These work only on a socket, and get no `ok`.
+    pub fn is_gesture(&self) -> bool {
+        use Command::*;
+        matches!(self, Grab { .. } | Drag { .. } | Release { .. } | Point { .. } | Keys { .. })
+    }
+
     /// What the sender must be allowed to do.
     pub fn needs(&self) -> Access {
         use Command::*;

@@ -5,11 +5,11 @@ use std::time::Duration;
 use bytes::Bytes;
 use futures_util::{SinkExt, StreamExt};
 use tokio::net::TcpStream;
-use tokio_tungstenite::tungstenite::{Message, protocol::WebSocketConfig};
+use tokio_tungstenite::tungstenite::{ClientRequestBuilder, Error, Message, protocol::WebSocketConfig};
 use tokio_tungstenite::{MaybeTlsStream, WebSocketStream};
 use url::Url;
 
-use super::ClientError;
+use super::{ClientError, RoomAddress};
 use crate::command::Request;
 use crate::message::{PROTOCOL_VERSION, ServerMessage, Welcome};
 
@@ -36,13 +36,14 @@ pub enum Stream {
 pub struct Connect {
     url: String,
     query: Vec<(&'static str, String)>,
+    key: Option<String>,
     pub(crate) timeout: Duration,
 }
 
 impl Connect {
     /// To the room whose page is at `url`. A server's own address means its room `main`.
     pub fn new(url: impl Into<String>) -> Self {
-        Self { url: url.into(), query: Vec::new(), timeout: Duration::from_secs(10) }
+        Self { url: url.into(), query: Vec::new(), key: None, timeout: Duration::from_secs(10) }
     }
 
     /// On this stream rather than the compact one.
@@ -64,6 +65,11 @@ impl Connect {
         self.with("resume", token)
     }
 
+    /// As the room's host.
+    pub fn key(self, key: impl Into<String>) -> Self {
+        Self { key: Some(key.into()), ..self }
+    }
+
     /// Waiting this long, rather than ten seconds, for the welcome and for anything after it.
     pub fn timeout(self, timeout: Duration) -> Self {
         Self { timeout, ..self }
@@ -77,8 +83,11 @@ impl Connect {
             .max_frame_size(Some(MAX_MESSAGE_BYTES))
             .max_message_size(Some(MAX_MESSAGE_BYTES));
         let opening = async {
-            let (socket, _) =
-                tokio_tungstenite::connect_async_with_config(address.as_str(), Some(config), true).await?;
+            let mut request = ClientRequestBuilder::new(address.as_str().parse().map_err(Error::from)?);
+            if let Some(key) = &self.key {
+                request = request.with_header("Authorization", format!("Bearer {key}"));
+            }
+            let (socket, _) = tokio_tungstenite::connect_async_with_config(request, Some(config), true).await?;
             let mut connection = Connection { socket, welcome: Welcome::default() };
             match ServerMessage::decode(&connection.receive().await?) {
                 Ok(ServerMessage::Welcome(welcome)) if welcome.protocol == PROTOCOL_VERSION => {
@@ -98,23 +107,8 @@ impl Connect {
     }
 
     fn socket_address(&self) -> Option<Url> {
-        let mut url = Url::parse(&self.url).ok()?;
-        let scheme = match url.scheme() {
-            "http" | "ws" => "ws",
-            "https" | "wss" => "wss",
-            _ => return None,
-        };
-        url.set_scheme(scheme).ok()?;
-        // Whatever comes before `/r/` is a proxy's prefix, and stays.
-        let path = url.path().trim_end_matches('/');
-        let path = match path.rsplit('/').collect::<Vec<_>>()[..] {
-            [_, "r", ..] => format!("{path}/ws"),
-            ["ws" | "remote", _, "r", ..] => format!("{}/ws", path.rsplit_once('/')?.0),
-            _ => format!("{path}/r/main/ws"),
-        };
-        url.set_path(&path);
-        url.set_fragment(None);
-        url.set_query(None);
+        let RoomAddress { base, room } = self.url.parse().ok()?;
+        let mut url = Url::parse(&format!("{}/r/{room}/ws", base.replacen("http", "ws", 1))).ok()?;
         for (key, value) in &self.query {
             url.query_pairs_mut().append_pair(key, value);
         }

@@ -17,11 +17,13 @@
 //! Nothing runs in the background: the socket is read only while a method is awaited, so a client that is left alone
 //! is a slow reader. Every wait ends with [`ClientError::TimedOut`] at the latest, so a failing test does not hang.
 
+mod address;
 mod connection;
 mod error;
 
 use std::time::Duration;
 
+pub use address::RoomAddress;
 pub use connection::{Connect, Connection, Stream};
 pub use error::ClientError;
 
@@ -66,18 +68,21 @@ impl Client {
 
     /// Sends a command and waits until it has been carried out. A refusal is [`ClientError::Refused`].
     ///
-    /// The commands of a hand or of keys get no `ok`, so for them it waits for the snapshot that shows them, which
-    /// only the compact stream has.
+    /// The commands of a hand or of keys get no `ok`, so for them it waits for the snapshot that shows them.
     pub async fn request(&mut self, command: Command) -> Result<Done, ClientError> {
-        use Command::{Drag, Grab, Keys, Point, Release};
         self.last_seq += 1;
         let (seq, me) = (self.last_seq, self.welcome().player);
-        let gets_no_ok = matches!(command, Grab { .. } | Drag { .. } | Release { .. } | Point { .. } | Keys { .. });
+        let is_gesture = command.is_gesture();
         self.connection.send(&Request { seq: Some(seq), command }).await?;
+        if is_gesture && self.frame().size == glam::Vec2::ZERO {
+            // No snapshot may ever name it: the first is a keyframe, and this stream may have none at all. Commands
+            // are applied in order, so a ping's answer serves instead.
+            self.connection.send(&Request { seq: Some(seq), command: Command::Ping }).await?;
+        }
         let answer = self.until(|message| match message {
             ServerMessage::Ok(done) if done.seq == Some(seq) => Some(Ok(done)),
             ServerMessage::Error(refused) if refused.seq == Some(seq) => Some(Err(refused.into())),
-            ServerMessage::Snapshot(snapshot) if gets_no_ok && snapshot.applied.contains(&(me, seq)) => {
+            ServerMessage::Snapshot(snapshot) if is_gesture && snapshot.applied.contains(&(me, seq)) => {
                 Some(Ok(Done { seq: Some(seq), ..Done::default() }))
             }
             _ => None,

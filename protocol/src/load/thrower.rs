@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use glam::Vec2;
 
-use super::Tally;
+use super::room::Room;
 use crate::command::{Command, Request};
 
 /// The time between commands. It is no multiple of a tick, so they fall at every phase of one.
@@ -37,11 +37,11 @@ impl Thrower {
     }
 
     /// The command for this beat, unless it is one of rest.
-    pub fn next_request(&mut self, tally: &Tally) -> Option<Request> {
+    pub fn next_request(&mut self, room: &Room) -> Option<Request> {
         self.beat = (self.beat + 1) % (DRAGS + 2 + RESTS);
         let command = match self.beat {
             0 => {
-                let target = self.random.choice(tally.targets().iter().copied());
+                let target = self.random.choice(room.targets().iter().copied());
                 self.hand = target.map_or(Vec2::ONE, |(_, position)| position);
                 self.stride = Vec2::from_angle(self.random.f32() * TAU) * STRIDE;
                 Command::Grab { at: self.hand.into(), pointer: 0, id: target.map(|(id, _)| id) }
@@ -60,11 +60,10 @@ impl Thrower {
         Some(Request { seq: Some(self.last_seq), command })
     }
 
-    /// A snapshot shows every command up to `seq`.
-    pub fn applied(&mut self, seq: u64, tally: &Tally) {
-        while let Some((_, sent)) = self.unanswered.pop_front_if(|(waiting, _)| *waiting <= seq) {
-            tally.record_latency(sent.elapsed());
-        }
+    /// A snapshot shows every command up to `seq`. Yields how long each took.
+    pub fn applied(&mut self, seq: u64) -> impl Iterator<Item = Duration> {
+        let shown = self.unanswered.partition_point(|(waiting, _)| *waiting <= seq);
+        self.unanswered.drain(..shown).map(|(_, sent)| sent.elapsed())
     }
 
     pub fn refused(&mut self, seq: u64) {

@@ -1,0 +1,58 @@
+//! `ballroom firework`, and the connection that it shares with `ballroom show`.
+
+use anyhow::Context;
+use ballroom_protocol::Color;
+use ballroom_protocol::client::{Client, Connect, Stream};
+use ballroom_protocol::command::{Command, Launch, Shell};
+use ballroom_protocol::scene::Xy;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    room: Target,
+    /// Where it bursts, in metres from the bottom-left corner [default: somewhere in the sky]
+    #[arg(long, value_name = "X,Y", allow_hyphen_values = true, value_parser = point)]
+    at: Option<Xy>,
+    /// Its pattern: peony, chrysanthemum, willow, palm, ring, crossette, crackle, strobe, horsetail, comet or heart
+    #[arg(long, value_name = "NAME")]
+    shell: Option<Shell>,
+    /// Its colour, such as gold or '#ff4d5e'
+    #[arg(long)]
+    color: Option<Color>,
+    /// A message to spell in sparks
+    #[arg(long)]
+    text: Option<String>,
+}
+
+#[derive(clap::Args)]
+pub struct Target {
+    /// The room's page, such as http://127.0.0.1:8080/r/main
+    url: String,
+    /// The room's host key, which lifts a guest's quota
+    #[arg(long, env = "BALLROOM_HOST_KEY", value_name = "KEY", hide_env_values = true)]
+    host_key: Option<String>,
+}
+
+impl Target {
+    /// Connects without the world's stream.
+    pub async fn connect(&self) -> anyhow::Result<Client> {
+        let (page, linked_key) =
+            self.url.split_once("#key=").map_or((&*self.url, None), |(page, key)| (page, Some(key)));
+        let mut connect = Connect::new(page).stream(Stream::None);
+        if let Some(key) = linked_key.or(self.host_key.as_deref()) {
+            connect = connect.key(key);
+        }
+        connect.client().await.with_context(|| format!("cannot join {page}"))
+    }
+}
+
+pub async fn run(Args { room, at, shell, color, text }: Args) -> anyhow::Result<()> {
+    let mut client = room.connect().await?;
+    client.request(Command::Firework(Launch { at, shell, color, text, delay: 0.0 })).await?;
+    Ok(client.close().await?)
+}
+
+fn point(text: &str) -> Result<Xy, &'static str> {
+    let parse = |(x, y): (&str, &str)| Some([x.trim().parse().ok()?, y.trim().parse().ok()?]);
+    text.split_once(',').and_then(parse).ok_or("expected two numbers, such as 16,12")
+}

@@ -1,0 +1,71 @@
+//! The command line.
+
+mod banner;
+mod copies;
+mod firework;
+mod load;
+mod serve;
+mod show;
+mod simulate;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+/// A 2D physics room that everyone shares. With no command, it serves.
+#[derive(Parser)]
+#[command(name = "ballroom", version, args_conflicts_with_subcommands = true, max_term_width = 110)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    serve: serve::Args,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Serve the viewer and the rooms
+    Serve(Box<serve::Args>),
+    /// Step a scene with no network, and report where everything ends up
+    Simulate(simulate::Args),
+    /// Put a crowd of real clients on a room, and report what they saw
+    Load(load::Args),
+    /// Launch a firework in a room
+    Firework(firework::Args),
+    /// Play a timed fireworks show in a room
+    Show(show::Args),
+}
+
+/// Runs the `ballroom` command with this process's arguments.
+pub fn main() -> ExitCode {
+    let cli = Cli::parse();
+    let result = match cli.command.unwrap_or(Command::Serve(cli.serve.into())) {
+        Command::Serve(args) => block_on(serve::run(*args)),
+        Command::Simulate(args) => simulate::run(&args),
+        Command::Load(args) => block_on(load::run(args)),
+        Command::Firework(args) => block_on(firework::run(args)),
+        Command::Show(args) => block_on(show::run(args)),
+    };
+    match result {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) if is_broken_pipe(&error) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn block_on(command: impl Future<Output = anyhow::Result<()>>) -> anyhow::Result<()> {
+    tokio::runtime::Builder::new_multi_thread().enable_all().thread_name("sockets").build()?.block_on(command)
+}
+
+/// Whoever reads the output, such as `head`, has seen enough.
+fn is_broken_pipe(error: &anyhow::Error) -> bool {
+    error.downcast_ref::<std::io::Error>().is_some_and(|error| error.kind() == std::io::ErrorKind::BrokenPipe)
+}
+
+/// Raises the limit on open files as far as the system allows, and answers with the limit.
+fn raise_file_limit() -> u64 {
+    rlimit::increase_nofile_limit(u64::MAX).unwrap_or_default()
+}

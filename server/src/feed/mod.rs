@@ -1,0 +1,121 @@
+//! A room's outgoing stream: encoded once, kept briefly, and read by every socket.
+//!
+//! The [`Publisher`] fills a [`Feed`] and rings its bells; each socket holds a [`Subscription`]. A socket never touches
+//! the world, and the room never touches a socket, so neither can hold up the other.
+
+mod bells;
+mod publisher;
+mod ring;
+mod subscription;
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
+use std::time::Duration;
+
+use bytes::Bytes;
+use parking_lot::RwLock;
+use serde::Deserialize;
+
+pub use publisher::{Parcel, Publisher};
+pub use subscription::{Continuity, Subscription};
+
+use bells::Bells;
+use ring::Ring;
+
+/// What a client asked to be sent.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Stream {
+    #[default]
+    Compact,
+    Plain,
+    None,
+}
+
+/// The compact stream comes at three rates. Each is encoded only while someone reads it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Track {
+    Full,
+    Slow,
+    Crawl,
+}
+
+impl Track {
+    const ALL: [Self; 3] = [Self::Full, Self::Slow, Self::Crawl];
+
+    pub fn slower(self) -> Self {
+        if self == Self::Full { Self::Slow } else { Self::Crawl }
+    }
+
+    pub fn faster(self) -> Self {
+        if self == Self::Crawl { Self::Slow } else { Self::Full }
+    }
+
+    /// The fewest pulses between two snapshots.
+    fn gap_in_pulses(self) -> u64 {
+        match self {
+            Self::Full => 0,
+            Self::Slow => 12,
+            Self::Crawl => 30,
+        }
+    }
+
+    /// The time between two snapshots of a big room.
+    pub fn usual_gap(self) -> Duration {
+        Duration::from_secs(self.gap_in_pulses().max(2)) / crate::pool::PULSE_RATE as u32
+    }
+}
+
+#[derive(Default)]
+pub struct Feed {
+    published: RwLock<Published>,
+    demand: [Demand; Track::ALL.len()],
+    plain_readers: AtomicUsize,
+    bells: Bells,
+}
+
+/// Every entry is a whole WebSocket frame, or several.
+#[derive(Default)]
+struct Published {
+    tracks: [TrackLog; Track::ALL.len()],
+    /// The newest message of the plain stream, and how many there have been.
+    state: (Bytes, u64),
+    /// Events and heartbeats, which every stream carries.
+    notices: Ring,
+}
+
+#[derive(Default)]
+struct TrackLog {
+    deltas: Ring,
+    /// The newest keyframe, and the position of the delta that follows it.
+    keyframe: Option<(Bytes, u64)>,
+}
+
+#[derive(Default)]
+struct Demand {
+    readers: AtomicUsize,
+    wants_keyframe: AtomicBool,
+}
+
+impl Feed {
+    /// Whether someone waits for a keyframe, which comes with the next frame.
+    pub fn wants_keyframe(&self) -> bool {
+        self.demand.iter().any(|demand| demand.wants_keyframe.load(Relaxed) && demand.readers.load(Relaxed) > 0)
+    }
+
+    pub fn has_compact_readers(&self) -> bool {
+        self.demand.iter().any(|demand| demand.readers.load(Relaxed) > 0)
+    }
+
+    pub fn has_plain_readers(&self) -> bool {
+        self.plain_readers.load(Relaxed) > 0
+    }
+
+    fn readers(&self, stream: Stream, track: Track) -> Option<&AtomicUsize> {
+        match stream {
+            Stream::Compact => Some(&self.demand[track as usize].readers),
+            Stream::Plain => Some(&self.plain_readers),
+            Stream::None => None,
+        }
+    }
+}

@@ -1,0 +1,45 @@
+//! The latest stretch of a stream, which each reader goes through at its own pace.
+
+use std::collections::VecDeque;
+
+use bytes::Bytes;
+
+/// Always kept, whatever their size, so that a watcher who is served several at a time never misses one.
+const FEWEST_ENTRIES: usize = 12;
+
+/// Two seconds at the highest rate. Nobody wants to be shown more of the past than that.
+const MOST_ENTRIES: usize = 120;
+
+#[derive(Debug, Default)]
+pub struct Ring {
+    entries: VecDeque<Bytes>,
+    bytes: usize,
+    /// The position of the oldest entry. Positions count every entry ever pushed.
+    start: u64,
+}
+
+impl Ring {
+    /// Adds an entry, and forgets the oldest ones past `budget_bytes`.
+    pub fn push(&mut self, entry: Bytes, budget_bytes: usize) {
+        self.bytes += entry.len();
+        self.entries.push_back(entry);
+        while self.entries.len() > MOST_ENTRIES || (self.entries.len() > FEWEST_ENTRIES && self.bytes > budget_bytes) {
+            self.bytes -= self.entries.pop_front().map_or(0, |oldest| oldest.len());
+            self.start += 1;
+        }
+    }
+
+    pub fn start(&self) -> u64 {
+        self.start
+    }
+
+    /// The position that the next entry will have.
+    pub fn end(&self) -> u64 {
+        self.start + self.entries.len() as u64
+    }
+
+    /// The entries from `position` on, unless some of them are already forgotten.
+    pub fn since(&self, position: u64) -> Option<impl Iterator<Item = Bytes>> {
+        Some(self.entries.range(position.checked_sub(self.start)? as usize..).cloned())
+    }
+}

@@ -1,0 +1,123 @@
+//! One client's place in a feed.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+
+use bytes::Bytes;
+
+use super::bells::Bell;
+use super::{Feed, Published, Stream, Track};
+
+/// Whether a client got everything since its last turn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Continuity {
+    Kept,
+    /// It was so far behind that a keyframe is the shorter way to the present.
+    Lost,
+}
+
+#[derive(Clone, Copy)]
+enum Place {
+    /// Waiting for a keyframe that is newer than this position.
+    Adrift(u64),
+    /// The position of the next delta.
+    At(u64),
+}
+
+pub struct Subscription {
+    feed: Arc<Feed>,
+    stream: Stream,
+    track: Track,
+    place: Place,
+    states_seen: u64,
+    next_notice: u64,
+    prompt_bell: Bell,
+    watcher_bell: Bell,
+}
+
+impl Subscription {
+    pub fn new(feed: Arc<Feed>, stream: Stream) -> Self {
+        let (prompt_bell, watcher_bell) = match stream {
+            Stream::Compact => (feed.bells.for_player(), feed.bells.for_watcher()),
+            Stream::Plain | Stream::None => (feed.bells.for_other(), feed.bells.for_other()),
+        };
+        let (states_seen, next_notice) = {
+            let published = feed.published.read();
+            (published.state.1, published.notices.end())
+        };
+        let (track, place) = (Track::Full, Place::Adrift(0));
+        let mut subscription = Self { feed, stream, track, place, states_seen, next_notice, prompt_bell, watcher_bell };
+        subscription.enter();
+        subscription
+    }
+
+    /// Waits until there may be something to take. Someone who only watches may be woken less often.
+    pub async fn ready(&mut self, is_playing: bool) {
+        let can_wait = !is_playing && self.track == Track::Full && matches!(self.place, Place::At(_));
+        let bell = if can_wait { &mut self.watcher_bell } else { &mut self.prompt_bell };
+        bell.changed().await.expect("the feed, which holds the bells, is kept alive here");
+    }
+
+    pub fn switch_to(&mut self, track: Track) {
+        if track != self.track {
+            self.leave();
+            self.track = track;
+            self.enter();
+        }
+    }
+
+    /// Hands everything new to `send`.
+    pub fn take(&mut self, mut send: impl FnMut(Bytes)) -> Continuity {
+        let published = self.feed.published.read();
+        let mut continuity = Continuity::Kept;
+        match self.stream {
+            Stream::Compact => (self.place, continuity) = self.take_snapshots(&published, &mut send),
+            Stream::Plain if published.state.1 > self.states_seen => {
+                self.states_seen = published.state.1;
+                send(published.state.0.clone());
+            }
+            Stream::Plain | Stream::None => {}
+        }
+        let notices = &published.notices;
+        notices.since(self.next_notice.max(notices.start())).into_iter().flatten().for_each(send);
+        self.next_notice = notices.end();
+        continuity
+    }
+
+    fn take_snapshots(&self, published: &Published, mut send: impl FnMut(Bytes)) -> (Place, Continuity) {
+        let log = &published.tracks[self.track as usize];
+        let (keyframe, position) = match (self.place, &log.keyframe) {
+            (Place::At(position), _) => (None, position),
+            (Place::Adrift(since), Some((keyframe, position))) if *position > since => (Some(keyframe), *position),
+            (Place::Adrift(_), _) => return (self.place, Continuity::Kept),
+        };
+        let Some(deltas) = log.deltas.since(position) else {
+            return (self.ask_for_keyframe(published), Continuity::Lost);
+        };
+        keyframe.cloned().into_iter().chain(deltas).for_each(&mut send);
+        (Place::At(log.deltas.end()), Continuity::Kept)
+    }
+
+    /// The caller's read lock means that the keyframe which answers this is published later, at a higher position.
+    fn ask_for_keyframe(&self, published: &Published) -> Place {
+        self.feed.demand[self.track as usize].wants_keyframe.store(true, Relaxed);
+        Place::Adrift(published.tracks[self.track as usize].deltas.end())
+    }
+
+    fn enter(&mut self) {
+        self.feed.readers(self.stream, self.track).map(|readers| readers.fetch_add(1, Relaxed));
+        if self.stream == Stream::Compact {
+            self.place = self.ask_for_keyframe(&self.feed.published.read());
+        }
+    }
+
+    fn leave(&self) {
+        self.feed.readers(self.stream, self.track).map(|readers| readers.fetch_sub(1, Relaxed));
+    }
+}
+
+impl Drop for Subscription {
+    fn drop(&mut self) {
+        self.leave();
+    }
+}

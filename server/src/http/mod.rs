@@ -1,0 +1,122 @@
+//! The HTTP side: pages, the API, and the way in to a WebSocket.
+
+mod accept;
+mod api;
+mod exports;
+mod extract;
+mod guard;
+mod openapi;
+mod pages;
+mod upgrade;
+
+use std::net::SocketAddr;
+use std::sync::Arc;
+
+use axum::extract::State;
+use axum::http::header::{CONTENT_TYPE, RETRY_AFTER, WWW_AUTHENTICATE};
+use axum::http::{HeaderValue, StatusCode};
+use axum::response::{IntoResponse, Response};
+use axum::routing::get;
+use axum::{Extension, Json, Router, middleware};
+use ballroom_protocol::message::Refused;
+use schemars::JsonSchema;
+use serde::Serialize;
+use serde_json::json;
+use tokio::sync::Semaphore;
+use tokio_util::sync::CancellationToken;
+use tokio_util::task::TaskTracker;
+
+pub use accept::accept;
+
+use crate::config::Config;
+use crate::refusal::{self, Code};
+use crate::rooms::Rooms;
+use crate::services::Services;
+use guard::Guard;
+
+pub struct App {
+    pub services: Arc<Services>,
+    pub rooms: Rooms,
+    pub stopping: CancellationToken,
+    /// Every connection, so that a shutdown can wait for them.
+    pub tasks: TaskTracker,
+    connections: Arc<Semaphore>,
+    guard: Guard,
+}
+
+impl App {
+    pub fn new(services: Arc<Services>, rooms: Rooms, config: &Config, bound: SocketAddr) -> anyhow::Result<Arc<Self>> {
+        Ok(Arc::new(Self {
+            connections: Arc::new(Semaphore::new(services.limits.max_connections)),
+            guard: Guard::new(config, bound)?,
+            stopping: CancellationToken::new(),
+            tasks: TaskTracker::new(),
+            services,
+            rooms,
+        }))
+    }
+}
+
+fn router(app: Arc<App>) -> Router {
+    Router::new()
+        .route("/", get(pages::home))
+        .route("/r/{room}", get(pages::room))
+        .route("/r/{room}/", get(pages::drop_slash))
+        .route("/r/{room}/remote", get(pages::remote))
+        .route("/r/{room}/ws", get(upgrade::upgrade))
+        .route("/assets/{name}", get(pages::asset))
+        .merge(openapi::documented(api::operations()))
+        .fallback(async || Failure(Code::NotFound.because("there is nothing at this address")))
+        .method_not_allowed_fallback(async || Failure(Code::WrongMethod.because("this address takes another method")))
+        .layer(app.guard.cors())
+        .layer(middleware::from_fn_with_state(app.clone(), guard::check))
+        .with_state(app)
+}
+
+async fn health(State(app): State<Arc<App>>) -> Json<serde_json::Value> {
+    // A failing store is no reason for a load balancer to stop sending people here, since play goes on.
+    let status = if app.services.store.is_failing() { "not_saving" } else { "ok" };
+    Json(json!({ "status": status, "version": env!("CARGO_PKG_VERSION") }))
+}
+
+async fn metrics(State(app): State<Arc<App>>) -> impl IntoResponse {
+    ([(CONTENT_TYPE, "text/plain; version=0.0.4; charset=utf-8")], app.services.metrics.to_text())
+}
+
+/// A refusal as an HTTP response.
+pub struct Failure(Refused);
+
+/// Why a request was refused.
+#[derive(Serialize, JsonSchema)]
+struct ErrorBody {
+    error: Cause,
+}
+
+#[derive(Clone, Serialize, JsonSchema)]
+struct Cause {
+    /// The kind of refusal, for programs.
+    code: String,
+    /// The cause, for people.
+    message: String,
+}
+
+impl From<Refused> for Failure {
+    fn from(refused: Refused) -> Self {
+        Self(refused)
+    }
+}
+
+impl IntoResponse for Failure {
+    fn into_response(self) -> Response {
+        let Refused { code, message, retry_after, .. } = self.0;
+        let (status, error) = (refusal::status(&code), Cause { code, message });
+        let mut response = (status, Extension(error.clone()), Json(ErrorBody { error })).into_response();
+        if let Some(seconds) = retry_after {
+            response.headers_mut().insert(RETRY_AFTER, (seconds.ceil() as u32).into());
+        }
+        if status == StatusCode::UNAUTHORIZED {
+            response.headers_mut().insert(WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"));
+        }
+        response
+    }
+}

@@ -1,0 +1,65 @@
+//! The viewer's pages and their assets, all from inside the binary.
+
+use std::sync::Arc;
+
+use axum::extract::{Path, State};
+use axum::http::header::{
+    ACCEPT_ENCODING, CACHE_CONTROL, CONTENT_ENCODING, CONTENT_SECURITY_POLICY, CONTENT_TYPE, ETAG, IF_NONE_MATCH,
+    REFERRER_POLICY, VARY,
+};
+use axum::http::{HeaderMap, StatusCode};
+use axum::response::{Html, IntoResponse, Redirect, Response};
+use ballroom_web_client::{self as web_client, Page};
+
+use super::extract::{Named, Opened};
+use super::{App, Failure};
+use crate::refusal::{self, Code};
+use crate::room::RoomId;
+
+pub async fn home(State(app): State<Arc<App>>) -> Response {
+    page(Page::Home, app.rooms.open(&RoomId::main()).await.map(Opened).map_err(Failure))
+}
+
+pub async fn room(room: Result<Opened, Failure>) -> Response {
+    page(Page::Room, room)
+}
+
+pub async fn remote(room: Result<Opened, Failure>) -> Response {
+    page(Page::Remote, room)
+}
+
+/// A page's addresses are relative, so a trailing slash would break them.
+pub async fn drop_slash(Named(id): Named) -> Redirect {
+    Redirect::permanent(&format!("../{id}"))
+}
+
+/// The page is sent even if its room cannot be opened, because it is the page that explains why.
+fn page(page: Page, room: Result<Opened, Failure>) -> Response {
+    let status = room.map_or_else(|Failure(refused)| refusal::status(&refused.code), |_| StatusCode::OK);
+    let headers = [
+        (CONTENT_SECURITY_POLICY, web_client::CONTENT_SECURITY_POLICY),
+        (REFERRER_POLICY, "same-origin"),
+        (CACHE_CONTROL, "no-cache"),
+    ];
+    (status, headers, Html(page.html())).into_response()
+}
+
+pub async fn asset(Path(name): Path<String>, request: HeaderMap) -> Result<Response, Failure> {
+    let asset = web_client::asset(&name).ok_or_else(|| Code::NotFound.because("there is no such asset"))?;
+    let mentions = |header, word| {
+        request.get(header).and_then(|value| value.to_str().ok()).is_some_and(|text: &str| text.contains(word))
+    };
+    let headers = [
+        (CONTENT_TYPE, asset.content_type),
+        (ETAG, asset.etag),
+        (CACHE_CONTROL, "no-cache"),
+        (VARY, "accept-encoding"),
+    ];
+    Ok(match asset.gzip {
+        _ if mentions(IF_NONE_MATCH, asset.etag) => (StatusCode::NOT_MODIFIED, headers).into_response(),
+        Some(gzip) if mentions(ACCEPT_ENCODING, "gzip") => {
+            (headers, [(CONTENT_ENCODING, "gzip")], gzip).into_response()
+        }
+        _ => (headers, asset.bytes).into_response(),
+    })
+}

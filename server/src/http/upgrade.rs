@@ -1,0 +1,42 @@
+//! Turns a request into a WebSocket. The connection is taken back from hyper whole, so that shared frames can be
+//! written straight to it.
+
+use std::sync::Arc;
+
+use axum::Extension;
+use axum::body::Body;
+use axum::extract::{Request, State};
+use axum::response::Response;
+use hyper_util::rt::TokioIo;
+use tokio::net::TcpStream;
+use tungstenite::handshake::server::create_response_with_body;
+
+use super::accept::Peer;
+use super::extract::{Asker, Opened, Params};
+use super::{App, Failure};
+use crate::refusal::Code;
+use crate::socket::{self, Caller, Options, Wire};
+
+pub async fn upgrade(
+    State(app): State<Arc<App>>,
+    Extension(peer): Extension<Peer>,
+    Params(options): Params<Options>,
+    Asker { visitor, key }: Asker,
+    room: Result<Opened, Failure>,
+    request: Request,
+) -> Result<Response, Failure> {
+    let response = create_response_with_body(&request, Body::empty)
+        .map_err(|error| Code::Malformed.because(format_args!("this address is a WebSocket: {error}")))?;
+    let room = room.map(|Opened(room)| room).map_err(|Failure(refused)| refused);
+    let caller = Box::new(Caller { room, options, key, visitor, services: app.services.clone() });
+    let most_bytes = app.services.limits.max_message_kb * 1024;
+    let upgrade = hyper::upgrade::on(request);
+    app.tasks.spawn(async move {
+        let _counted = peer;
+        let parts = upgrade.await.ok().and_then(|upgraded| upgraded.downcast::<TokioIo<TcpStream>>().ok());
+        if let Some(wire) = parts.map(|parts| Wire::new(parts.io.into_inner(), parts.read_buf.to_vec(), most_bytes)) {
+            socket::serve(wire, caller).await;
+        }
+    });
+    Ok(response)
+}

@@ -1,0 +1,5 @@
+//! The `ballroom` command.
+
+fn main() -> std::process::ExitCode {
+    ballroom::cli::main()
+}

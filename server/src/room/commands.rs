@@ -1,0 +1,180 @@
+//! Who may do what, and the commands that are the room's own. The rest go on to the world.
+
+use std::net::IpAddr;
+
+use ballroom_protocol::BodyId;
+use ballroom_protocol::command::{Access, Command, Request, RoomSettings};
+use ballroom_protocol::message::Refused;
+use ballroom_world::Actor;
+
+use super::request::{Reply, SocketId};
+use super::stored::LoggedEdit;
+use super::{Room, door, owner};
+use crate::pool::PULSE_RATE;
+use crate::refusal::{self, Code};
+use crate::source::SceneSource;
+
+/// The slowest slow motion: one step a second.
+const SLOWEST: f32 = 1.0 / PULSE_RATE as f32;
+
+/// What must be in the store before a command is confirmed.
+enum Effect {
+    Nothing,
+    /// An edit that names its body, and so can be replayed on a save made a moment earlier.
+    Logged(LoggedEdit, Option<BodyId>),
+    /// An edit that depends on where things were, and so needs a whole save.
+    Saved(Option<BodyId>),
+}
+
+impl Room {
+    pub(super) fn command_from_socket(&mut self, socket: SocketId, Request { seq, command }: Request) {
+        let Some(seat) = self.seats.get(socket) else { return };
+        let reply = Reply::Socket(seat.line.clone(), seq);
+        let actor = Actor { player: seat.player, is_host: seat.is_host };
+        let wants_ok = !command.is_gesture() && (seq.is_some() || matches!(command, Command::Host { .. }));
+        let result = match command {
+            Command::Ping => return reply.send(Ok(None)),
+            Command::Host { key } => self.crown(socket, &key),
+            command => self.permit(actor, &command).and_then(|()| self.execute_seated(socket, actor, command)),
+        };
+        if let (Ok(_), Some(seq)) = (&result, seq) {
+            self.applied.push((actor.player, seq));
+            self.has_changed = true;
+        }
+        if wants_ok || !matches!(result, Ok(Effect::Nothing)) {
+            self.conclude(result, reply);
+        }
+    }
+
+    pub(super) fn command_from_http(&mut self, from: IpAddr, is_host: bool, command: Command, reply: Reply) {
+        let actor = Actor { player: self.charter.player_at(from), is_host };
+        let result = if command.is_gesture() || matches!(command, Command::Host { .. } | Command::Name { .. }) {
+            Err(Code::SocketOnly.because("this command works only on a WebSocket"))
+        } else if self.charter.locked && !is_host {
+            Err(door::locked())
+        } else {
+            self.permit(actor, &command).and_then(|()| self.execute(actor, command))
+        };
+        self.conclude(result, reply);
+    }
+
+    fn conclude(&mut self, result: Result<Effect, Refused>, reply: Reply) {
+        match result {
+            Ok(Effect::Nothing) => reply.send(Ok(None)),
+            Ok(Effect::Logged(edit, id)) => self.saver.confirm_by_log(edit, id, reply),
+            Ok(Effect::Saved(id)) => self.saver.confirm_by_save(id, reply),
+            Err(refused) => reply.send(Err(refused)),
+        }
+    }
+
+    fn crown(&mut self, socket: SocketId, key: &str) -> Result<Effect, Refused> {
+        self.check_key(key)?;
+        let status = self.status(true);
+        if let Some(seat) = self.seats.get(socket) {
+            seat.is_host = true;
+            seat.send(status);
+        }
+        Ok(Effect::Nothing)
+    }
+
+    fn permit(&self, actor: Actor, command: &Command) -> Result<(), Refused> {
+        let has_message = matches!(command, Command::Firework(launch) if launch.text.is_some());
+        match command.needs() {
+            _ if actor.is_host => Ok(()),
+            Access::Host => Err(Code::Forbidden.because("only the host can do that")),
+            needed if needed > self.charter.guests.into() => {
+                Err(Code::Forbidden.because(format_args!("the host lets guests only {}", self.charter.guests)))
+            }
+            _ if has_message && !self.charter.messages => {
+                Err(Code::Forbidden.because("the host has turned messages off"))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn execute_seated(&mut self, socket: SocketId, actor: Actor, command: Command) -> Result<Effect, Refused> {
+        self.set_in_world(socket, true);
+        let new_name = if let Command::Name { name } = &command { Some(name.clone()) } else { None };
+        let effect = self.execute(actor, command)?;
+        if let Some((seat, name)) = self.seats.get(socket).zip(new_name) {
+            seat.name = Some(name);
+        }
+        Ok(effect)
+    }
+
+    fn execute(&mut self, actor: Actor, command: Command) -> Result<Effect, Refused> {
+        match command {
+            Command::Ping => Ok(Effect::Nothing),
+            Command::Pause => self.set_time(true, self.charter.speed),
+            Command::Resume => self.set_time(false, self.charter.speed),
+            Command::Speed { factor } => self.set_time(self.charter.paused, factor),
+            Command::Step => {
+                self.step();
+                self.set_time(true, self.charter.speed)
+            }
+            Command::Rewind { seconds } => self.rewind(seconds),
+            Command::Load { scene } => self.load(SceneSource::Builtin(scene)),
+            Command::Reset => self.load(self.source.clone()),
+            Command::Settings(settings) => Ok(self.change_settings(settings)),
+            Command::Kick { player } => self.kick(player).map(|()| Effect::Saved(None)),
+            command => self.change_world(actor, command),
+        }
+    }
+
+    fn change_world(&mut self, actor: Actor, command: Command) -> Result<Effect, Refused> {
+        if let Command::Spawn { .. } = command {
+            self.owner.claim(self.world().body_count() + 1)?;
+        }
+        let next_body = self.world().next_body_id();
+        let outcome = self.timeline.apply(actor, &command).map_err(refusal::from_world)?;
+        self.has_changed = true;
+        if !outcome.edit {
+            return Ok(Effect::Nothing);
+        }
+        self.saver.note_edit();
+        Ok(match command {
+            Command::Spawn { .. } | Command::Remove { .. } => {
+                Effect::Logged(LoggedEdit { player: actor.player, next_body, command }, outcome.id)
+            }
+            _ => Effect::Saved(outcome.id),
+        })
+    }
+
+    fn set_time(&mut self, paused: bool, speed: f32) -> Result<Effect, Refused> {
+        if !(SLOWEST..=1.0).contains(&speed) {
+            return Err(Code::Invalid.because("factor: must be from 1/60 to 1"));
+        }
+        if (paused, speed) != (self.charter.paused, self.charter.speed) {
+            (self.charter.paused, self.charter.speed) = (paused, speed);
+            self.timeline.set_paused(paused);
+            self.announce_status();
+            self.note_change();
+        }
+        Ok(Effect::Nothing)
+    }
+
+    fn rewind(&mut self, seconds: f32) -> Result<Effect, Refused> {
+        if !seconds.is_finite() {
+            return Err(Code::Invalid.because("seconds: must be a finite number"));
+        }
+        self.timeline.rewind((seconds * PULSE_RATE as f32).round() as i64);
+        self.populate();
+        self.saver.note_edit();
+        self.note_change();
+        Ok(Effect::Saved(None))
+    }
+
+    fn load(&mut self, source: SceneSource) -> Result<Effect, Refused> {
+        let scene = owner::read_scene(&source)?;
+        self.replace(source, &scene).map(|()| Effect::Saved(None))
+    }
+
+    fn change_settings(&mut self, RoomSettings { guests, locked, messages }: RoomSettings) -> Effect {
+        let charter = &mut self.charter;
+        charter.guests = guests.unwrap_or(charter.guests);
+        charter.locked = locked.unwrap_or(charter.locked);
+        charter.messages = messages.unwrap_or(charter.messages);
+        self.announce_status();
+        Effect::Saved(None)
+    }
+}

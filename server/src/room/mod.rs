@@ -1,0 +1,144 @@
+//! One room: a world, the people in it, its history and its saves.
+//!
+//! A [`Room`] has no clock and no sockets. Its runner hands it requests and pulses on a pool thread, and everyone else
+//! reaches it through a [`RoomHandle`].
+
+mod charter;
+mod commands;
+mod door;
+mod handle;
+mod id;
+mod output;
+mod owner;
+mod request;
+mod runner;
+mod saver;
+mod seats;
+mod stored;
+#[cfg(test)]
+mod tests;
+mod timeline;
+
+use std::sync::Arc;
+
+use ballroom_protocol::PlayerId;
+use ballroom_protocol::message::{Refused, State};
+use ballroom_protocol::scene::Scene;
+use ballroom_world::World;
+
+pub use charter::Charter;
+pub use handle::RoomHandle;
+pub use id::RoomId;
+pub use owner::{Owner, read_scene};
+pub use request::{Arrival, Request, SocketId};
+pub use stored::{decode_charter, scene_digest};
+pub use timeline::Recording;
+
+use crate::services::Services;
+use crate::source::SceneSource;
+use saver::Saver;
+use seats::Seats;
+use timeline::Timeline;
+
+pub struct Room {
+    pub id: RoomId,
+    pub charter: Charter,
+    services: Arc<Services>,
+    owner: Owner,
+    source: SceneSource,
+    timeline: Timeline,
+    seats: Seats,
+    saver: Saver,
+    /// The part of a step that slow motion has saved up.
+    step_credit: f32,
+    /// Whether anything that a viewer sees may have changed since the last snapshot.
+    has_changed: bool,
+    /// The players' commands applied since the last snapshot.
+    applied: Vec<(PlayerId, u64)>,
+}
+
+impl Room {
+    /// A room that has never run.
+    pub fn new(
+        id: RoomId,
+        host_key: &str,
+        source: SceneSource,
+        mut owner: Owner,
+        services: Arc<Services>,
+    ) -> Result<Self, Refused> {
+        let scene = read_scene(&source)?;
+        let charter = Charter::new(host_key, scene_digest(&source, &scene));
+        let world = owner.build(&source, &scene, charter.first_body)?;
+        Ok(Self::around(world, id, charter, source, owner, services))
+    }
+
+    fn around(
+        world: World,
+        id: RoomId,
+        charter: Charter,
+        source: SceneSource,
+        owner: Owner,
+        services: Arc<Services>,
+    ) -> Self {
+        let mut timeline = Timeline::new(world);
+        timeline.set_paused(charter.paused);
+        Self {
+            saver: Saver::new(id.clone(), &services),
+            timeline,
+            seats: Seats::default(),
+            step_credit: 0.0,
+            has_changed: true,
+            applied: Vec::new(),
+            id,
+            charter,
+            services,
+            owner,
+            source,
+        }
+    }
+
+    fn world(&self) -> &World {
+        self.timeline.world()
+    }
+
+    /// Lets one sixtieth of a second pass. Answers whether the world moved.
+    fn pass_time(&mut self) -> bool {
+        if !self.charter.paused {
+            self.step_credit += self.charter.speed;
+        }
+        let is_due = self.step_credit >= 1.0;
+        if is_due {
+            self.step_credit -= 1.0;
+            self.step();
+        }
+        is_due
+    }
+
+    fn step(&mut self) {
+        self.timeline.step();
+        self.charter.tick += 1;
+        self.note_change();
+    }
+
+    fn note_change(&mut self) {
+        self.has_changed = true;
+        self.saver.note_change();
+    }
+
+    fn state(&self) -> State {
+        State { tick: self.charter.tick, bodies: self.world().body_states() }
+    }
+
+    /// Starts over from a scene. The people stay, and body ids go on from where they were.
+    fn replace(&mut self, source: SceneSource, scene: &Scene) -> Result<(), Refused> {
+        let first_body = self.world().next_body_id();
+        self.timeline = Timeline::new(self.owner.build(&source, scene, first_body)?);
+        self.source = source;
+        self.charter.first_body = first_body;
+        self.saver.note_new_scene();
+        self.populate();
+        self.announce_status();
+        self.note_change();
+        Ok(())
+    }
+}

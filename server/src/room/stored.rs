@@ -1,0 +1,133 @@
+//! The stored form of a room, in MessagePack with named fields, and the way back from it.
+
+use std::sync::Arc;
+
+use ballroom_protocol::command::Command;
+use ballroom_protocol::message::Refused;
+use ballroom_protocol::scene::Scene;
+use ballroom_protocol::{BodyId, PlayerId};
+use ballroom_world::{Actor, World};
+use serde::de::{DeserializeOwned, IgnoredAny};
+use serde::{Deserialize, Serialize};
+
+use super::{Charter, Owner, Room, RoomId, owner};
+use crate::keys;
+use crate::pool::PULSE_RATE;
+use crate::refusal::unreadable;
+use crate::services::Services;
+use crate::source::SceneSource;
+use crate::store::{Change, StoreError, StoredRoom};
+
+/// The version of [`Save`] and [`LoggedEdit`].
+const FORMAT: u32 = 1;
+
+/// A room that did not stop cleanly ran on for a moment after its last save. Its counters skip these amounts, so that
+/// no client sees a tick go back or an id come round again.
+const TICKS_AFTER_SAVE: u64 = 2 * PULSE_RATE;
+const IDS_AFTER_SAVE: u32 = 10_000;
+
+#[derive(Serialize, Deserialize)]
+pub struct Save<W = ballroom_world::Save> {
+    format: u32,
+    charter: Charter,
+    next_body: BodyId,
+    /// Whether the room stopped right after this save.
+    is_last: bool,
+    /// Left out of a built-in scene that nobody has edited.
+    world: Option<W>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct LoggedEdit {
+    pub player: PlayerId,
+    /// The id that a spawn was about to take.
+    pub next_body: BodyId,
+    pub command: Command,
+}
+
+pub fn encode(value: &impl Serialize) -> Vec<u8> {
+    rmp_serde::to_vec_named(value).expect("a save is plain data")
+}
+
+fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, StoreError> {
+    rmp_serde::from_slice(bytes).map_err(|error| StoreError::Damaged(error.to_string()))
+}
+
+fn decode_save<W: DeserializeOwned>(bytes: &[u8]) -> Result<Save<W>, StoreError> {
+    #[derive(Deserialize)]
+    struct Versioned {
+        format: u32,
+    }
+    match decode::<Versioned>(bytes)?.format {
+        ..=FORMAT => decode(bytes),
+        newer => Err(StoreError::Newer(newer)),
+    }
+}
+
+/// Reads a stored room's keys and settings, without building its world.
+pub fn decode_charter(stored: &StoredRoom) -> Result<Charter, Refused> {
+    Ok(decode_save::<IgnoredAny>(&stored.save).map_err(unreadable)?.charter)
+}
+
+/// The same for two files that differ only in layout, and for a built-in scene in every release.
+pub fn scene_digest(source: &SceneSource, scene: &Scene) -> String {
+    match source {
+        SceneSource::Builtin(name) => name.to_lowercase(),
+        SceneSource::File { .. } => keys::digest(encode(scene)),
+    }
+}
+
+impl Room {
+    pub(super) fn to_save(&self, is_last: bool) -> Save {
+        let is_untouched = matches!(self.source, SceneSource::Builtin(_)) && !self.saver.is_edited();
+        let world = (!is_untouched || self.id.is_main()).then(|| self.world().save());
+        Save { format: FORMAT, charter: self.charter.clone(), next_body: self.world().next_body_id(), is_last, world }
+    }
+
+    /// The change that puts a new room into the store.
+    pub fn creation(&self) -> Change {
+        let creator = self.owner.visitor.address.map(|address| address.to_string());
+        Change::Create { creator, scene: encode(&self.source), save: encode(&self.to_save(true)) }
+    }
+
+    /// The change that stores a restored room again, before it has run.
+    pub fn first_save(&self) -> Change {
+        Change::Save { scene: None, save: encode(&self.to_save(true)) }
+    }
+
+    /// The room of a save, with the edits that were logged after it.
+    pub fn restore(
+        id: RoomId,
+        stored: &StoredRoom,
+        mut owner: Owner,
+        services: Arc<Services>,
+    ) -> Result<Self, Refused> {
+        let Save { mut charter, next_body, is_last, world, .. } = decode_save(&stored.save).map_err(unreadable)?;
+        let source: SceneSource = decode(&stored.scene).map_err(unreadable)?;
+        let is_edited = world.is_some() || !stored.edits.is_empty();
+        let mut world = match world {
+            Some(save) => World::restore(save, owner.limits)
+                .map_err(|error| unreadable(StoreError::Failed(format!("{error}; it has been left as it is"))))?,
+            None => owner.build(&source, &owner::read_scene(&source)?, charter.first_body)?,
+        };
+        for edit in &stored.edits {
+            let LoggedEdit { player, next_body, command } = decode(edit).map_err(unreadable)?;
+            world.skip_body_ids_to(next_body);
+            // It was allowed at the time. It fails only if it removes a body that the save never held.
+            let _ = world.apply(Actor { player, is_host: true }, &command);
+        }
+        world.skip_body_ids_to(next_body);
+        if !is_last || !stored.edits.is_empty() {
+            charter.tick += TICKS_AFTER_SAVE;
+            charter.last_player.0 += IDS_AFTER_SAVE;
+            world.skip_body_ids_to(BodyId(world.next_body_id().0.saturating_add(IDS_AFTER_SAVE)));
+        }
+        owner.claim(world.body_count())?;
+
+        let mut room = Self::around(world, id, charter, source, owner, services);
+        if is_edited {
+            room.saver.note_edit();
+        }
+        Ok(room)
+    }
+}

@@ -1,0 +1,73 @@
+//! What a client cannot bring about in a test's time: a panic, and a minute of neglect.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use ballroom_protocol::message::{ServerMessage, State};
+use serde_json::json;
+use tokio::sync::mpsc;
+
+use super::{Arrival, Request, RoomHandle, RoomId, SocketId};
+use crate::config::Config;
+use crate::rooms::Rooms;
+use crate::services::Services;
+use crate::source::SceneSource;
+
+async fn rooms(ids: &[&str]) -> (Arc<Services>, Rooms) {
+    let services = Services::start(&Config::default(), None).unwrap();
+    let rooms = Rooms::new(services.clone());
+    for id in ids {
+        rooms.create(&id.parse().unwrap(), SceneSource::default(), services.visitors.at(None)).await.unwrap();
+    }
+    (services, rooms)
+}
+
+async fn open(rooms: &Rooms, id: &str) -> Arc<RoomHandle> {
+    rooms.open(&id.parse::<RoomId>().unwrap()).await.unwrap()
+}
+
+async fn spawn(room: &RoomHandle) -> State {
+    let command =
+        json!({ "type": "spawn", "body": { "name": "mine", "shape": { "circle": 0.2 }, "position": [9, 9] } });
+    let (from, command) = ([127, 0, 0, 1].into(), serde_json::from_value(command).unwrap());
+    room.order(|reply| Request::HttpCommand { from, is_host: true, command, reply }).await.unwrap();
+    room.ask(Request::State).await.unwrap()
+}
+
+fn names(state: &State) -> Vec<(u32, Option<&str>)> {
+    state.bodies.iter().map(|body| (body.id.0, body.name.as_deref())).collect()
+}
+
+#[tokio::test]
+async fn a_room_that_panics_comes_back_with_its_edits_and_its_people_and_is_paused_the_second_time() {
+    let (services, rooms) = rooms(&["fragile", "other"]).await;
+    let room = open(&rooms, "fragile").await;
+    let (line, mut heard) = mpsc::unbounded_channel();
+    let arrival = Arrival { socket: SocketId(0), name: Some("Ada".into()), resume: None, key: None, line };
+    room.ask(|answer| Request::Join(arrival, answer)).await.unwrap().unwrap();
+    let before = spawn(&room).await;
+
+    for _ in 0..2 {
+        room.tell(Request::Panic);
+        let after = room.ask(Request::State).await.unwrap();
+        assert_eq!(names(&after), names(&before));
+        assert!(after.tick >= before.tick);
+    }
+    while !matches!(*heard.recv().await.unwrap().unwrap(), ServerMessage::Room(ref status) if status.paused) {}
+    assert_eq!(services.metrics.room_panics.get(), 2);
+    spawn(&*open(&rooms, "other").await).await;
+}
+
+#[tokio::test]
+async fn a_room_is_unloaded_after_a_minute_alone_and_comes_back_as_it_was() {
+    let (_services, rooms) = rooms(&["left", "watched"]).await;
+    let (left, watched) = (open(&rooms, "left").await, open(&rooms, "watched").await);
+    let (before, is_loaded) = (spawn(&left).await, Arc::downgrade(&left));
+    drop(left);
+
+    rooms.unload_unattended(Instant::now() + Duration::from_secs(50)).await;
+    assert!(is_loaded.upgrade().is_some());
+    rooms.unload_unattended(Instant::now() + Duration::from_secs(70)).await;
+    assert!(is_loaded.upgrade().is_none() && !watched.has_ended());
+    assert_eq!(names(&open(&rooms, "left").await.ask(Request::State).await.unwrap()), names(&before));
+}

@@ -1,0 +1,208 @@
+//! A world and its recent past. The world is deterministic, so the past is a few copies and the inputs between them.
+
+use std::collections::VecDeque;
+use std::convert::Infallible;
+use std::sync::Arc;
+
+use ballroom_protocol::PlayerId;
+use ballroom_protocol::command::Command;
+use ballroom_world::{Actor, Outcome, Refusal, World};
+
+use crate::pool::PULSE_RATE;
+
+/// How far back a room can go, in ticks.
+const REACH: u64 = 60 * PULSE_RATE;
+
+/// Ticks between copies. Shorter takes more memory; longer makes a rewind replay more.
+const CHAPTER_TICKS: u64 = 4 * PULSE_RATE;
+
+/// The most that the past may weigh, in bodies, which is about 64 MB. A room of 10,000 keeps its whole minute.
+const MOST_WEIGHT: usize = 170_000;
+
+/// About how many inputs take the memory of one body.
+const INPUTS_PER_BODY: usize = 3;
+
+/// A chapter ends early at this many inputs, so that the weight can be shed in parts.
+const CHAPTER_INPUTS: usize = 30_000;
+
+/// What a copy of an empty world weighs.
+const LEAST_WEIGHT: usize = 100;
+
+#[derive(Clone)]
+enum Input {
+    Join(PlayerId, Option<String>),
+    Leave(PlayerId),
+    LetGo(PlayerId),
+    Paused(bool),
+    Command(Actor, Command),
+}
+
+impl Input {
+    fn apply_to(&self, world: &mut World) {
+        match self {
+            Self::Join(player, name) => world.join(*player, name.as_deref().unwrap_or_default()),
+            Self::Leave(player) => world.leave(*player),
+            Self::LetGo(player) => world.let_go(*player),
+            Self::Paused(paused) => world.set_paused(*paused),
+            Self::Command(actor, command) => drop(world.apply(*actor, command)),
+        }
+    }
+}
+
+#[derive(Clone)]
+struct Chapter {
+    start: Arc<World>,
+    /// Each with the world's tick at the time.
+    inputs: Vec<(u64, Input)>,
+}
+
+impl Chapter {
+    fn weight(&self) -> usize {
+        self.start.body_count().max(LEAST_WEIGHT) + self.inputs.len() / INPUTS_PER_BODY
+    }
+
+    /// Lives the chapter again up to `end`, showing the world to `visit` after each step.
+    fn replay<E>(&self, end: u64, mut visit: impl FnMut(&World) -> Result<(), E>) -> Result<World, E> {
+        let mut world = World::clone(&self.start);
+        let mut inputs = self.inputs.iter().peekable();
+        while world.tick() < end {
+            while let Some((_, input)) = inputs.next_if(|(tick, _)| *tick == world.tick()) {
+                input.apply_to(&mut world);
+            }
+            world.step();
+            world.take_events();
+            visit(&world)?;
+        }
+        Ok(world)
+    }
+}
+
+pub struct Timeline {
+    world: World,
+    chapters: VecDeque<Chapter>,
+    /// After a rewind, the tick that the room had reached. It can be returned to until the room moves on.
+    furthest: Option<u64>,
+}
+
+impl Timeline {
+    pub fn new(world: World) -> Self {
+        Self { world, chapters: VecDeque::new(), furthest: None }
+    }
+
+    pub fn world(&self) -> &World {
+        &self.world
+    }
+
+    /// For taking frames and events. A change made through this would be missing from the past.
+    pub fn world_mut(&mut self) -> &mut World {
+        &mut self.world
+    }
+
+    pub fn join(&mut self, player: PlayerId, name: Option<String>) {
+        self.perform(Input::Join(player, name));
+    }
+
+    pub fn leave(&mut self, player: PlayerId) {
+        self.perform(Input::Leave(player));
+    }
+
+    pub fn let_go(&mut self, player: PlayerId) {
+        self.perform(Input::LetGo(player));
+    }
+
+    pub fn set_paused(&mut self, paused: bool) {
+        self.perform(Input::Paused(paused));
+    }
+
+    pub fn apply(&mut self, actor: Actor, command: &Command) -> Result<Outcome, Refusal> {
+        let outcome = self.world.apply(actor, command)?;
+        if outcome.edit && self.furthest.is_some() {
+            self.start_chapter();
+        } else {
+            self.record(Input::Command(actor, command.clone()));
+        }
+        Ok(outcome)
+    }
+
+    pub fn step(&mut self) {
+        let is_long = |chapter: &Chapter| self.world.tick() >= chapter.start.tick() + CHAPTER_TICKS;
+        if self.furthest.is_some() || self.chapters.back().is_none_or(is_long) {
+            self.start_chapter();
+        }
+        self.world.step();
+    }
+
+    /// Goes back by `ticks`, or forward again if negative, as far as the past reaches.
+    pub fn rewind(&mut self, ticks: i64) {
+        let (now, (back, forward)) = (self.world.tick(), self.reach());
+        let target = now.saturating_add_signed(ticks.saturating_neg()).clamp(now - back, now + forward);
+        if target != now
+            && let Some(chapter) = self.chapters.iter().rfind(|chapter| chapter.start.tick() <= target)
+        {
+            let Ok(mut world) = chapter.replay::<Infallible>(target, |_| Ok(()));
+            world.skip_body_ids_to(self.world.next_body_id());
+            // The hands and keys of that time are not the ones that are down now.
+            for player in world.players().map(|(player, _)| player).collect::<Vec<_>>() {
+                world.let_go(player);
+            }
+            self.world = world;
+            self.furthest = Some(now + forward);
+        }
+    }
+
+    /// How many ticks the room can go back, and forward.
+    pub fn reach(&self) -> (u64, u64) {
+        let (now, oldest) = (self.world.tick(), self.chapters.front().map(|chapter| chapter.start.tick()));
+        let furthest = self.furthest.unwrap_or(now);
+        (now.saturating_sub(oldest.unwrap_or(now).max(furthest.saturating_sub(REACH))), furthest - now)
+    }
+
+    pub fn recording(&self) -> Recording {
+        Recording { chapters: self.chapters.iter().cloned().collect(), end: self.world.tick() }
+    }
+
+    fn perform(&mut self, input: Input) {
+        input.apply_to(&mut self.world);
+        self.record(input);
+    }
+
+    fn record(&mut self, input: Input) {
+        // What happens while the room is rewound is caught by the copy that starts the next chapter.
+        let Some(chapter) = self.chapters.back_mut().filter(|_| self.furthest.is_none()) else { return };
+        chapter.inputs.push((self.world.tick(), input));
+        if chapter.inputs.len() >= CHAPTER_INPUTS {
+            self.start_chapter();
+        }
+    }
+
+    /// Copies the present, and forgets any future along with the past that is too old or too heavy.
+    fn start_chapter(&mut self) {
+        let now = self.world.tick();
+        self.furthest = None;
+        self.chapters.retain(|chapter| chapter.start.tick() < now);
+        let mut weight = self.chapters.iter().map(Chapter::weight).sum::<usize>() + self.world.body_count();
+        while weight > MOST_WEIGHT || self.chapters.get(1).is_some_and(|next| next.start.tick() + REACH <= now) {
+            let Some(oldest) = self.chapters.pop_front() else { break };
+            weight -= oldest.weight();
+        }
+        self.chapters.push_back(Chapter { start: Arc::new(self.world.clone()), inputs: Vec::new() });
+    }
+}
+
+/// A room's past, to be replayed on another thread.
+pub struct Recording {
+    chapters: Vec<Chapter>,
+    end: u64,
+}
+
+impl Recording {
+    /// Shows `visit` the world at each of the last `ticks`, oldest first.
+    pub fn replay<E>(&self, ticks: u64, mut visit: impl FnMut(&World) -> Result<(), E>) -> Result<(), E> {
+        let start = self.end.saturating_sub(ticks.min(REACH));
+        let ends = self.chapters.iter().skip(1).map(|next| next.start.tick().min(self.end)).chain([self.end]);
+        for (chapter, end) in self.chapters.iter().zip(ends).filter(|(_, end)| *end > start) {
+            chapter.replay(end, |world| if world.tick() > start { visit(world) } else { Ok(()) })?;
+        }
+        Ok(())
+    }
+}

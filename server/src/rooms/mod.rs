@@ -1,0 +1,191 @@
+//! Which rooms are in memory. A room is loaded when a request names it, and unloaded a minute after its last use.
+
+mod main_room;
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use ballroom_protocol::message::Refused;
+use parking_lot::Mutex;
+
+use crate::keys;
+use crate::refusal::{self, Code, not_saved, unreadable};
+use crate::room::{self, Charter, Owner, Request, Room, RoomHandle, RoomId};
+use crate::services::Services;
+use crate::source::SceneSource;
+use crate::store::{Change, StoredRoom};
+use crate::visitors::Visitor;
+
+/// How long a room runs on after its last socket has closed and its last request was answered.
+const LINGER: Duration = Duration::from_secs(60);
+
+struct Loaded {
+    handle: Arc<RoomHandle>,
+    last_used: Instant,
+}
+
+impl Loaded {
+    /// Every socket and request holds the handle.
+    fn is_unattended(&mut self, now: Instant) -> bool {
+        if Arc::strong_count(&self.handle) > 1 {
+            self.last_used = now;
+        }
+        now.saturating_duration_since(self.last_used) > LINGER
+    }
+}
+
+pub struct Rooms {
+    services: Arc<Services>,
+    loaded: Mutex<HashMap<RoomId, Loaded>>,
+    /// Held while a room moves between memory and the store, so that it is never in memory twice. It holds whether
+    /// the server has stopped.
+    moving: tokio::sync::Mutex<bool>,
+}
+
+impl Rooms {
+    pub fn new(services: Arc<Services>) -> Self {
+        Self { services, loaded: Mutex::default(), moving: tokio::sync::Mutex::new(false) }
+    }
+
+    /// The running room, loaded if need be.
+    pub async fn open(&self, id: &RoomId) -> Result<Arc<RoomHandle>, Refused> {
+        if let Some(handle) = self.running(id) {
+            return Ok(handle);
+        }
+        let _moving = self.lock().await?;
+        if let Some(handle) = self.running(id) {
+            return Ok(handle);
+        }
+        let stored = self.stored(id).await?;
+        self.check_space(id)?;
+        let handle = self.install(self.restore(id, stored).await?);
+        handle.start();
+        Ok(handle)
+    }
+
+    /// Creates a room, and answers with its host key.
+    pub async fn create(&self, id: &RoomId, source: SceneSource, creator: Arc<Visitor>) -> Result<String, Refused> {
+        self.check_space(id)?;
+        let key = keys::new_key();
+        let (room, creation) = self.build(id, &key, source, creator).await?;
+        let _moving = self.lock().await?;
+        self.check_space(id)?;
+        self.services.store.write(id, creation).await.map_err(not_saved)?;
+        self.install(room).start();
+        tracing::debug!(room = %id, "room created");
+        Ok(key)
+    }
+
+    pub async fn delete(&self, id: &RoomId, key: &str) -> Result<(), Refused> {
+        let _moving = self.lock().await?;
+        // The operator can delete even a room that cannot be read.
+        match self.stored(id).await {
+            Err(refused) if Code::NoSuchRoom.is_code_of(&refused) => return Err(refused),
+            _ if self.services.is_operator_key(key) => {}
+            stored => Charter::check_key(&room::decode_charter(&stored?)?.host_key, key, &self.services)?,
+        }
+        if id.is_main() {
+            return Err(Code::Forbidden.because("the room main always exists; reset it instead"));
+        }
+        let loaded = self.loaded.lock().remove(id);
+        if let Some(Loaded { handle, .. }) = loaded {
+            let reason = Code::NoSuchRoom.because("the host has deleted this room");
+            // It fails only if the room has ended already.
+            let _ = handle.order(|reply| Request::Stop { reason, saves: false, reply }).await;
+        }
+        self.services.store.write(id, Change::Delete).await.map_err(not_saved)
+    }
+
+    /// Unloads the rooms that nobody has used for a while. One that cannot be saved stays in memory.
+    pub async fn unload_unattended(&self, now: Instant) {
+        let is_unattended = |room: &mut Loaded| room.is_unattended(now);
+        let ids: Vec<_> =
+            self.loaded.lock().iter_mut().filter_map(|(id, room)| is_unattended(room).then(|| id.clone())).collect();
+        for id in ids {
+            let _moving = self.moving.lock().await;
+            let room = self.loaded.lock().extract_if(|found, room| *found == id && is_unattended(room)).next();
+            let Some((id, Loaded { handle, .. })) = room else { continue };
+            if handle.has_ended() || handle.order(Request::Save).await.is_ok() {
+                let _ = stop(&handle).await;
+                tracing::debug!(room = %id, "room unloaded");
+            } else {
+                self.loaded.lock().insert(id, Loaded { handle, last_used: now });
+            }
+        }
+    }
+
+    /// Saves and ends every room. No room is loaded afterwards.
+    pub async fn stop_all(&self) -> Result<(), Refused> {
+        *self.moving.lock().await = true;
+        let handles = self
+            .loaded
+            .lock()
+            .drain()
+            .map(|(_, room)| room.handle)
+            .filter(|room| !room.has_ended())
+            .collect::<Vec<_>>();
+        let stops: tokio::task::JoinSet<_> =
+            handles.into_iter().map(|handle| async move { stop(&handle).await }).collect();
+        stops.join_all().await.into_iter().collect()
+    }
+
+    fn running(&self, id: &RoomId) -> Option<Arc<RoomHandle>> {
+        let mut loaded = self.loaded.lock();
+        let room = loaded.get_mut(id).filter(|room| !room.handle.has_ended())?;
+        room.last_used = Instant::now();
+        room.handle.start();
+        Some(room.handle.clone())
+    }
+
+    async fn lock(&self) -> Result<tokio::sync::MutexGuard<'_, bool>, Refused> {
+        Some(self.moving.lock().await).filter(|has_stopped| !**has_stopped).ok_or_else(refusal::restarting)
+    }
+
+    async fn stored(&self, id: &RoomId) -> Result<StoredRoom, Refused> {
+        let stored = self.services.store.load(id).await.map_err(unreadable)?;
+        stored.ok_or_else(|| Code::NoSuchRoom.because(format_args!("there is no room called {id}")))
+    }
+
+    fn check_space(&self, id: &RoomId) -> Result<(), Refused> {
+        if self.loaded.lock().len() < self.services.limits.max_rooms || id.is_main() {
+            return Ok(());
+        }
+        let retry_after = Some(LINGER.as_secs_f32());
+        Err(Refused { retry_after, ..Code::Busy.because("the server has as many rooms open as it allows") })
+    }
+
+    async fn build(
+        &self,
+        id: &RoomId,
+        key: &str,
+        source: SceneSource,
+        creator: Arc<Visitor>,
+    ) -> Result<(Room, Change), Refused> {
+        let (id, key, services) = (id.clone(), key.to_owned(), self.services.clone());
+        let owner = Owner::new(creator.clone(), &services.limits);
+        let build = move || {
+            let room = Room::new(id, &key, source, owner, services)?;
+            let creation = room.creation();
+            Ok((room, creation))
+        };
+        creator.work(build).await
+    }
+
+    async fn restore(&self, id: &RoomId, stored: StoredRoom) -> Result<Room, Refused> {
+        let (id, services) = (id.clone(), self.services.clone());
+        let creator = services.visitors.at(stored.creator.as_ref().and_then(|address| address.parse().ok()));
+        let owner = Owner::new(creator.clone(), &services.limits);
+        creator.work(move || Room::restore(id, &stored, owner, services)).await
+    }
+
+    fn install(&self, room: Room) -> Arc<RoomHandle> {
+        let (id, handle) = (room.id.clone(), Arc::new(RoomHandle::new(room)));
+        self.loaded.lock().insert(id, Loaded { handle: handle.clone(), last_used: Instant::now() });
+        handle
+    }
+}
+
+async fn stop(room: &RoomHandle) -> Result<(), Refused> {
+    room.order(|reply| Request::Stop { reason: refusal::restarting(), saves: true, reply }).await.map(drop)
+}

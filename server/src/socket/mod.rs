@@ -1,0 +1,115 @@
+//! One WebSocket: commands go to the room, and the room's feed comes back as fast as the link allows.
+
+mod delivery;
+mod pace;
+mod session;
+mod window;
+mod wire;
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
+
+use ballroom_protocol::command::Command;
+use ballroom_protocol::message::{Refused, ServerMessage};
+use serde::Deserialize;
+use tokio::sync::mpsc;
+use tungstenite::Message;
+use tungstenite::protocol::frame::coding::CloseCode;
+
+pub use wire::Wire;
+
+use crate::feed::{Stream, Subscription};
+use crate::framing;
+use crate::refusal::Code;
+use crate::room::{Arrival, Request, RoomHandle, SocketId};
+use crate::services::Services;
+use crate::visitors::Visitor;
+use session::Session;
+
+/// How long a locked room waits for a `host` command before it turns a newcomer away.
+const KNOCK_TIME: Duration = Duration::from_secs(1);
+
+/// A socket's query string.
+#[derive(Debug, Deserialize)]
+pub struct Options {
+    #[serde(default)]
+    stream: Stream,
+    name: Option<String>,
+    resume: Option<String>,
+}
+
+/// Who is connecting, and to what.
+pub struct Caller {
+    pub room: Result<Arc<RoomHandle>, Refused>,
+    pub options: Options,
+    pub key: Option<String>,
+    pub visitor: Arc<Visitor>,
+    pub services: Arc<Services>,
+}
+
+/// Serves a socket until it closes. A page cannot read why an upgrade failed, so a refusal is a message here too.
+pub async fn serve(mut wire: Wire, caller: Box<Caller>) {
+    let metrics = caller.services.metrics.clone();
+    metrics.clients.inc();
+    let ending = match Box::pin(enter(&mut wire, *caller)).await {
+        Ok(mut session) => session.run(&mut wire).await,
+        Err(refused) => Some(refused),
+    };
+    if let Some(refused) = ending {
+        metrics.count_refusal(&refused.code);
+        let farewell = framing::close(close_code(&refused), &refused.code);
+        wire.outbox.push(framing::binary(ServerMessage::Error(refused).encode()));
+        wire.outbox.push(farewell);
+    }
+    metrics.clients.dec();
+    Box::pin(wire.close()).await;
+}
+
+async fn enter(wire: &mut Wire, Caller { room, options, key, visitor, services }: Caller) -> Result<Session, Refused> {
+    static SOCKETS: AtomicU64 = AtomicU64::new(0);
+
+    let room = room?;
+    let permit = visitor.sockets.clone().try_acquire_owned();
+    let permit = permit.map_err(|_| Code::Quota.because("too many people are connected from this address"))?;
+    let (line, messages) = mpsc::unbounded_channel();
+    let socket = SocketId(SOCKETS.fetch_add(1, Relaxed));
+    let name = options.name.filter(|name| !name.trim().is_empty());
+    let arrival = Arrival { socket, name, resume: options.resume, key, line };
+    let join = async |arrival| room.ask(|answer| Request::Join(arrival, answer)).await?;
+
+    // Subscribing first means that the change which the arrival makes is published with this reader in mind.
+    let subscription = Subscription::new(room.feed.clone(), options.stream);
+    match join(arrival.clone()).await {
+        Err(refused) if Code::Locked.is_code_of(&refused) => {
+            let knock = tokio::time::timeout(KNOCK_TIME, first_command(wire)).await.ok().flatten();
+            let Some(Command::Host { key }) = knock else { return Err(refused) };
+            join(Arrival { key: Some(key), ..arrival }).await?;
+        }
+        joined => joined?,
+    }
+    Ok(Session::new(socket, room, subscription, messages, permit, visitor, services))
+}
+
+async fn first_command(wire: &mut Wire) -> Option<Command> {
+    loop {
+        match wire.read().ok()? {
+            Some(Message::Binary(bytes)) => return Some(session::decode(&bytes).ok()?.command),
+            Some(_) => return None,
+            None => wire.stream().readable().await.ok()?,
+        }
+    }
+}
+
+fn close_code(refused: &Refused) -> CloseCode {
+    let special = [
+        (Code::Restarting, CloseCode::Restart),
+        (Code::TooLarge, CloseCode::Size),
+        (Code::Malformed, CloseCode::Protocol),
+        (Code::RoomFull, CloseCode::Again),
+        (Code::Busy, CloseCode::Again),
+        (Code::Internal, CloseCode::Error),
+    ];
+    special.into_iter().find(|(code, _)| code.is_code_of(refused)).map_or(CloseCode::Policy, |(_, close)| close)
+}

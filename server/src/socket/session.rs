@@ -1,0 +1,253 @@
+//! The loop of a socket that is in a room. It needs no timer, since the room's heartbeat wakes it each second.
+
+use std::future::poll_fn;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use ballroom_protocol::command::{self, Access};
+use ballroom_protocol::message::{Refused, ServerMessage};
+use serde::Deserialize;
+use tokio::sync::{OwnedSemaphorePermit, mpsc};
+use tungstenite::Message;
+use tungstenite::error::{Error, ProtocolError};
+
+use super::Wire;
+use super::delivery::Delivery;
+use crate::budget::Budget;
+use crate::feed::Subscription;
+use crate::framing;
+use crate::refusal::{self, Code};
+use crate::room::{Request, RoomHandle, SocketId};
+use crate::services::Services;
+use crate::visitors::{Visitor, too_fast};
+
+/// After this long without a frame, a player lets go of what they hold.
+const SILENCE_TO_LET_GO: Duration = Duration::from_secs(4);
+
+/// After this long, the connection is given up.
+const SILENCE_TO_CLOSE: Duration = Duration::from_secs(60);
+
+/// How long after a command its sender gets each snapshot at once, even in a crowd.
+const PLAYING_TIME: Duration = Duration::from_secs(10);
+
+/// The commands of a stalled link arrive all together, so this much of the message rate can be saved up.
+const BURST: Duration = Duration::from_secs(3);
+
+/// Frames in a row past the rate limit that close the socket.
+const FLOOD: u32 = 2000;
+
+/// Frames read before the loop attends to anything else.
+const READS_PER_TURN: usize = 32;
+
+/// The most replies, in bytes, that may pile up behind a snapshot. Replies are never dropped, so the socket is.
+const MOST_UNREAD_REPLY_BYTES: usize = 256 * 1024;
+
+/// The longest error message, since a decoder's may quote its input.
+const LONGEST_CAUSE: usize = 600;
+
+type Messages = mpsc::UnboundedReceiver<Result<Box<ServerMessage>, Box<Refused>>>;
+
+/// Why a session ends: something to tell the client, or nothing if it has gone.
+type Ending = Option<Refused>;
+
+pub struct Session {
+    socket: SocketId,
+    room: Arc<RoomHandle>,
+    delivery: Delivery,
+    messages: Messages,
+    rate: Budget,
+    frames_over_rate: u32,
+    /// The size of the outbox when the feed last added to it.
+    feed_bytes: usize,
+    last_heard: Instant,
+    is_silent: bool,
+    playing_until: Instant,
+    _permit: OwnedSemaphorePermit,
+    visitor: Arc<Visitor>,
+    services: Arc<Services>,
+}
+
+impl Session {
+    pub fn new(
+        socket: SocketId,
+        room: Arc<RoomHandle>,
+        subscription: Subscription,
+        messages: Messages,
+        permit: OwnedSemaphorePermit,
+        visitor: Arc<Visitor>,
+        services: Arc<Services>,
+    ) -> Self {
+        let now = Instant::now();
+        Self {
+            socket,
+            room,
+            delivery: Delivery::new(subscription, services.metrics.clone(), now),
+            messages,
+            rate: Budget::new(services.limits.max_message_rate as f64, BURST, now),
+            frames_over_rate: 0,
+            feed_bytes: 0,
+            last_heard: now,
+            is_silent: false,
+            playing_until: now,
+            _permit: permit,
+            visitor,
+            services,
+        }
+    }
+
+    pub async fn run(&mut self, wire: &mut Wire) -> Ending {
+        // The welcome is already waiting, and must go first.
+        let mut turn = self.forward(None, wire).and_then(|()| self.flush(wire));
+        let mut has_unread = true;
+        while turn.is_ok() {
+            let is_playing = Instant::now() < self.playing_until;
+            turn = tokio::select! {
+                () = self.delivery.subscription.ready(is_playing) => self.feed(wire),
+                message = self.messages.recv() => match message {
+                    Some(message) => self.forward(Some(message), wire),
+                    None => Err(Some(refusal::restarting())),
+                },
+                () = readable(wire, has_unread) => self.read(wire).map(|has_more| has_unread = has_more),
+                _ = poll_fn(|context| wire.stream().poll_write_ready(context)), if !wire.outbox.is_empty() => Ok(()),
+            };
+            turn = turn.and_then(|()| self.flush(wire));
+        }
+        turn.err().flatten()
+    }
+
+    fn feed(&mut self, wire: &mut Wire) -> Result<(), Ending> {
+        let now = Instant::now();
+        let silence = now - self.last_heard;
+        if silence > SILENCE_TO_CLOSE {
+            return Err(Some(
+                Code::TimedOut.because("nothing has come from this client, not even an answer to a ping"),
+            ));
+        }
+        if silence > SILENCE_TO_LET_GO && !std::mem::replace(&mut self.is_silent, true) {
+            self.room.tell(Request::LetGo(self.socket));
+        }
+        let was_empty = wire.outbox.is_empty();
+        self.delivery.fill(&mut wire.outbox, now);
+        if was_empty {
+            self.feed_bytes = wire.outbox.bytes();
+        }
+        Ok(())
+    }
+
+    /// Sends what the room has for this socket alone.
+    fn forward(
+        &mut self,
+        first: Option<Result<Box<ServerMessage>, Box<Refused>>>,
+        wire: &mut Wire,
+    ) -> Result<(), Ending> {
+        let mut next = first;
+        while let Some(message) = next.take().or_else(|| self.messages.try_recv().ok()) {
+            self.send(&*message.map_err(|reason| Some(*reason))?, wire);
+        }
+        Ok(())
+    }
+
+    fn send(&self, message: &ServerMessage, wire: &mut Wire) {
+        if let ServerMessage::Error(refused) = message {
+            self.services.metrics.count_refusal(&refused.code);
+        }
+        wire.outbox.push(framing::binary(message.encode()));
+    }
+
+    fn flush(&self, wire: &mut Wire) -> Result<(), Ending> {
+        self.services.metrics.sent_bytes.inc_by(wire.flush().map_err(|_| None)? as u64);
+        if wire.outbox.bytes() > self.feed_bytes + MOST_UNREAD_REPLY_BYTES {
+            return Err(Some(Code::TooLarge.because("this client sends commands without reading the replies")));
+        }
+        Ok(())
+    }
+
+    /// Answers whether more may be waiting.
+    fn read(&mut self, wire: &mut Wire) -> Result<bool, Ending> {
+        let now = Instant::now();
+        for _ in 0..READS_PER_TURN {
+            let Some(message) = wire.read().map_err(|error| self.explain(error))? else { return Ok(false) };
+            (self.last_heard, self.is_silent) = (now, false);
+            let allowance = self.count_frame(now)?;
+            let outcome = match message {
+                Message::Binary(bytes) => {
+                    let outcome = allowance.and_then(|()| self.submit(&bytes, now));
+                    outcome.map_err(|refused| Refused { seq: seq_of(&bytes), ..refused })
+                }
+                Message::Text(_) => {
+                    Err(Code::Malformed.because("a message is a binary frame of MessagePack, not text"))
+                }
+                Message::Pong(payload) if self.delivery.acknowledge(&payload, now) => Ok(self.feed(wire)?),
+                _ => Ok(()),
+            };
+            outcome.unwrap_or_else(|refused| self.send(&ServerMessage::Error(refused), wire));
+        }
+        Ok(true)
+    }
+
+    /// The inner error refuses this frame, and the outer one ends a flood.
+    fn count_frame(&mut self, now: Instant) -> Result<Result<(), Refused>, Ending> {
+        if self.rate.spend(1.0, now) {
+            self.frames_over_rate = self.frames_over_rate.saturating_sub(1);
+            return Ok(Ok(()));
+        }
+        self.frames_over_rate += 1;
+        let refused = too_fast(&format!("more than {} messages a second", self.services.limits.max_message_rate));
+        if self.frames_over_rate < FLOOD { Ok(Err(refused)) } else { Err(Some(refused)) }
+    }
+
+    fn submit(&mut self, bytes: &[u8], now: Instant) -> Result<(), Refused> {
+        self.visitor.count_messages(1 + bytes.len() as u32 / 256)?;
+        let request = decode(bytes)?;
+        if request.command.needs() > Access::Watch {
+            self.playing_until = now + PLAYING_TIME;
+        }
+        self.room.offer(Request::SocketCommand(self.socket, request))
+    }
+
+    fn explain(&self, error: Error) -> Ending {
+        let most = self.services.limits.max_message_kb;
+        match error {
+            Error::Capacity(_) => Some(Code::TooLarge.because(format_args!("a message may hold {most} KB at most"))),
+            Error::Protocol(ProtocolError::ResetWithoutClosingHandshake) => None,
+            Error::Protocol(_) | Error::Utf8(_) => Some(Code::Malformed.because(error)),
+            _ => None,
+        }
+    }
+}
+
+impl Drop for Session {
+    fn drop(&mut self) {
+        self.room.tell(Request::Leave(self.socket));
+    }
+}
+
+/// The parser may hold whole messages that the socket knows nothing of.
+async fn readable(wire: &Wire, has_unread: bool) {
+    if has_unread {
+        tokio::task::coop::consume_budget().await;
+    } else {
+        let _ = poll_fn(|context| wire.stream().poll_read_ready(context)).await;
+    }
+}
+
+pub fn decode(bytes: &[u8]) -> Result<command::Request, Refused> {
+    unpack(bytes).map_err(|error| Code::Malformed.because(format_args!("{:.LONGEST_CAUSE$}", error.to_string())))
+}
+
+/// The `seq` of a message that is otherwise of no use.
+fn seq_of(bytes: &[u8]) -> Option<u64> {
+    #[derive(Deserialize)]
+    struct Numbered {
+        seq: u64,
+    }
+    unpack(bytes).ok().map(|Numbered { seq }| seq)
+}
+
+fn unpack<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> Result<T, rmp_serde::decode::Error> {
+    /// Deeper than any command, and shallow enough for any thread's stack.
+    const DEEPEST: usize = 32;
+    let mut deserializer = rmp_serde::Deserializer::from_read_ref(bytes);
+    deserializer.set_max_depth(DEEPEST);
+    T::deserialize(&mut deserializer)
+}

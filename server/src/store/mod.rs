@@ -1,0 +1,202 @@
+//! Where rooms last. A room is stored as one save, plus a log of the edits made since.
+//!
+//! All storage work happens in order on one thread, so no tick ever waits for a disk. Changes that arrive while a
+//! write is under way share the next one.
+
+mod sqlite;
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+use std::thread;
+
+use crossbeam_channel::{Receiver, Sender, unbounded};
+use tokio::sync::oneshot;
+
+pub use sqlite::Sqlite;
+
+use crate::metrics::Metrics;
+use crate::room::RoomId;
+
+/// The most changes in one write, which bounds how long a change waits for the others.
+const BATCH: usize = 256;
+
+/// Something that keeps rooms. It sees only bytes.
+pub trait Storage: Send + 'static {
+    fn load(&mut self, room: &RoomId) -> Result<Option<StoredRoom>, StoreError>;
+
+    /// Makes the changes in order, and returns once they are durable. The outer error means that none was made; an
+    /// inner one, that this change was declined.
+    fn write(&mut self, changes: &[(RoomId, Change)]) -> Result<Vec<Result<(), StoreError>>, StoreError>;
+}
+
+pub struct StoredRoom {
+    /// The address whose quota the room counts against.
+    pub creator: Option<String>,
+    /// The scene that the room started from, which seldom changes and is not rewritten with each save.
+    pub scene: Vec<u8>,
+    pub save: Vec<u8>,
+    pub edits: Vec<Vec<u8>>,
+}
+
+pub enum Change {
+    Create {
+        creator: Option<String>,
+        scene: Vec<u8>,
+        save: Vec<u8>,
+    },
+    /// Replaces the save, and the scene if one is given, and empties the log.
+    Save {
+        scene: Option<Vec<u8>>,
+        save: Vec<u8>,
+    },
+    Append(Vec<u8>),
+    Rename(RoomId),
+    Delete,
+}
+
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum StoreError {
+    #[error("a room with this id already exists")]
+    Taken,
+    #[error("the rooms made from this address have used up their storage; delete one")]
+    OverQuota,
+    #[error("the disk is full, or the store has reached --max-store-mb")]
+    Full,
+    #[error("another server has it open; stop that one, or give this one its own --data")]
+    InUse,
+    #[error("it was written by a newer Ballroom (format {0}); upgrade to open it")]
+    Newer(u32),
+    #[error("it is damaged ({0}) and has been left as it is")]
+    Damaged(String),
+    #[error("{0}")]
+    Failed(String),
+}
+
+type Done = Box<dyn FnOnce(Result<(), StoreError>) + Send>;
+
+enum Order {
+    Load(RoomId, oneshot::Sender<Result<Option<StoredRoom>, StoreError>>),
+    Write(RoomId, Box<dyn FnOnce() -> Change + Send>, Done),
+    Close(oneshot::Sender<()>),
+}
+
+/// The way to the storage thread. Each room bounds what it has waiting here.
+#[derive(Clone)]
+pub struct Store {
+    orders: Sender<Order>,
+    is_failing: Arc<AtomicBool>,
+}
+
+impl Store {
+    pub fn start(storage: impl Storage, metrics: Arc<Metrics>) -> std::io::Result<Self> {
+        let (orders, queue) = unbounded();
+        let is_failing = Arc::<AtomicBool>::default();
+        let clerk = Clerk { storage: Box::new(storage), is_failing: is_failing.clone(), metrics };
+        thread::Builder::new().name("store".into()).spawn(move || clerk.serve(&queue))?;
+        Ok(Self { orders, is_failing })
+    }
+
+    /// Whether the latest write failed.
+    pub fn is_failing(&self) -> bool {
+        self.is_failing.load(Relaxed)
+    }
+
+    /// Reads a room as it is after every change submitted so far.
+    pub async fn load(&self, room: &RoomId) -> Result<Option<StoredRoom>, StoreError> {
+        self.order_load(room).await.unwrap_or_else(closed)
+    }
+
+    /// [`Self::load`], for a room's thread.
+    pub fn load_blocking(&self, room: &RoomId) -> Result<Option<StoredRoom>, StoreError> {
+        self.order_load(room).blocking_recv().unwrap_or_else(closed)
+    }
+
+    /// Queues a change. Both closures run on the storage thread, which spares the caller the encoding.
+    pub fn submit(
+        &self,
+        room: &RoomId,
+        change: impl FnOnce() -> Change + Send + 'static,
+        done: impl FnOnce(Result<(), StoreError>) + Send + 'static,
+    ) {
+        let _ = self.orders.send(Order::Write(room.clone(), Box::new(change), Box::new(done)));
+    }
+
+    pub async fn write(&self, room: &RoomId, change: Change) -> Result<(), StoreError> {
+        let (answer, result) = oneshot::channel();
+        self.submit(room, || change, |result| drop(answer.send(result)));
+        result.await.unwrap_or_else(closed)
+    }
+
+    /// Finishes what is queued, and lets go of the storage.
+    pub async fn close(&self) {
+        let (answer, closed) = oneshot::channel();
+        let _ = self.orders.send(Order::Close(answer));
+        let _ = closed.await;
+    }
+
+    fn order_load(&self, room: &RoomId) -> oneshot::Receiver<Result<Option<StoredRoom>, StoreError>> {
+        let (answer, result) = oneshot::channel();
+        let _ = self.orders.send(Order::Load(room.clone(), answer));
+        result
+    }
+}
+
+fn closed<T>(_: oneshot::error::RecvError) -> Result<T, StoreError> {
+    Err(StoreError::Failed("the server is stopping".into()))
+}
+
+struct Clerk {
+    storage: Box<dyn Storage>,
+    is_failing: Arc<AtomicBool>,
+    metrics: Arc<Metrics>,
+}
+
+impl Clerk {
+    fn serve(mut self, queue: &Receiver<Order>) {
+        let mut batch = Vec::new();
+        for order in queue {
+            match order {
+                Order::Write(room, change, done) => batch.push(((room, change()), done)),
+                Order::Load(room, answer) => {
+                    self.commit(&mut batch);
+                    let _ = answer.send(self.storage.load(&room));
+                }
+                Order::Close(answer) => {
+                    self.commit(&mut batch);
+                    drop(self);
+                    let _ = answer.send(());
+                    return;
+                }
+            }
+            if queue.is_empty() || batch.len() == BATCH {
+                self.commit(&mut batch);
+            }
+        }
+    }
+
+    fn commit(&mut self, batch: &mut Vec<((RoomId, Change), Done)>) {
+        if !batch.is_empty() {
+            let (changes, waiting): (Vec<_>, Vec<_>) = batch.drain(..).unzip();
+            waiting.into_iter().zip(self.write(&changes)).for_each(|(done, result)| done(result));
+        }
+    }
+
+    fn write(&mut self, changes: &[(RoomId, Change)]) -> Vec<Result<(), StoreError>> {
+        match self.storage.write(changes) {
+            Ok(results) => {
+                self.is_failing.store(false, Relaxed);
+                results
+            }
+            // One save that does not fit must not take a small edit, or the deletion that makes room, down with it.
+            Err(_) if changes.len() > 1 => changes.chunks(1).flat_map(|change| self.write(change)).collect(),
+            Err(error) => {
+                self.metrics.store_failures.inc();
+                if !self.is_failing.swap(true, Relaxed) {
+                    tracing::error!(%error, "cannot save; play goes on, and edits are answered as not saved");
+                }
+                vec![Err(error)]
+            }
+        }
+    }
+}

@@ -1,0 +1,162 @@
+//! Rooms in one SQLite file, or in memory.
+
+use std::path::Path;
+use std::time::Duration;
+
+use rusqlite::{Connection, ErrorCode, OptionalExtension, Params, Row, params};
+
+use super::{Change, Storage, StoreError, StoredRoom};
+use crate::config::{Limits, MEGABYTE};
+use crate::room::RoomId;
+
+/// "BALL", which marks a database as ours.
+const APPLICATION_ID: u32 = 0x4241_4c4c;
+
+/// The version of the tables below. Each save carries a version of its own.
+const FORMAT: u32 = 1;
+
+/// The least that a room counts against a quota, in bytes, so that the quota also bounds the number of rooms.
+const SMALLEST_CHARGE: i64 = 16 * 1024;
+
+const TABLES: &str = "
+    CREATE TABLE rooms (id TEXT PRIMARY KEY, creator TEXT, charge INTEGER NOT NULL);
+    CREATE INDEX rooms_by_creator ON rooms (creator, charge);
+    CREATE TABLE parts (
+        number INTEGER PRIMARY KEY,
+        room TEXT NOT NULL REFERENCES rooms ON UPDATE CASCADE ON DELETE CASCADE,
+        kind TEXT NOT NULL CHECK (kind IN ('scene', 'save', 'edit')),
+        checksum INTEGER NOT NULL,
+        bytes BLOB NOT NULL);
+    CREATE INDEX parts_by_room ON parts (room, kind);";
+
+pub struct Sqlite {
+    database: Connection,
+    quota_bytes: i64,
+}
+
+impl Sqlite {
+    /// Opens or creates the file and locks it. With no file, rooms last only as long as the process.
+    pub fn open(file: Option<&Path>, limits: &Limits) -> Result<Self, StoreError> {
+        let database = file.map_or_else(Connection::open_in_memory, Connection::open)?;
+        database.busy_timeout(Duration::ZERO)?;
+        database.pragma_update(None, "locking_mode", "exclusive")?;
+        let is_new = inspect(&database)?;
+        database.execute_batch("PRAGMA journal_mode = wal; PRAGMA synchronous = full; PRAGMA foreign_keys = on")?;
+        let set_up = format!("{TABLES} PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {FORMAT};");
+        database.execute_batch(&format!("BEGIN EXCLUSIVE; {} COMMIT", if is_new { &set_up } else { "" }))?;
+
+        let page_bytes: i64 = database.pragma_query_value(None, "page_size", |row| row.get(0))?;
+        database.pragma_update(None, "max_page_count", (limits.max_store_mb * MEGABYTE) as i64 / page_bytes)?;
+        Ok(Self { database, quota_bytes: (limits.max_store_mb_per_address * MEGABYTE) as i64 })
+    }
+
+    /// Makes a change, or leaves everything as it was.
+    fn attempt(&self, room: &str, change: &Change) -> rusqlite::Result<Result<(), StoreError>> {
+        self.execute("SAVEPOINT change", [])?;
+        let result = self.make(room, change)?;
+        if result.is_err() {
+            self.execute("ROLLBACK TO change", [])?;
+        }
+        self.execute("RELEASE change", [])?;
+        Ok(result)
+    }
+
+    fn make(&self, room: &str, change: &Change) -> rusqlite::Result<Result<(), StoreError>> {
+        match change {
+            Change::Create { creator, scene, save } => {
+                if self.execute("INSERT OR IGNORE INTO rooms VALUES (?, ?, 0)", params![room, creator])? == 0 {
+                    return Ok(Err(StoreError::Taken));
+                }
+                return self.save(room, Some(scene), save);
+            }
+            Change::Save { scene, save } => return self.save(room, scene.as_deref(), save),
+            Change::Append(edit) => self.add_part(room, "edit", edit)?,
+            Change::Rename(new) => self.execute("UPDATE rooms SET id = ? WHERE id = ?", [new.as_str(), room])?,
+            Change::Delete => self.execute("DELETE FROM rooms WHERE id = ?", [room])?,
+        };
+        Ok(Ok(()))
+    }
+
+    fn save(&self, room: &str, scene: Option<&[u8]>, save: &[u8]) -> rusqlite::Result<Result<(), StoreError>> {
+        self.execute("DELETE FROM parts WHERE room = ? AND (kind <> 'scene' OR ?)", params![room, scene.is_some()])?;
+        if let Some(scene) = scene {
+            self.add_part(room, "scene", scene)?;
+        }
+        self.add_part(room, "save", save)?;
+
+        let charge = SMALLEST_CHARGE.max(self.number("SELECT sum(length(bytes)) FROM parts WHERE room = ?", room)?);
+        let has_grown = charge > self.number("SELECT charge FROM rooms WHERE id = ?", room)?;
+        self.execute("UPDATE rooms SET charge = ?1 WHERE id = ?2 AND charge <> ?1", params![charge, room])?;
+        let used =
+            "SELECT coalesce(sum(charge), 0) FROM rooms WHERE creator = (SELECT creator FROM rooms WHERE id = ?)";
+        Ok(if has_grown && self.number(used, room)? > self.quota_bytes { Err(StoreError::OverQuota) } else { Ok(()) })
+    }
+
+    fn add_part(&self, room: &str, kind: &str, bytes: &[u8]) -> rusqlite::Result<usize> {
+        self.execute("INSERT INTO parts VALUES (NULL, ?, ?, ?, ?)", params![room, kind, crc32fast::hash(bytes), bytes])
+    }
+
+    fn parts(&self, room: &str, kind: &str) -> Result<Vec<Vec<u8>>, StoreError> {
+        let select = "SELECT checksum, bytes FROM parts WHERE room = ? AND kind = ? ORDER BY number";
+        let verify = |row: &Row| {
+            let (checksum, bytes): (u32, Vec<u8>) = row.try_into()?;
+            let is_intact = crc32fast::hash(&bytes) == checksum;
+            is_intact.then_some(bytes).ok_or_else(|| StoreError::Damaged(format!("its {kind} fails its checksum")))
+        };
+        self.database.prepare_cached(select)?.query_and_then([room, kind], verify)?.collect()
+    }
+
+    fn execute(&self, sql: &str, values: impl Params) -> rusqlite::Result<usize> {
+        self.database.prepare_cached(sql)?.execute(values)
+    }
+
+    fn number(&self, sql: &str, room: &str) -> rusqlite::Result<i64> {
+        self.database.prepare_cached(sql)?.query_one([room], |row| row.get(0))
+    }
+}
+
+impl Storage for Sqlite {
+    fn load(&mut self, room: &RoomId) -> Result<Option<StoredRoom>, StoreError> {
+        let room = room.as_str();
+        let found = self.database.query_one("SELECT creator FROM rooms WHERE id = ?", [room], |row| row.get(0));
+        let Some(creator) = found.optional()? else { return Ok(None) };
+        let only = |kind| self.parts(room, kind)?.pop().ok_or(StoreError::Damaged(format!("its {kind} is missing")));
+        Ok(Some(StoredRoom { creator, scene: only("scene")?, save: only("save")?, edits: self.parts(room, "edit")? }))
+    }
+
+    fn write(&mut self, changes: &[(RoomId, Change)]) -> Result<Vec<Result<(), StoreError>>, StoreError> {
+        let transaction = self.database.unchecked_transaction()?;
+        let results = changes.iter().map(|(room, change)| self.attempt(room.as_str(), change));
+        let results = results.collect::<Result<_, _>>()?;
+        transaction.commit()?;
+        Ok(results)
+    }
+}
+
+/// Checks, without writing, that the database is one that we may write to. Answers whether it is empty.
+fn inspect(database: &Connection) -> Result<bool, StoreError> {
+    let number = |name| database.pragma_query_value(None, name, |row| row.get::<_, u32>(0));
+    if number("schema_version")? == 0 {
+        return Ok(true);
+    }
+    if number("application_id")? != APPLICATION_ID {
+        return Err(StoreError::Damaged("it is not a Ballroom store".into()));
+    }
+    let format = number("user_version")?;
+    if format > FORMAT {
+        return Err(StoreError::Newer(format));
+    }
+    let verdict: String = database.query_one("PRAGMA quick_check(1)", [], |row| row.get(0))?;
+    if verdict == "ok" { Ok(false) } else { Err(StoreError::Damaged(verdict)) }
+}
+
+impl From<rusqlite::Error> for StoreError {
+    fn from(error: rusqlite::Error) -> Self {
+        match error.sqlite_error_code() {
+            Some(ErrorCode::DiskFull) => Self::Full,
+            Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked) => Self::InUse,
+            Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase) => Self::Damaged(error.to_string()),
+            _ => Self::Failed(error.to_string()),
+        }
+    }
+}

@@ -1,0 +1,96 @@
+//! What the host can do, and guests cannot.
+
+use ballroom::Config;
+use ballroom_protocol::message::ServerMessage;
+use ballroom_protocol::prop::Prop;
+use ballroom_tests::{parsed, scenes};
+use serde_json::json;
+
+use crate::{Running, next_error, refusal};
+
+#[tokio::test]
+async fn a_hosts_command_needs_the_key_even_on_loopback() {
+    let running = Running::scene(scenes::one_ball()).await;
+    let mut client = running.client().await;
+    for kind in ["pause", "resume", "step", "clear", "reset"] {
+        running.guest.command("main", json!({ "type": kind })).await.refusal(401, "key_needed");
+        running.guest.with_key("guess").command("main", json!({ "type": kind })).await.refusal(403, "wrong_key");
+        assert_eq!(refusal(client.request(parsed!({ "type": kind })).await).code, "forbidden");
+    }
+    assert_eq!(refusal(client.request(parsed!({ "type": "host", "key": "guess" })).await).code, "wrong_key");
+    client.request(parsed!({ "type": "host", "key": running.server.host_key() })).await.unwrap();
+    client.request(parsed!({ "type": "clear" })).await.unwrap();
+    assert_eq!(running.guest.state("main").await.bodies, []);
+}
+
+#[tokio::test]
+async fn the_host_decides_whether_guests_watch_play_or_build() {
+    let running = Running::scene(scenes::one_ball()).await;
+    let mut guest = running.client().await;
+    let message = json!({ "type": "firework", "text": "hi" });
+    let attempts = [json!({ "type": "tap", "at": [5, 5] }), scenes::spawn(9.0, 9.0), message];
+    for (settings, expected) in [
+        (json!({ "type": "settings", "guests": "watch" }), [false, false, false]),
+        (json!({ "type": "settings", "guests": "play" }), [true, false, true]),
+        (json!({ "type": "settings", "guests": "build", "messages": false }), [true, true, false]),
+    ] {
+        running.order(settings).await;
+        for (attempt, is_allowed) in attempts.iter().zip(expected) {
+            assert_eq!(guest.request(parsed!(attempt)).await.is_ok(), is_allowed, "{attempt}");
+            assert_eq!(running.guest.command("main", attempt.clone()).await.status, if is_allowed { 200 } else { 403 });
+        }
+    }
+}
+
+#[tokio::test]
+async fn a_locked_room_admits_only_its_host_and_those_who_were_in_it_and_not_removed() {
+    let running = Running::scene(scenes::one_ball()).await;
+    let (mut friend, mut pest) = (running.client().await, running.client().await);
+    running.order(json!({ "type": "settings", "locked": true })).await;
+    friend.until(|message| matches!(message, ServerMessage::Room(room) if room.locked).then_some(())).await.unwrap();
+    running.order(json!({ "type": "kick", "player": pest.welcome().player })).await;
+
+    assert_eq!(next_error(&mut pest).await.code, "kicked");
+    assert_eq!(refusal(running.connect().resume(&pest.welcome().resume).client().await).code, "kicked");
+    assert_eq!(refusal(running.connect().client().await).code, "locked");
+    running.guest.command("main", json!({ "type": "firework" })).await.refusal(403, "locked");
+    running.connect().resume(&friend.welcome().resume).client().await.unwrap();
+    running.connect().key(running.server.host_key()).client().await.unwrap();
+
+    // A page cannot set a header, so it sends the key as its first message.
+    let (address, key) = (running.server.address(), running.server.host_key().to_owned());
+    let knock = move || {
+        let (mut socket, _) = tungstenite::connect(format!("ws://{address}/r/main/ws")).unwrap();
+        socket.send(rmp_serde::to_vec(&json!({ "type": "host", "key": key })).unwrap().into()).unwrap();
+        ServerMessage::decode(&socket.read().unwrap().into_data()).unwrap()
+    };
+    assert!(matches!(tokio::task::spawn_blocking(knock).await.unwrap(), ServerMessage::Welcome(_)));
+}
+
+#[tokio::test]
+async fn a_new_scene_keeps_the_people_and_reuses_no_id() {
+    let running = Running::scene(scenes::one_ball()).await;
+    let mut viewer = running.connect().name("Zoë <b>").client().await.unwrap();
+    let file = "[world]\nsize = [8, 4]\n[[bodies]]\nshape = { circle = 1 }\nposition = [2, 1]\n";
+    running.host.send("PUT", "/api/rooms/main/scene?file=small.toml", file).await.json();
+    let frame = viewer.until_frame(|frame| frame.size.x == 8.0).await.unwrap();
+    assert_eq!(frame.ids[0].0, 1);
+    assert!(frame.props.values().any(|prop| matches!(&**prop, Prop::Player(player) if player.name == "Zoë <b>")));
+
+    running.order(json!({ "type": "reset" })).await;
+    viewer.until_frame(|frame| frame.ids[0].0 == 2 && frame.size.x == 8.0).await.unwrap();
+    running.order(json!({ "type": "load", "scene": "gas" })).await;
+    viewer.until_frame(|frame| frame.ids[0].0 == 3 && frame.ids.len() > 1).await.unwrap();
+}
+
+#[tokio::test]
+async fn with_an_operator_key_only_the_operator_creates_rooms_and_hosts_them_all() {
+    let running = Running::with(Config { operator_key: Some("sesame".into()), ..Config::default() }).await;
+    running.guest.send("POST", "/api/rooms", "{}").await.refusal(401, "key_needed");
+    running.host.send("POST", "/api/rooms", "{}").await.refusal(403, "wrong_key");
+    let operator = running.guest.with_key("sesame");
+    operator.create("class", scenes::one_ball()).await;
+    running.guest.command("class", scenes::spawn(9.0, 9.0)).await.json();
+    operator.command("class", json!({ "type": "pause" })).await.json();
+    operator.send("DELETE", "/api/rooms/class", "").await.json();
+}

@@ -1,0 +1,112 @@
+//! What one visitor may use. Visitors are told apart by the address that a trusted proxy reports.
+
+use ballroom::{Config, Limits};
+use ballroom_protocol::client::{ClientError, Connect};
+use ballroom_protocol::command::Command;
+use ballroom_protocol::message::ServerMessage;
+use ballroom_tests::{Api, Nginx, scenes};
+use serde_json::json;
+
+use crate::{Running, config, next_error, refusal, watch};
+
+async fn behind_proxy(limits: Limits) -> Running {
+    let trusted_proxies = vec!["127.0.0.1/32".parse().unwrap()];
+    Running::with(Config { limits, trusted_proxies, ..config(scenes::one_ball()) }).await
+}
+
+fn from(running: &Running, address: &str) -> Api {
+    running.guest.with("x-forwarded-for", address)
+}
+
+#[tokio::test]
+async fn a_class_behind_one_address_gets_in_and_can_all_reload() {
+    let running = behind_proxy(Limits::default()).await;
+    let nginx = Nginx::start(Nginx::free_address(), running.server.address(), false, "").await;
+    let (school, mut pupils) = (Api::new(format!("http://{}{}", nginx.address, Nginx::PREFIX)), Vec::new());
+    for _ in 0..2 * 41 {
+        for path in ["/", "/assets/viewer.js", "/api/scenes"] {
+            assert_eq!(school.get(path).await.status, 200);
+        }
+        pupils.push(Connect::new(school.room_url("main")).client().await.unwrap());
+    }
+    pupils[81].next_frame().await.unwrap();
+}
+
+#[tokio::test]
+async fn past_the_rooms_cap_a_client_reads_room_full_and_the_host_still_gets_in() {
+    let running = behind_proxy(Limits { max_room_clients: 2, ..Limits::default() }).await;
+    let seated = [running.client().await, running.client().await];
+    let refused = refusal(running.connect().client().await);
+    assert!(refused.code == "room_full" && refused.message.contains("room full"));
+    let _back = running.connect().resume(&seated[0].welcome().resume).client().await.unwrap();
+    running.connect().key(running.server.host_key()).client().await.unwrap();
+}
+
+#[tokio::test]
+async fn sockets_from_one_address_are_capped_but_not_those_from_this_machine() {
+    let running = behind_proxy(Limits { max_clients_per_address: 1, ..Limits::default() }).await;
+    let nginx = Nginx::start(Nginx::free_address(), running.server.address(), false, "").await;
+    let outside = Connect::new(format!("http://{}{}", nginx.address, Nginx::PREFIX));
+    let _seated = (outside.client().await.unwrap(), running.client().await, running.client().await);
+    assert_eq!(refusal(outside.client().await).code, "quota");
+}
+
+#[tokio::test]
+async fn a_flood_is_refused_and_then_cut_off_while_others_play_on() {
+    let running = behind_proxy(Limits { max_message_rate: 20, ..Limits::default() }).await;
+    let (mut flooder, mut bystander) = (running.client().await, running.client().await);
+    for _ in 0..3000 {
+        flooder.send(Command::Point { at: [1.0, 1.0] }).await.unwrap();
+    }
+    assert_eq!(next_error(&mut flooder).await.code, "rate_limited");
+    let end = flooder.until(|_: ServerMessage| None::<()>).await.unwrap_err();
+    assert!(matches!(&end, ClientError::Closed(reason) if reason == "rate_limited"), "{end}");
+    watch(&mut bystander, 5).await;
+}
+
+#[tokio::test]
+async fn a_visitors_rooms_and_bodies_are_capped_without_affecting_anyone_else() {
+    let limits = Limits { max_bodies: 100, max_bodies_per_address: 1000, max_rooms: 5, ..Limits::default() };
+    let running = behind_proxy(limits).await;
+    let (greedy, create) = (from(&running, "2001:db8::1"), async |api: &Api| {
+        api.send("POST", "/api/rooms", json!({ "scene": scenes::one_ball() })).await
+    });
+    let too_big = greedy.send("POST", "/api/rooms", json!({ "scene": scenes::gas(101) })).await;
+    assert!(too_big.refusal(400, "invalid_scene").contains("100"));
+    running.guest.create("operators", scenes::gas(101)).await;
+
+    let key = greedy.create("first", scenes::one_ball()).await;
+    create(&greedy).await.json();
+    // Neither another address of the same subscriber nor a forged hop is someone else.
+    for disguise in ["2001:db8::1", "2001:db8::2", "192.0.2.9, 2001:db8::1"] {
+        create(&from(&running, disguise)).await.refusal(429, "quota");
+    }
+    create(&from(&running, "192.0.2.9")).await.json();
+    create(&running.guest).await.refusal(503, "busy");
+    greedy.with_key(&key).send("DELETE", "/api/rooms/first", "").await.json();
+    create(&greedy).await.json();
+}
+
+#[tokio::test]
+async fn forwarded_addresses_count_for_nothing_without_a_trusted_proxy() {
+    let limits = Limits { max_message_rate_per_address: 10, ..Limits::default() };
+    let running = Running::with(Config { limits, ..config(scenes::one_ball()) }).await;
+    let mut statuses = Vec::new();
+    for host in 1..=40 {
+        statuses.push(from(&running, &format!("192.0.2.{host}")).get("/healthz").await.status);
+    }
+    assert_eq!((statuses[0], statuses.contains(&429)), (200, true));
+    running.guest.get("/healthz").await.json();
+}
+
+#[tokio::test]
+async fn a_visitors_heavy_room_is_slowed_to_their_share_of_the_cpu() {
+    let running = behind_proxy(Limits { max_cpu_percent_per_address: 1, ..Limits::default() }).await;
+    let mut bystander = running.client().await;
+    let ball = json!({ "shape": { "circle": 0.2 }, "position": [100, 25] });
+    let pit =
+        json!({ "world": { "size": [200, 50] }, "fills": [{ "count": 20_000, "body": ball, "size": [199, 49] }] });
+    from(&running, "192.0.2.9").create("heavy", pit).await;
+    watch(&mut bystander, 150).await;
+    assert!(running.guest.state("heavy").await.tick < 100);
+}

@@ -1,0 +1,232 @@
+//! Rooms across restarts, crashes and failing disks.
+
+use std::fs;
+use std::path::Path;
+use std::time::Duration;
+
+use ballroom::{Config, Limits, Server};
+use ballroom_protocol::client::Connect;
+use ballroom_tests::{Process, parsed, scenes};
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+use crate::{Running, ballroom, config, watch};
+
+fn keeping(data: &TempDir, scene: Value) -> Config {
+    Config { data: Some(data.path().into()), ..config(scene) }
+}
+
+fn store(data: &TempDir) -> rusqlite::Connection {
+    rusqlite::Connection::open(data.path().join("rooms.sqlite")).unwrap()
+}
+
+async fn start_error(config: Config) -> String {
+    format!("{:#}", Server::start(config).await.err().expect("the server refuses to start"))
+}
+
+#[tokio::test]
+async fn a_restart_keeps_rooms_keys_settings_owners_and_balls_in_mid_flight() {
+    let data = TempDir::new().unwrap();
+    let before = Running::with(keeping(&data, scenes::one_ball())).await;
+    let key = before.guest.create("lab", scenes::gas(30)).await;
+    let mut player = Connect::new(before.server.room_url("lab")).client().await.unwrap();
+    let id = player.request(parsed!(scenes::spawn(1.0, 1.0))).await.unwrap().id;
+    for command in [json!({ "type": "settings", "locked": true }), json!({ "type": "pause" })] {
+        before.guest.with_key(&key).command("lab", command).await.json();
+    }
+    let (state, mains_key, token) =
+        (before.guest.state("lab").await, before.server.host_key().to_owned(), player.welcome().resume.clone());
+    drop(player);
+    before.server.shut_down().await.unwrap();
+
+    let after = Running::with(keeping(&data, scenes::one_ball())).await;
+    assert_eq!((after.guest.state("lab").await, after.server.host_key()), (state, &*mains_key));
+    after.guest.command("lab", scenes::spawn(1.0, 1.0)).await.refusal(403, "locked");
+    let mut player = Connect::new(after.server.room_url("lab")).resume(token).client().await.unwrap();
+    player.request(parsed!({ "type": "remove", "id": id })).await.unwrap();
+    after.guest.with_key(&key).command("lab", json!({ "type": "resume" })).await.json();
+    watch(&mut player, 5).await;
+
+    let stored = ["rooms.sqlite", "rooms.sqlite-wal"].map(|file| fs::read(data.path().join(file)).unwrap()).concat();
+    assert!([key, mains_key].iter().all(|key| !String::from_utf8_lossy(&stored).contains(key)));
+}
+
+#[tokio::test]
+async fn twenty_kills_at_random_moments_lose_no_confirmed_edit_and_turn_nothing_back() {
+    let (data, mut random) = (TempDir::new().unwrap(), fastrand::Rng::with_seed(6));
+    let (mut present, mut removed, mut last_id, mut last_tick, mut gravity) = (vec![], vec![], 0, 0, 0.0);
+    let mut key = None;
+    for _ in 0..=20 {
+        let server = Process::serve(ballroom(), &["--data", data.path().to_str().unwrap()]);
+        if key.is_none() {
+            key = Some(server.api.create("lab", scenes::one_ball()).await);
+        }
+        let host = server.api.with_key(key.as_ref().unwrap());
+        let state = host.state("lab").await;
+        let has = |id: &u64| state.bodies.iter().any(|body| u64::from(body.id.0) == *id);
+        assert!(present.iter().all(has) && !removed.iter().any(has) && state.tick >= last_tick);
+        let scene = host.get("/api/rooms/lab/scene").await.json();
+        assert!(scene["world"]["gravity"][0].as_f64().unwrap() >= gravity - 1e-6);
+        last_tick = state.tick;
+
+        let lifetime = Duration::from_millis(random.u64(20..200));
+        let killer = tokio::spawn(async move {
+            tokio::time::sleep(lifetime).await;
+            drop(server);
+        });
+        let send = async |command| Some(host.try_send("POST", "/api/rooms/lab/commands", command).await.ok()?.json());
+        let edit_until_killed = async {
+            while let Some(spawned) = send(scenes::spawn(1.0 + 30.0 * random.f32(), 1.0 + 16.0 * random.f32())).await {
+                let id = spawned["id"].as_u64().unwrap();
+                assert!(id > std::mem::replace(&mut last_id, id), "an id came round again");
+                if random.bool() {
+                    present.push(id);
+                    send(json!({ "type": "tune", "gravity": [gravity + 1e-4, 0] })).await?;
+                    gravity += 1e-4;
+                } else {
+                    send(json!({ "type": "remove", "id": id })).await?;
+                    removed.push(id);
+                }
+            }
+            Some(())
+        };
+        edit_until_killed.await;
+        killer.await.unwrap();
+    }
+    assert!(!present.is_empty() && !removed.is_empty());
+}
+
+#[tokio::test]
+async fn a_kill_loses_at_most_two_seconds_of_motion() {
+    let data = TempDir::new().unwrap();
+    let serve = || Process::serve(ballroom(), &["--data", data.path().to_str().unwrap()]);
+    let mut scene = scenes::one_ball();
+    scene["bodies"][0]["velocity"] = json!([1, 0]);
+    let server = serve();
+    server.api.create("lab", scene).await;
+    let mut viewer = Connect::new(server.api.room_url("lab")).client().await.unwrap();
+    watch(&mut viewer, 140).await;
+    drop(server);
+
+    let state = serve().api.state("lab").await;
+    assert!(state.bodies[0].position[0] > viewer.frame().positions[0].x - 2.0 && state.tick >= viewer.frame().tick);
+}
+
+#[tokio::test]
+async fn an_unchanged_scene_resumes_main_and_a_changed_one_archives_it() {
+    let data = TempDir::new().unwrap();
+    let first = Running::with(keeping(&data, scenes::one_ball())).await;
+    first.order(scenes::spawn(9.0, 9.0)).await;
+    first.server.shut_down().await.unwrap();
+    let none_given = Config { scene: None, ..keeping(&data, scenes::one_ball()) };
+    for (config, bodies) in
+        [(keeping(&data, scenes::one_ball()), 2), (none_given, 2), (keeping(&data, scenes::gas(9)), 9)]
+    {
+        let running = Running::with(config).await;
+        assert_eq!(running.guest.state("main").await.bodies.len(), bodies);
+        running.server.shut_down().await.unwrap();
+    }
+    assert!(start_error(keeping(&data, json!({ "world": {} }))).await.contains("size"));
+
+    let archive: String =
+        store(&data).query_one("SELECT id FROM rooms WHERE id <> 'main'", [], |row| row.get(0)).unwrap();
+    let running = Running::with(keeping(&data, scenes::gas(9))).await;
+    assert_eq!(running.guest.state(&archive).await.bodies.len(), 2);
+}
+
+#[tokio::test]
+async fn a_built_in_scene_stores_its_bodies_only_once_it_is_edited() {
+    let data = TempDir::new().unwrap();
+    let running = Running::with(keeping(&data, scenes::one_ball())).await;
+    running.guest.create("browsed", json!("playground")).await;
+    running.guest.create("edited", json!("playground")).await;
+    running.guest.command("edited", scenes::spawn(9.0, 9.0)).await.json();
+    let bodies = running.guest.state("browsed").await.bodies.len();
+    running.server.shut_down().await.unwrap();
+
+    let size = "SELECT sum(length(bytes)) FROM parts WHERE room = ?";
+    let [browsed, edited]: [u32; 2] =
+        ["browsed", "edited"].map(|room| store(&data).query_one(size, [room], |row| row.get(0)).unwrap());
+    assert!(browsed < 1000 && edited > 5000, "{browsed} and {edited}");
+    let running = Running::with(keeping(&data, scenes::one_ball())).await;
+    assert_eq!(running.guest.state("browsed").await.bodies.len(), bodies);
+    assert_eq!(running.guest.state("edited").await.bodies.len(), bodies + 1);
+}
+
+#[tokio::test]
+async fn a_store_that_is_in_use_newer_foreign_or_damaged_is_reported_and_left_alone() {
+    let data = TempDir::new().unwrap();
+    let (config, file) = (keeping(&data, scenes::gas(500)), data.path().join("rooms.sqlite"));
+    let running = Running::with(config.clone()).await;
+    assert!(start_error(config.clone()).await.contains("another server"));
+    running.server.shut_down().await.unwrap();
+    let sound = fs::read(&file).unwrap();
+
+    let with_sql = |sql| {
+        fs::write(&file, &sound).unwrap();
+        store(&data).execute_batch(sql).unwrap();
+        fs::read(&file).unwrap()
+    };
+    for (bytes, cause) in [
+        (with_sql("PRAGMA user_version = 2"), "newer"),
+        (with_sql("PRAGMA application_id = 7"), "not a Ballroom store"),
+        (with_sql("UPDATE parts SET bytes = zeroblob(99) WHERE kind = 'save'"), "checksum"),
+        (sound[..sound.len() / 2].to_vec(), "damaged"),
+        (b"a shopping list, and no database at all".repeat(9), "damaged"),
+    ] {
+        fs::write(&file, &bytes).unwrap();
+        let error = start_error(config.clone()).await;
+        assert!(error.contains(cause), "{error}");
+        assert!(fs::read(&file).unwrap() == bytes, "{cause}: the file was changed");
+    }
+}
+
+#[tokio::test]
+async fn on_a_full_disk_play_goes_on_and_edits_are_not_saved_until_there_is_room() {
+    let data = TempDir::new().unwrap();
+    let limits = Limits { max_store_mb: 1, ..Limits::default() };
+    let running = Running::with(Config { limits, ..keeping(&data, scenes::one_ball()) }).await;
+    let mut viewer = running.client().await;
+    let ballast = running.guest.with_key(&running.guest.create("ballast", scenes::gas(2000)).await);
+    ballast.command("ballast", json!({ "type": "pause" })).await.json();
+
+    let upload = running.host.send("PUT", "/api/rooms/main/scene", scenes::gas(2000)).await;
+    assert!(upload.refusal(507, "not_saved").contains("full"));
+    running.host.command("main", scenes::spawn(9.0, 9.0)).await.refusal(507, "not_saved");
+    assert_eq!(running.guest.get("/healthz").await.json()["status"], "not_saving");
+    viewer.until_frame(|frame| frame.ids.len() == 2001).await.unwrap();
+    watch(&mut viewer, 5).await;
+
+    ballast.send("DELETE", "/api/rooms/ballast", "").await.json();
+    running.order(scenes::spawn(9.0, 9.0)).await;
+    assert_eq!(running.guest.get("/healthz").await.json()["status"], "ok");
+}
+
+#[tokio::test]
+async fn one_address_cannot_fill_the_store() {
+    let limits = Limits { max_store_mb_per_address: 1, ..Limits::default() };
+    let trusted_proxies = vec!["127.0.0.1/32".parse().unwrap()];
+    let running = Running::with(Config { limits, trusted_proxies, ..Config::default() }).await;
+    let [hoarder, other] = ["192.0.2.1", "192.0.2.2"].map(|address| running.guest.with("x-forwarded-for", address));
+    hoarder.create("first", scenes::gas(2000)).await;
+    let second = hoarder.send("POST", "/api/rooms", json!({ "id": "second", "scene": scenes::gas(2000) })).await;
+    assert!(second.refusal(507, "not_saved").contains("this address"));
+    other.create("second", scenes::gas(2000)).await;
+}
+
+#[tokio::test]
+async fn the_first_releases_store_still_opens() {
+    let data = TempDir::new().unwrap();
+    fs::copy(Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures/store-1.sqlite"), data.path().join("rooms.sqlite"))
+        .unwrap();
+    let running =
+        Running::with(Config { scene: None, host_key: Some("fixture".into()), ..keeping(&data, json!({})) }).await;
+    let bodies = running.guest.state("main").await.bodies;
+    let names: Vec<_> = bodies.iter().map(|body| body.name.as_deref().unwrap()).collect();
+    assert_eq!(names, ["pin", "bob", "crate", "saved", "logged"]);
+    assert_eq!(running.guest.get("/api/rooms/main/scene").await.json()["joints"][0]["kind"], "hinge");
+    running.guest.command("main", scenes::spawn(9.0, 9.0)).await.refusal(403, "forbidden");
+    assert!(!running.guest.state("browsed").await.bodies.is_empty());
+    running.order(json!({ "type": "reset" })).await;
+    assert_eq!(running.guest.state("main").await.bodies.len(), 3);
+}
