@@ -30,6 +30,8 @@ pub(crate) const VISITOR: &str = "visitor";
 pub(crate) const TOUCHED: &str = "touched";
 /// Triggers run on one tick. Two that set each other off would otherwise never stop.
 const MOST_FIRINGS: usize = 4_096;
+/// Radians by which a kick strays. With none, a ball can bounce between two kickers for ever.
+const KICK_SCATTER: f32 = 0.15;
 /// Steps in which a flash fades. Each is sent to every viewer.
 const FADE_STEPS: f32 = 4.0;
 
@@ -160,7 +162,8 @@ fn kick(meeting: Meeting, speed: f32, room: &mut Room) {
     let Some(visitor) = room.bodies.get(meeting.visitor).filter(|record| record.is_free()) else { return };
     let state = room.engine.state(visitor.handle);
     let lacking = (speed - state.velocity.dot(meeting.normal)).max(0.0);
-    room.engine.set_velocity(visitor.handle, state.velocity + lacking * meeting.normal, state.spin);
+    let heading = Vec2::from_angle(room.random.around_zero(KICK_SCATTER)).rotate(meeting.normal);
+    room.engine.set_velocity(visitor.handle, state.velocity + lacking * heading, state.spin);
 }
 
 fn spawn(template: &Body, spread: f32, room: &mut Room) {

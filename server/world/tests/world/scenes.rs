@@ -225,6 +225,29 @@ fn in_pinball_the_third_lost_ball_ends_the_game_and_keeps_the_best_score() {
 }
 
 #[test]
+fn in_a_long_game_of_pinball_the_ball_never_sticks_or_leaves_the_table() {
+    let mut play = Play::builtin("pinball");
+    let mut rng = fastrand::Rng::with_seed(3);
+    let (mut lost, mut top_score, mut ticks_aloft) = (0, 0, 0);
+    for _ in 0..60 * 60 * 20 {
+        let (at, velocity) = (play.position("ball"), play.velocity("ball"));
+        assert!((7.3..16.7).contains(&at.x) && (0.2..17.5).contains(&at.y), "{at}");
+        ticks_aloft = if at.y > 3.5 { ticks_aloft + 1 } else { 0 };
+        assert!(ticks_aloft < 60 * 45, "stuck at {at}");
+        if at.x > 16.0 && at.y < 3.0 && velocity.length() < 0.1 {
+            lost += 1;
+            play.keys(ANN, &["down"]);
+            play.ticks(rng.u32(25..60));
+        }
+        let flips = at.y < 3.0 && at.x < 16.0 && rng.u8(..8) == 0;
+        play.keys(ANN, if flips { &["left", "right"] } else { &[] });
+        play.ticks(if flips { 12 } else { 1 });
+        top_score = top_score.max(play.counter("score"));
+    }
+    assert!(lost > 20 && top_score > 3_000, "{lost} balls, {top_score} points");
+}
+
+#[test]
 fn in_motion_the_ellipse_is_an_ellipse_and_each_mover_keeps_its_formula() {
     let start = Play::builtin("motion");
     let follows = |name, seconds, formula: &dyn Fn(f32) -> Vec2| {
