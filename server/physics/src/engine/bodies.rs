@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::{Engine, sleep::Rest};
 use crate::{
-    BodyHandle, BodySpec, Bounds, JointHandle, Kind, MAX_SPEED, MAX_SPIN, Pose, State,
+    BodyHandle, BodySpec, JointHandle, Kind, MAX_SPEED, MAX_SPIN, Pose, State,
     geometry::{Frame, rotation, wrap_angle},
     lanes::LANES,
     parts::NO_PART,
@@ -52,8 +52,7 @@ impl Engine {
         body.joints.clone().into_iter().for_each(|joint| self.remove_joint(joint));
         self.uninstall(handle);
         let slot = self.bodies.remove(handle).expect("it was just found").slot;
-        self.slots.owner[slot] = BodyHandle::default();
-        self.slots.range[slot] = Bounds::EVERYWHERE;
+        self.slots.vacate(slot);
     }
 
     /// Makes a body anew, in the state that `spec` gives, keeping its handle and its joints.

@@ -102,13 +102,15 @@ impl Engine {
         Some(Fresh { group, contact, deep: contact.link.dynamic == [true; 2] && self.lie_deep(parts) })
     }
 
-    fn lie_deep(&self, parts: [u32; 2]) -> bool {
-        let [(a, core_a), (b, core_b)] = parts.map(|part| {
-            let place = self.parts.place[part as usize];
-            (self.slots.frame[self.parts.slot[part as usize] as usize].to_world(place.offset), place.core)
-        });
-        let limit = DEEP * 2.0 * core_a.min(core_b);
-        a.distance_squared(b) <= limit * limit
+    fn lie_deep(&self, [a, b]: [u32; 2]) -> bool {
+        let (circles, places) = (&self.index.now.circles, &self.parts.place);
+        let limit = DEEP * 2.0 * places[a as usize].core.min(places[b as usize].core);
+        circles[a as usize].centre.distance_squared(circles[b as usize].centre) <= limit * limit
+            && self.centre_of(a).distance_squared(self.centre_of(b)) <= limit * limit
+    }
+
+    fn centre_of(&self, part: u32) -> Vec2 {
+        self.slots.frame[self.parts.slot[part as usize] as usize].to_world(self.parts.place[part as usize].offset)
     }
 
     /// Bodies in a perfect line could only push along it, so each that lies deep in another is nudged its own way.
@@ -119,6 +121,7 @@ impl Engine {
     }
 
     /// Fills in all that follows from a contact's parts. Returns `None` if one has been retired.
+    #[inline(always)]
     pub(super) fn link(&self, contact: Contact) -> Option<(GroupId, Contact)> {
         let sides = contact.parts.map(|part| &self.parts[part]);
         if sides.iter().any(|part| part.body.is_null()) {

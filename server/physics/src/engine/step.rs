@@ -76,6 +76,8 @@ impl Engine {
             all.farthest = all.farthest.max(region.farthest);
         }
         self.index.slack = all.farthest;
+        // The border writes to the first blank even while its region sleeps, and so is not committed.
+        self.slots.vacate(0);
         all
     }
 }

@@ -12,11 +12,14 @@ use glam::{Vec2, vec2};
 use super::Proxies;
 use crate::{
     Bounds,
-    lanes::{Bits, LANES, Load, Table, Wide, Wide2, gather, load},
+    lanes::{Bits, LANES, Load, Table, Wide, bits, counting_from, gather, load},
 };
 
 /// Cells along a band for each of its height. Narrow cells make short runs.
 const COLUMNS_PER_HEIGHT: f32 = 2.0;
+
+/// So neighbours are at most this many columns apart.
+const REACH: u32 = COLUMNS_PER_HEIGHT as u32;
 
 /// The table has at most this many cells for each proxy.
 const CELLS_PER_PROXY: usize = 2;
@@ -53,11 +56,12 @@ pub struct Grid {
     pub x: Table<f32>,
     pub y: Table<f32>,
     pub radius: Table<f32>,
-    pub band: Table<f32>,
+    /// Rises with the unwrapped cell number, then with the place in the cell. Its high bits count the laps of the table.
+    pub order: Table<u32>,
     pub part: Table<u32>,
-    /// Scratch: the members before sorting, and their cells.
-    unsorted: Table<u32>,
     cells: Table<u32>,
+    /// Scratch: the members before sorting.
+    unsorted: Table<u32>,
 }
 
 impl Grid {
@@ -75,23 +79,25 @@ impl Grid {
         self.lay_out_cells();
         let groups = self.len.div_ceil(LANES);
         for group in 0..groups {
-            let centre = Wide2::new(simd.wide(&self.x.groups()[group]), simd.wide(&self.y.groups()[group]));
-            self.cells.groups_mut()[group] = self.cell_numbers(centre.x, self.bands(centre.y)).to_array();
+            let (x, y) = (simd.wide(&self.x.groups()[group]), simd.wide(&self.y.groups()[group]));
+            self.cells.groups_mut()[group] = (self.cell_numbers(x, y) & self.wrap).to_array();
         }
         self.order_by_cell();
         for group in 0..groups {
             let [x, y, radius, _] = gather(simd, &proxies.circles, &self.part.groups()[group]);
+            let cells = self.cell_numbers(x, y);
             self.x.groups_mut()[group] = x.to_array();
             self.y.groups_mut()[group] = y.to_array();
             self.radius.groups_mut()[group] = radius.to_array();
-            self.band.groups_mut()[group] = self.bands(y).to_array();
+            self.cells.groups_mut()[group] = (cells & self.wrap).to_array();
+            self.order.groups_mut()[group] = (cells & !self.wrap | counting_from(simd, group * LANES)).to_array();
         }
     }
 
     #[inline(always)]
     fn collect<S: Simd>(&mut self, simd: S, proxies: &Proxies, members: &[Bits], radii: Range<f32>) {
         let (mut low, mut high) = ([simd.all(f32::MAX); 3], [simd.all(f32::MIN); 3]);
-        let lanes = simd.indices(&std::array::from_fn(|lane| lane as u32));
+
         self.len = 0;
         for (group, (circles, &members)) in proxies.circles.groups().iter().zip(members).enumerate() {
             if members == 0 {
@@ -110,7 +116,7 @@ impl Grid {
                 let free = self.len..self.len + LANES;
                 x.compress(taken).store_slice(&mut self.x[free.clone()]);
                 y.compress(taken).store_slice(&mut self.y[free.clone()]);
-                (lanes + (group * LANES) as u32).compress(taken).store_slice(&mut self.unsorted[free]);
+                counting_from(simd, group * LANES).compress(taken).store_slice(&mut self.unsorted[free]);
                 self.len += taken.to_bitmask().count_ones() as usize;
             }
         }
@@ -122,10 +128,10 @@ impl Grid {
     #[cold]
     fn grow(&mut self) {
         let capacity = self.len + self.len / 4 + 2 * LANES;
-        for column in [&mut self.x, &mut self.y, &mut self.radius, &mut self.band] {
+        for column in [&mut self.x, &mut self.y, &mut self.radius] {
             column.cover(capacity, 0.0);
         }
-        for column in [&mut self.part, &mut self.unsorted, &mut self.cells] {
+        for column in [&mut self.part, &mut self.order, &mut self.unsorted, &mut self.cells] {
             column.cover(capacity, 0);
         }
     }
@@ -135,8 +141,12 @@ impl Grid {
         // The allowance keeps neighbours in neighbouring bands despite rounding, however vast the grid.
         let height = 2.02 * self.max_radius + 1e-6 * extent.max_element() + f32::EPSILON;
         self.scale = vec2(COLUMNS_PER_HEIGHT, 1.0) / height;
-        let counts = (extent * self.scale).floor() + 1.0;
-        let table = (counts.element_product() as usize).min(CELLS_PER_PROXY * self.len).max(LANES).next_power_of_two();
+        // Spare columns keep the end of one band from being a neighbour of the start of the next.
+        let counts = (extent * self.scale).floor() + vec2(1.0 + 2.0 * REACH as f32, 1.0);
+        let table = (counts.element_product() as usize)
+            .clamp(self.len, CELLS_PER_PROXY * self.len)
+            .max(LANES)
+            .next_power_of_two();
         let fits = counts.element_product() <= table as f32;
         self.stride = if fits { counts.x as u32 } else { (table as f32 * GOLDEN_SECTION) as u32 | 1 };
         self.wrap = table as u32 - 1;
@@ -159,25 +169,36 @@ impl Grid {
         }
     }
 
+    /// Unwrapped.
     #[inline(always)]
-    fn bands<S: Simd>(&self, y: Wide<S>) -> Wide<S> {
-        ((y - self.origin.y) * self.scale.y).floor()
+    fn cell_numbers<S: Simd>(&self, x: Wide<S>, y: Wide<S>) -> u32x16<S> {
+        let column: i32x16<S> = ((x - self.origin.x) * self.scale.x).to_int();
+        let band: i32x16<S> = ((y - self.origin.y) * self.scale.y).to_int();
+        band.cast_unsigned() * self.stride + column.cast_unsigned()
     }
 
+    /// The entries of cells `first..=last`, which are less than a lap. If they wrap, the second run holds the rest.
     #[inline(always)]
-    pub fn cell_numbers<S: Simd>(&self, x: Wide<S>, band: Wide<S>) -> u32x16<S> {
-        let column: i32x16<S> = ((x.min(self.corner.x) - self.origin.x).max(0.0) * self.scale.x).to_int();
-        (band.to_int::<i32x16<S>>().cast_unsigned() * self.stride + column.cast_unsigned()) & self.wrap
-    }
-
-    /// The entries of cells `first..=last`. If the numbers wrap, the second run holds the rest.
-    #[inline(always)]
-    pub fn runs(&self, first: u32, last: u32) -> [Range<usize>; 2] {
-        let (start, end) = (self.starts[first as usize] as usize, self.starts[last as usize + 1] as usize);
+    fn runs(&self, first: u32, last: u32) -> [Range<usize>; 2] {
+        let (first, last) = ((first & self.wrap) as usize, (last & self.wrap) as usize);
+        let (start, end) = (self.starts[first] as usize, self.starts[last + 1] as usize);
         if first <= last { [start..end, 0..0] } else { [start..self.len, 0..end] }
     }
 
-    /// Runs that hold every entry which may reach into `bounds`.
+    /// Runs that hold, once each, every entry that is later in the order and a neighbour of one of `entries`.
+    #[inline(always)]
+    pub fn later_neighbours(&self, entries: Range<usize>) -> [Range<usize>; 4] {
+        let (first, last) = (self.cells[entries.start], self.cells[entries.end - 1] + REACH);
+        let (first_above, last_above) = (first + self.stride - REACH, last + self.stride);
+        if last_above - first > self.wrap {
+            return [0..self.len, 0..0, 0..0, 0..0];
+        }
+        let [own, own_rest] = self.runs(first, last);
+        let [above, above_rest] = self.runs(first_above.max(last + 1), last_above);
+        [entries.start + 1..own.end, above, own_rest, above_rest]
+    }
+
+    /// Runs that hold, once each, every entry that may reach into `bounds`.
     #[inline(always)]
     pub fn sweep(&self, bounds: Bounds) -> Sweep<'_> {
         let Bounds { min, max } = bounds.grown(self.max_radius * 1.01);
@@ -187,10 +208,21 @@ impl Grid {
         let mut sweep = Sweep { grid: self, bands: low.y..high.y + 1, columns: [low.x, high.x], pending: None };
         if !min.cmple(max).all() {
             sweep.bands = 0..0;
-        } else if sweep.bands.len() * LANES >= self.len || high.x - low.x >= self.wrap {
-            (sweep.bands, sweep.pending) = (0..0, Some(Run { entries: 0..self.len, band: None }));
+        } else if sweep.bands.len() * LANES >= self.len || high.x - low.x >= self.stride {
+            (sweep.bands, sweep.pending) = (0..0, Some(Run { entries: 0..self.len, lap: None }));
         }
         sweep
+    }
+
+    /// Which of sixteen entries belong to a run, and do not just share its numbers on another lap of the table.
+    #[inline(always)]
+    pub fn belonging<S: Simd>(&self, simd: S, first: usize, run: &Run) -> Bits {
+        let laps = u32x16::from_slice(simd, &self.order[first..first + LANES]) & !self.wrap;
+        run.lap.map_or(
+            !0,
+            #[inline(always)]
+            |lap| bits(laps.simd_eq(lap)),
+        )
     }
 
     /// About how many runs of sixteen a search with a circle of this radius reads.
@@ -201,7 +233,7 @@ impl Grid {
     /// Calls `visit` with each part whose circle reaches into `bounds`.
     pub fn each_in(&self, bounds: Bounds, mut visit: impl FnMut(u32)) {
         for run in self.sweep(bounds) {
-            for entry in run.entries.filter(|&entry| run.band.is_none_or(|band| band == self.band[entry])) {
+            for entry in run.entries.filter(|&entry| run.lap.is_none_or(|lap| lap == self.order[entry] & !self.wrap)) {
                 if bounds.grown(self.radius[entry]).contains(vec2(self.x[entry], self.y[entry])) {
                     visit(self.part[entry]);
                 }
@@ -221,10 +253,10 @@ impl Grid {
     }
 }
 
-/// Neighbouring entries. Those in another band than `band` only share the cells' numbers, and are to be passed over.
+/// Neighbouring entries, and which lap of the table was asked for, if not all.
 pub struct Run {
     pub entries: Range<usize>,
-    pub band: Option<f32>,
+    lap: Option<u32>,
 }
 
 pub struct Sweep<'a> {
@@ -242,11 +274,10 @@ impl Iterator for Sweep<'_> {
         if self.pending.is_some() {
             return self.pending.take();
         }
-        let band = self.bands.next()?;
-        let [first, last] =
-            self.columns.map(|column| band.wrapping_mul(self.grid.stride).wrapping_add(column) & self.grid.wrap);
-        let ([entries, rest], band) = (self.grid.runs(first, last), Some(band as f32));
-        self.pending = (!rest.is_empty()).then_some(Run { entries: rest, band });
-        Some(Run { entries, band })
+        let start = self.bands.next()?.wrapping_mul(self.grid.stride);
+        let (first, last) = (start.wrapping_add(self.columns[0]), start.wrapping_add(self.columns[1]));
+        let [entries, rest] = self.grid.runs(first, last);
+        self.pending = (!rest.is_empty()).then_some(Run { entries: rest, lap: Some(last & !self.grid.wrap) });
+        Some(Run { entries, lap: Some(first & !self.grid.wrap) })
     }
 }

@@ -82,6 +82,7 @@ impl Index {
 
     pub fn remove(&mut self, part: u32) {
         let (group, bit) = locate(part);
+        self.now.circles[part as usize] = Proxy::NONE;
         self.renew(part);
         let standing = &mut self.standings[group];
         standing.present &= !bit;

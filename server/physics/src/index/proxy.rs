@@ -64,7 +64,11 @@ impl Proxies {
     pub fn bounds(&self, part: u32) -> Bounds {
         let (circle, Slab { axis, half }) = (self.circles[part as usize], self.slabs[part as usize]);
         let extent = axis.abs() * half.x + axis.perp().abs() * half.y;
-        Bounds::around(circle.centre, extent.min(Vec2::splat(circle.radius)))
+        if circle.radius.is_nan() {
+            Bounds::NOWHERE
+        } else {
+            Bounds::around(circle.centre, extent.min(Vec2::splat(circle.radius)))
+        }
     }
 
     /// The lanes whose contact carries on into this step.

@@ -5,14 +5,11 @@ use std::ops::Range;
 use fearless_simd::{prelude::*, u32x16};
 use fearless_simd_macros::simd;
 
-use super::{
-    Index,
-    grid::{Grid, Run},
-    proxy::RESTLESS,
-};
+use super::{Index, grid::Grid, proxy::RESTLESS};
 use crate::{
     cpu::Cpu,
-    lanes::{LANES, Load, Wide, bits, each_lane, first_lanes, having},
+    lanes::{Bits, LANES, Mask, Wide, Wide2, bits, each_lane, first_lanes, having},
+    parts::NO_PART,
 };
 
 /// Probes in one thread's job.
@@ -20,7 +17,10 @@ const JOB_PROBES: usize = 2048;
 
 /// The most neighbours taken for a probe no larger than them. Only a heap on one spot has more, and its pairs would
 /// be quadratic.
-const CROWD: f32 = 64.0;
+const CROWD: usize = 64;
+
+/// Neighbours passed between looks at the crowd limit.
+const STRETCH: usize = 64;
 
 /// What one job found.
 pub struct Found<T> {
@@ -71,154 +71,142 @@ impl Index {
     }
 }
 
+/// One entry whose circle overlaps some of sixteen neighbouring entries.
+#[derive(Clone, Copy, Default)]
+struct Hit {
+    one: u32,
+    sixteen: u32,
+    lanes: Bits,
+}
+
 impl Job<'_> {
     #[simd]
     fn run<S: Simd>(&self, simd: S, index: &Index) -> Found<[u32; 2]> {
-        let mut hits = Hits::default();
-        if std::ptr::eq(self.probes, self.targets) {
-            self.search_within(simd, &mut hits);
+        let mut found = Found { pairs: Vec::new(), crowded: Vec::new(), tested: 0 };
+        let hits = if std::ptr::eq(self.probes, self.targets) {
+            self.search_within(simd, &mut found)
         } else {
-            self.search_across(simd, index, &mut hits);
-        }
-        let mut pairs = Vec::with_capacity(hits.len / 2);
-        let groups = hits.probe.as_chunks().0.iter().zip(hits.target.as_chunks().0);
-        for (group, (a, b)) in groups.take(hits.len.div_ceil(LANES)).enumerate() {
+            self.search_across(simd, index, &mut found)
+        };
+        let ([a, b], count) = self.list_pairs(hits);
+        found.pairs.reserve(count / 2);
+        for (group, (a, b)) in a.as_chunks().0.iter().zip(b.as_chunks().0).enumerate() {
             let now = index.now.test(simd, a, b);
-            let mut fresh = bits(now.overlapping) & first_lanes(hits.len - group * LANES);
+            let mut fresh = bits(now.overlapping) & first_lanes(count - group * LANES);
             for (is_settled, flags) in self.settled.into_iter().zip([now.flags_a, now.flags_b]) {
                 fresh &= if is_settled { !bits(having(flags, RESTLESS)) } else { !0 };
             }
             if fresh != 0 {
                 fresh &= !bits(index.before.test(simd, a, b).overlapping);
-                pairs.extend(each_lane(fresh).map(|lane| [a[lane], b[lane]]));
+                found.pairs.extend(each_lane(fresh).map(|lane| [a[lane], b[lane]]));
             }
         }
-        Found { pairs, crowded: hits.crowded, tested: hits.tested }
+        found
     }
 
-    /// Each entry looks only ahead in its own band and into the band above, so each pair is met once.
-    #[inline(always)]
-    fn search_within<S: Simd>(&self, simd: S, hits: &mut Hits) {
-        let (grid, entries) = (self.probes, Entries::of(self.probes));
-        for group in self.entries.start / LANES..self.entries.end.div_ceil(LANES) {
-            let (x, band) = (simd.wide(&grid.x.groups()[group]), simd.wide(&grid.band.groups()[group]));
-            let reach = (simd.wide(&grid.radius.groups()[group]) + grid.max_radius) * 1.01;
-            let own = [grid.cell_numbers(x, band), grid.cell_numbers(x + reach, band)];
-            let above = [grid.cell_numbers(x - reach, band + 1.0), grid.cell_numbers(x + reach, band + 1.0)];
-            for lane in 0..LANES.min(self.entries.end - group * LANES) {
-                let (entry, band) = (group * LANES + lane, band[lane]);
-                let probe = Probe::new(simd, &entries, entry, hits.len + CROWD as usize);
-                let [ahead, ahead_rest] = grid.runs(own[0][lane], own[1][lane]);
-                let [over, over_rest] = grid.runs(above[0][lane], above[1][lane]);
-                hits.scan(&probe, &entries, Run { entries: entry + 1..ahead.end, band: Some(band) });
-                hits.scan(&probe, &entries, Run { entries: over, band: Some(band + 1.0) });
-                if ahead_rest.end + over_rest.end > 0 {
-                    hits.scan(&probe, &entries, Run { entries: ahead_rest, band: Some(band) });
-                    hits.scan(&probe, &entries, Run { entries: over_rest, band: Some(band + 1.0) });
+    /// Holds sixteen entries in the lanes and passes their neighbours by them, taking each pair in one order only.
+    #[simd]
+    fn search_within<S: Simd>(&self, simd: S, found: &mut Found<[u32; 2]>) -> Vec<Hit> {
+        let grid = self.probes;
+        let (mut hits, mut len) = (vec![Hit::default(); self.entries.len() + STRETCH], 0);
+        for first in self.entries.clone().step_by(LANES) {
+            let entries = first..self.entries.end.min(first + LANES);
+            let (circles, in_use) = (Circles::new(simd, grid, first), first_lanes(entries.len()));
+            let (orders, mut pairs) = (u32x16::from_slice(simd, &grid.order[first..first + LANES]), 0);
+            for mut run in grid.later_neighbours(entries.clone()) {
+                while !run.is_empty() && pairs <= CROWD * LANES {
+                    let next = run.start..run.end.min(run.start + STRETCH);
+                    (run.start, found.tested) = (next.end, found.tested + next.len() * entries.len());
+                    if len + STRETCH > hits.len() {
+                        hits.resize(2 * hits.len(), Hit::default());
+                    }
+                    let (x, y, radius) = (&grid.x[next.clone()], &grid.y[next.clone()], &grid.radius[next.clone()]);
+                    let (order, hits) = (&grid.order[next.clone()], &mut hits[..]);
+                    for k in 0..x.len() {
+                        let is_later = (orders - order[k]).cast_signed().simd_lt(0);
+                        let lanes = bits(circles.overlap(x[k], y[k], radius[k]) & is_later) & in_use;
+                        // Written whether or not it is kept, since a branch here would be a coin toss.
+                        hits[len] = Hit { one: (next.start + k) as u32, sixteen: first as u32, lanes };
+                        len += usize::from(lanes != 0);
+                        pairs += lanes.count_ones() as usize;
+                    }
                 }
             }
+            if pairs > CROWD * LANES {
+                found.crowded.extend(&grid.part[entries]);
+            }
         }
+        hits.truncate(len);
+        hits
     }
 
-    #[inline(always)]
-    fn search_across<S: Simd>(&self, simd: S, index: &Index, hits: &mut Hits) {
-        let (probes, targets) = (Entries::of(self.probes), Entries::of(self.targets));
-        for entry in self.entries.clone() {
+    #[simd]
+    fn search_across<S: Simd>(&self, simd: S, index: &Index, found: &mut Found<[u32; 2]>) -> Vec<Hit> {
+        let (probes, targets, mut hits) = (self.probes, self.targets, Vec::new());
+        for one in self.entries.clone() {
+            let (x, y, radius, mut pairs) = (probes.x[one], probes.y[one], probes.radius[one], 0);
             // A large probe has room for as many more neighbours as its area is greater.
-            let size = (probes.radius[entry] / self.targets.min_radius).clamp(1.0, 1e3);
-            let probe = Probe::new(simd, &probes, entry, hits.len + (CROWD * size * size) as usize);
-            for run in self.targets.sweep(index.now.bounds(probes.part[entry])) {
-                hits.scan(&probe, &targets, run);
+            let size = (radius / targets.min_radius).clamp(1.0, 1e3);
+            let limit = (CROWD as f32 * size * size) as usize;
+            for run in targets.sweep(index.now.bounds(probes.part[one])) {
+                found.tested += run.entries.len();
+                let mut first = run.entries.start;
+                while first < run.entries.end && pairs <= limit {
+                    let overlapping = bits(Circles::new(simd, targets, first).overlap(x, y, radius));
+                    let lanes =
+                        overlapping & targets.belonging(simd, first, &run) & first_lanes(run.entries.end - first);
+                    hits.push(Hit { one: one as u32, sixteen: first as u32, lanes });
+                    hits.truncate(hits.len() - usize::from(lanes == 0));
+                    (first, pairs) = (first + LANES, pairs + lanes.count_ones() as usize);
+                }
             }
+            found.crowded.extend((pairs > limit).then_some(probes.part[one]));
         }
+        hits
     }
-}
 
-/// A grid's columns, cut to one length so that one bounds check serves them all.
-struct Entries<'a> {
-    x: &'a [f32],
-    y: &'a [f32],
-    radius: &'a [f32],
-    band: &'a [f32],
-    part: &'a [u32],
-}
-
-impl<'a> Entries<'a> {
+    /// Spreads hits into two columns of parts, padded to whole groups, and counts the pairs.
     #[inline(always)]
-    fn of(grid: &'a Grid) -> Self {
-        let len = grid.part.len();
-        Self {
-            x: &grid.x[..len],
-            y: &grid.y[..len],
-            radius: &grid.radius[..len],
-            band: &grid.band[..len],
-            part: &grid.part,
+    fn list_pairs(&self, mut hits: Vec<Hit>) -> ([Vec<u32>; 2], usize) {
+        let count: usize = hits.iter().map(|hit| hit.lanes.count_ones() as usize).sum();
+        let (mut a, mut b) = (Vec::with_capacity(count + LANES), Vec::with_capacity(count + LANES));
+        let (probes, targets) = (&self.probes.part[..], &self.targets.part[..]);
+        // Each round takes one lane from every hit, which again leaves nothing to mispredict.
+        while !hits.is_empty() {
+            a.extend(hits.iter().map(|hit| probes[hit.one as usize]));
+            b.extend(hits.iter().map(|hit| targets[(hit.sixteen + hit.lanes.trailing_zeros()) as usize]));
+            let mut kept = 0;
+            for index in 0..hits.len() {
+                let lanes = hits[index].lanes & hits[index].lanes.wrapping_sub(1);
+                hits[kept] = Hit { lanes, ..hits[index] };
+                kept += usize::from(lanes != 0);
+            }
+            hits.truncate(kept);
         }
+        a.resize(count.next_multiple_of(LANES), NO_PART);
+        b.resize(a.len(), NO_PART);
+        ([a, b], count)
     }
 }
 
-struct Probe<S: Simd> {
-    x: Wide<S>,
-    y: Wide<S>,
-    radius: Wide<S>,
-    part: u32x16<S>,
-    /// The count of hits at which it gives up.
-    limit: usize,
+/// Sixteen neighbouring entries.
+struct Circles<S: Simd> {
+    centres: Wide2<S>,
+    radii: Wide<S>,
 }
 
-impl<S: Simd> Probe<S> {
+impl<S: Simd> Circles<S> {
     #[inline(always)]
-    fn new(simd: S, entries: &Entries, entry: usize, limit: usize) -> Self {
-        let (x, y, radius) = (simd.all(entries.x[entry]), simd.all(entries.y[entry]), simd.all(entries.radius[entry]));
-        Self { x, y, radius, part: u32x16::splat(simd, entries.part[entry]), limit }
+    fn new(simd: S, grid: &Grid, first: usize) -> Self {
+        let entries = first..first + LANES;
+        let (x, y) =
+            (Wide::from_slice(simd, &grid.x[entries.clone()]), Wide::from_slice(simd, &grid.y[entries.clone()]));
+        Self { centres: Wide2::new(x, y), radii: Wide::from_slice(simd, &grid.radius[entries]) }
     }
-}
 
-/// Pairs whose circles overlap. The lists run on past `len`, so that sixteen can be written without a branch.
-#[derive(Default)]
-struct Hits {
-    probe: Vec<u32>,
-    target: Vec<u32>,
-    len: usize,
-    crowded: Vec<u32>,
-    tested: usize,
-}
-
-impl Hits {
     #[inline(always)]
-    fn scan<S: Simd>(&mut self, probe: &Probe<S>, entries: &Entries, run: Run) {
-        let (simd, Range { mut start, end }) = (probe.x.simd, run.entries);
-        self.tested += end - start;
-        loop {
-            let next = start..start + LANES;
-            let dx = Wide::from_slice(simd, &entries.x[next.clone()]) - probe.x;
-            let dy = Wide::from_slice(simd, &entries.y[next.clone()]) - probe.y;
-            let reach = Wide::from_slice(simd, &entries.radius[next.clone()]) + probe.radius;
-            let mut hit = (dx * dx + dy * dy).simd_lt(reach * reach) & simd.mask(first_lanes(end - start));
-            if let Some(band) = run.band {
-                hit &= Wide::from_slice(simd, &entries.band[next.clone()]).simd_eq(band);
-            }
-            let free = self.len..self.len + LANES;
-            if free.end + LANES > self.probe.len() {
-                self.grow();
-            }
-            probe.part.store_slice(&mut self.probe[free.clone()]);
-            u32x16::from_slice(simd, &entries.part[next]).compress(hit).store_slice(&mut self.target[free]);
-            self.len += hit.to_bitmask().count_ones() as usize;
-            start += LANES;
-            if start >= end {
-                return;
-            }
-            if self.len >= probe.limit {
-                return self.crowded.push(probe.part[0]);
-            }
-        }
-    }
-
-    #[cold]
-    fn grow(&mut self) {
-        let capacity = (self.len * 2).next_multiple_of(LANES) + 32 * LANES;
-        self.probe.resize(capacity, 0);
-        self.target.resize(capacity, 0);
+    fn overlap(&self, x: f32, y: f32, radius: f32) -> Mask<S> {
+        let reach = self.radii + radius;
+        Wide2::new(self.centres.x - x, self.centres.y - y).length_squared().simd_lt(reach * reach)
     }
 }

@@ -6,31 +6,33 @@
 //! indices, made just before they are used.
 #![expect(unsafe_code)]
 
-use bytemuck::{Pod, cast, cast_ref};
+use bytemuck::{Pod, cast_mut, cast_ref};
 use fearless_simd::{f32x4, prelude::*};
 
-use super::{Indices, LANES, Load, Wide};
+use super::{Indices, LANES, Load, Wide, transpose::transpose};
 
 /// The fields of `records[at[lane]]`, one column each.
 #[inline(always)]
 pub fn gather<S: Simd, T: Pod>(simd: S, records: &[T], at: &Indices) -> [Wide<S>; 4] {
     check(simd, records.len(), at);
-    let mut picked = [T::zeroed(); LANES];
-    for lane in 0..LANES {
-        // SAFETY: `check` found every index below the length.
-        picked[lane] = unsafe { *records.get_unchecked(at[lane] as usize) };
-    }
-    load(simd, &picked)
+    // SAFETY: `check` found every index below the length.
+    columns(
+        simd,
+        #[inline(always)]
+        |lane| unsafe { records.get_unchecked(index(at, lane)) },
+    )
 }
 
 /// Writes columns back to `records[at[lane]]`.
 #[inline(always)]
 pub fn scatter<S: Simd, T: Pod>(simd: S, records: &mut [T], at: &Indices, columns: [Wide<S>; 4]) {
     check(simd, records.len(), at);
-    for (lane, record) in to_records(columns).into_iter().enumerate() {
-        // SAFETY: `check` found every index below the length.
-        unsafe { *records.get_unchecked_mut(at[lane] as usize) = cast(record.to_array()) };
-    }
+    // SAFETY: `check` found every index below the length.
+    each_record(
+        columns,
+        #[inline(always)]
+        |lane, record| record.store_array(cast_mut(unsafe { records.get_unchecked_mut(index(at, lane)) })),
+    );
 }
 
 #[inline(always)]
@@ -39,22 +41,41 @@ fn check<S: Simd>(simd: S, length: usize, at: &Indices) {
     assert!(simd.indices(at).simd_lt(length as u32).all_true(), "a lane points past its table");
 }
 
+/// Reads an index from memory. Left to itself, the compiler picks each one out of the vector that `check` loaded and
+/// parks it on the stack for next time, which is twice as slow.
+#[inline(always)]
+fn index(at: &Indices, lane: usize) -> usize {
+    // SAFETY: a reference is valid to read.
+    unsafe { std::ptr::read_volatile(&at[lane]) as usize }
+}
+
 /// The fields of sixteen neighbouring records.
 #[inline(always)]
 pub fn load<S: Simd, T: Pod>(simd: S, records: &[T; LANES]) -> [Wide<S>; 4] {
-    let mut rows = [simd.all(0.0); 4];
-    for (k, row) in rows.iter_mut().enumerate() {
-        let low = quad(simd, &records[k]).combine(quad(simd, &records[k + 4]));
-        *row = low.combine(quad(simd, &records[k + 8]).combine(quad(simd, &records[k + 12])));
-    }
-    transpose(rows)
+    columns(
+        simd,
+        #[inline(always)]
+        |lane| &records[lane],
+    )
 }
 
 #[inline(always)]
 pub fn store<S: Simd, T: Pod>(records: &mut [T; LANES], columns: [Wide<S>; 4]) {
-    for (lane, record) in to_records(columns).into_iter().enumerate() {
-        records[lane] = cast(record.to_array());
+    each_record(
+        columns,
+        #[inline(always)]
+        |lane, record| record.store_array(cast_mut(&mut records[lane])),
+    );
+}
+
+#[inline(always)]
+fn columns<'a, S: Simd, T: Pod>(simd: S, record: impl Fn(usize) -> &'a T) -> [Wide<S>; 4] {
+    let mut rows = [simd.all(0.0); 4];
+    for (k, row) in rows.iter_mut().enumerate() {
+        let low = quad(simd, record(k)).combine(quad(simd, record(k + 4)));
+        *row = low.combine(quad(simd, record(k + 8)).combine(quad(simd, record(k + 12))));
     }
+    transpose(rows)
 }
 
 #[inline(always)]
@@ -63,36 +84,13 @@ fn quad<S: Simd, T: Pod>(simd: S, record: &T) -> f32x4<S> {
 }
 
 #[inline(always)]
-fn to_records<S: Simd>(columns: [Wide<S>; 4]) -> [f32x4<S>; LANES] {
-    let mut records = [f32x4::splat(columns[0].simd, 0.0); LANES];
-    for (k, row) in transpose(columns).into_iter().enumerate() {
+fn each_record<S: Simd>(columns: [Wide<S>; 4], mut put: impl FnMut(usize, f32x4<S>)) {
+    for (k, row) in transpose(columns).iter().enumerate() {
         let (low, high) = row.split();
-        (records[k], records[k + 4]) = low.split();
-        (records[k + 8], records[k + 12]) = high.split();
+        let ((first, second), (third, fourth)) = (low.split(), high.split());
+        put(k, first);
+        put(k + 4, second);
+        put(k + 8, third);
+        put(k + 12, fourth);
     }
-    records
-}
-
-/// Transposes four 4×4 blocks side by side. No value leaves its 128-bit block, which is the cheap kind of shuffle.
-#[inline(always)]
-fn transpose<S: Simd>([a, b, c, d]: [Wide<S>; 4]) -> [Wide<S>; 4] {
-    let (ac_low, ac_high) = (zip_blocks::<S, 0>(a, c), zip_blocks::<S, 2>(a, c));
-    let (bd_low, bd_high) = (zip_blocks::<S, 0>(b, d), zip_blocks::<S, 2>(b, d));
-    [
-        zip_blocks::<S, 0>(ac_low, bd_low),
-        zip_blocks::<S, 2>(ac_low, bd_low),
-        zip_blocks::<S, 0>(ac_high, bd_high),
-        zip_blocks::<S, 2>(ac_high, bd_high),
-    ]
-}
-
-/// Interleaves two lanes of `a` and `b`, starting at `FROM`, in each block of four.
-#[inline(always)]
-fn zip_blocks<S: Simd, const FROM: usize>(a: Wide<S>, b: Wide<S>) -> Wide<S> {
-    let mut zipped = [0.0; LANES];
-    for block in [0, 4, 8, 12] {
-        let from = block + FROM;
-        zipped[block..block + 4].copy_from_slice(&[a[from], b[from], a[from + 1], b[from + 1]]);
-    }
-    a.simd.wide(&zipped)
 }

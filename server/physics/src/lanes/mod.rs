@@ -6,6 +6,7 @@
 
 mod gather;
 mod table;
+mod transpose;
 mod vector;
 
 use fearless_simd::{f32x16, mask32x16, prelude::*, u32x16};
@@ -65,6 +66,12 @@ pub fn bits<S: Simd>(mask: Mask<S>) -> Bits {
     mask.to_bitmask() as Bits
 }
 
+/// `first` and the numbers after it.
+#[inline(always)]
+pub fn counting_from<S: Simd>(simd: S, first: usize) -> u32x16<S> {
+    simd.indices(&[0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15]) + first as u32
+}
+
 /// The lanes that have any of `flags`.
 #[inline(always)]
 pub fn having<S: Simd>(values: u32x16<S>, flags: u32) -> Mask<S> {
@@ -75,6 +82,12 @@ pub fn having<S: Simd>(values: u32x16<S>, flags: u32) -> Mask<S> {
 #[inline(always)]
 pub fn inverse<S: Simd>(value: Wide<S>) -> Wide<S> {
     value.simd_gt(TINY).select(value.simd.all(1.0) / value, value.simd.all(0.0))
+}
+
+/// Zero in place of anything that overflowed. Impossible demands can do that, and it must not outlive their step.
+#[inline(always)]
+pub fn sane<S: Simd>(value: Wide<S>) -> Wide<S> {
+    value.abs().simd_lt(1e18).select(value, value.simd.all(0.0))
 }
 
 /// The lanes whose bit is set, lowest first.

@@ -122,8 +122,9 @@ impl<S: Simd> Wide2<S> {
 
     #[inline(always)]
     pub fn clamp_length_max(self, limit: Wide<S>) -> Self {
-        let length = self.length();
-        Self::select(length.simd_gt(limit), self * (limit / length), self)
+        let square = self.length_squared();
+        let is_over = square.simd_gt(limit * limit);
+        if is_over.any_true() { Self::select(is_over, self * (limit / square.sqrt()), self) } else { self }
     }
 }
 

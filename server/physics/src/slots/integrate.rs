@@ -9,7 +9,7 @@ use super::{Drift, Motion, Moving, REGION, Resistance, Slots, Traits};
 use crate::{
     Bounds, MAX_SPEED, MAX_SPIN, TICK,
     geometry::Frame,
-    lanes::{Column, LANES, Load, Wide, Wide2, bits, each_lane, load, store, wrap_angles},
+    lanes::{Column, LANES, Load, Wide, Wide2, bits, each_lane, load, sane, store, wrap_angles},
     tuning::SUBSTEP,
 };
 
@@ -18,6 +18,10 @@ const CALM_SPEED: f32 = 0.05;
 
 /// Metres or radians a second. Anything slower is stopped, before it decays into subnormal numbers, which are slow.
 const NO_SPEED: f32 = 1e-7;
+
+/// The most that one step may move and turn a body, even when it is struck harder than its top speed allows.
+const MAX_SHIFT: f32 = 2.0 * MAX_SPEED * TICK;
+const MAX_TURN: f32 = 2.0 * MAX_SPIN * TICK;
 
 #[derive(Clone, Copy)]
 pub struct Air {
@@ -125,12 +129,13 @@ impl Committing<'_> {
         for group in 0..self.frame.len() {
             let ([x, y, ..], [shift_x, shift_y, turn, _]) =
                 (load(simd, &self.frame[group]), load(simd, &self.drift[group]));
-            let (start, shift) = (Wide2::new(x, y), Wide2::new(shift_x, shift_y));
+            let (start, turn) = (Wide2::new(x, y), sane(turn).max(-MAX_TURN).min(MAX_TURN));
+            let shift = Wide2::new(sane(shift_x), sane(shift_y)).clamp_length_max(simd.all(MAX_SHIFT));
             let (end, angle) = (start + shift, wrap_angles(simd.wide(&self.angle[group]) + turn));
             let (rotation, leftover) = (Wide2::from_angle(angle), shift - (end - start));
             store(&mut self.frame[group], [end.x, end.y, rotation.x, rotation.y]);
             self.angle[group] = angle.to_array();
-            self.travel[group] = self.drift[group];
+            store(&mut self.travel[group], [shift.x, shift.y, turn, zero]);
             store(&mut self.drift[group], [leftover.x, leftover.y, zero, zero]);
 
             let [vx, vy, spin, inverse_mass] = load(simd, &self.motion[group]);
@@ -161,5 +166,5 @@ impl Committing<'_> {
 
 #[inline(always)]
 fn flush<S: Simd>(speed: Wide<S>) -> Wide<S> {
-    speed.abs().simd_gt(NO_SPEED).select(speed, speed.simd.all(0.0))
+    speed.abs().simd_gt(NO_SPEED).select(sane(speed), speed.simd.all(0.0))
 }

@@ -126,6 +126,14 @@ impl Slots {
         self.resistance[slot] = Resistance::default();
     }
 
+    /// Makes a slot as blank as a region's first.
+    pub fn vacate(&mut self, slot: usize) {
+        self.owner[slot] = BodyHandle::default();
+        (self.motion[slot], self.drift[slot], self.range[slot]) =
+            (Motion::default(), Drift::default(), Bounds::EVERYWHERE);
+        self.halt(slot);
+    }
+
     /// What the solver changes, and what it only reads.
     pub fn split(&mut self) -> (Moving<'_>, Placed<'_>) {
         (

@@ -8,7 +8,7 @@ use glam::Vec2;
 use super::{Ends, colours::Colours, ends::EndsRow, pair::Line};
 use crate::{
     Motor,
-    lanes::{Bits, Column, Column2, LANES, Load, Wide, Wide2, inverse, wrap_angles},
+    lanes::{Bits, Column, Column2, LANES, Load, Wide, Wide2, inverse, sane, wrap_angles},
     slots::{Moving, Placed},
     tuning::{JOINT, SUBSTEP},
 };
@@ -179,6 +179,7 @@ impl Colours<AxisRow> {
                 row.start_angle[lane] = placed.angle[b[lane] as usize] - placed.angle[a[lane] as usize];
             }
             row.start_angle = wrap_angles(simd.wide(&row.start_angle) - simd.wide(&row.reference_angle)).to_array();
+            row.impulse = sane(simd.wide(&row.impulse)).to_array();
             row.follow(simd, moving, None);
         }
     }

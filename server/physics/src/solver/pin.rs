@@ -6,7 +6,7 @@ use fearless_simd_macros::simd;
 
 use super::{Ends, colours::Colours, ends::EndsRow, pair::Pair};
 use crate::{
-    lanes::{Column, Column2, Load, Wide2, inverse},
+    lanes::{Column, Column2, Load, Wide2, inverse, sane},
     slots::{Moving, Placed},
     tuning::{SUBSTEP, Softness},
 };
@@ -53,6 +53,7 @@ impl Colours<PinRow> {
     pub fn prepare<S: Simd>(&mut self, simd: S, moving: &mut Moving, placed: Placed) {
         for row in self.rows_mut() {
             row.ends.prepare(simd, placed);
+            row.impulse = Wide2::new(sane(simd.wide(&row.impulse.x)), sane(simd.wide(&row.impulse.y))).to_column();
             let (arms, mut previous) = (row.follow(simd, moving), row.ends.links.load(simd, moving.previous));
             apply(&mut previous, arms, -simd.wide2(&row.impulse));
             row.ends.links.store(moving.previous, previous);
@@ -104,10 +105,9 @@ fn stopping_impulse<S: Simd>(Pair { a, b }: &Pair<S>, [arm_a, arm_b]: [Wide2<S>;
     // Scaled by the pair's mass, so that the determinant neither overflows nor vanishes.
     let mass = inverse(a.inverse_mass + b.inverse_mass);
     let (turn_a, turn_b) = (arm_a * (a.inverse_inertia * mass), arm_b * (b.inverse_inertia * mass));
-    let xx = turn_a.y * arm_a.y + turn_b.y * arm_b.y + 1.0;
-    let yy = turn_a.x * arm_a.x + turn_b.x * arm_b.x + 1.0;
-    let xy = -(turn_a.x * arm_a.y + turn_b.x * arm_b.y);
-    Wide2::new(xy * error.y - yy * error.x, xy * error.x - xx * error.y) * (mass / (xx * yy - xy * xy).max(1.0))
+    // The 2×2 inverse, written as sums of positive terms. The usual form cancels to nothing on a very long arm.
+    let determinant = turn_a.dot(arm_a) + turn_b.dot(arm_b) + turn_a.perp_dot(turn_b) * arm_a.perp_dot(arm_b) + 1.0;
+    -(error + turn_a * arm_a.dot(error) + turn_b * arm_b.dot(error)) * (mass / determinant)
 }
 
 #[inline(always)]

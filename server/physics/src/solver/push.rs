@@ -12,7 +12,7 @@ use super::{
     prepare::arrives,
 };
 use crate::{
-    lanes::{Load, Wide2, bits, gather},
+    lanes::{Load, Mask, Wide2, bits, gather},
     slots::Moving,
     tuning::{CONTACT, SCENERY_CONTACT, SUBSTEP, TOUCH_GAP},
 };
@@ -76,7 +76,9 @@ where
                 let mut pressed = simd.mask(0);
                 for (point, gap) in row.points.iter_mut().zip(gaps) {
                     let (line, old) = (point.normal_line::<S, CENTRED>(normal), simd.wide(&point.normal_impulse));
-                    let bias = was_engaged.select(gap.max(0.0), simd.all(OUT_OF_REACH)) * (1.0 / SUBSTEP);
+                    // The normal holds only for this step, so it must not slow what would arrive after it.
+                    let holds = was_engaged & (gap.simd_lt(TOUCH_GAP) | Mask::splat(simd, look_ahead));
+                    let bias = holds.select(gap.max(0.0), simd.all(OUT_OF_REACH)) * (1.0 / SUBSTEP);
                     let impulse = (old - simd.wide(&point.normal_mass) * (pair.speed(line) + bias)).max(0.0);
                     pair.push(line, impulse - old);
                     point.normal_impulse = impulse.to_array();

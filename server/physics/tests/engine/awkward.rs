@@ -1,0 +1,121 @@
+use ballroom_physics::{BodyHandle, BodySpec, Bounds, Engine, Walls};
+use fastrand::Rng;
+use glam::{Vec2, vec2};
+
+use crate::support::*;
+
+fn are_all_inside(engine: &Engine, bodies: &[BodyHandle], size: f32) -> bool {
+    bodies.iter().all(|&body| Bounds::new(Vec2::ZERO, Vec2::splat(size)).contains(engine.pose(body).position))
+}
+
+fn heap(spec: BodySpec, count: usize, seconds: f32) -> (Engine, Vec<BodyHandle>) {
+    let mut engine = room(40.0, 40.0);
+    let bodies: Vec<_> = (0..count).map(|_| engine.add_body(spec.clone())).collect();
+    for _ in 0..(seconds * 60.0) as usize {
+        engine.step();
+        assert!(engine.stats().contacts < 64 * count, "the work is not bounded");
+    }
+    assert!(are_all_inside(&engine, &bodies, 40.0));
+    (engine, bodies)
+}
+
+#[test]
+fn forty_balls_on_one_spot_part_within_two_seconds_the_same_way_every_time() {
+    for restitution in [0.0, 0.8, 1.0] {
+        let spec = ball(0.3, 20.0, 20.0).material(restitution, 0.5);
+        let (engine, balls) = heap(spec.clone(), 40, 2.0);
+        assert!(deepest_overlap(&engine, &balls) < 0.03, "{restitution}: {}", deepest_overlap(&engine, &balls));
+        assert_eq!(engine.hash(), heap(spec, 40, 2.0).0.hash());
+    }
+}
+
+#[test]
+fn a_thousand_bodies_on_one_spot_part() {
+    for spec in [ball(0.2, 20.0, 10.0), block(0.4, 0.4, 20.0, 10.0)] {
+        let (engine, bodies) = heap(spec, 1000, 12.0);
+        assert!(deepest_overlap(&engine, &bodies) < 0.08, "{}", deepest_overlap(&engine, &bodies));
+    }
+}
+
+#[test]
+fn a_huge_body_keeps_every_contact_with_thousands_of_tiny_ones() {
+    let (mut engine, rng) = (room(30.0, 30.0), &mut Rng::with_seed(1));
+    let huge = engine.add_body(block(24.0, 1.0, 15.0, 0.5).weighing(20.0));
+    let tiny: Vec<_> = lattice(rng, 2000, 200, 0.11)
+        .into_iter()
+        .map(|at| engine.add_body(ball(0.05, at.x + 4.0, at.y + 1.0)))
+        .collect();
+    run(&mut engine, 1.0);
+    assert!(engine.contacts().iter().filter(|contact| contact.a == huge).count() > 190);
+    assert!(deepest_overlap(&engine, &[tiny, vec![huge]].concat()) < 0.02);
+}
+
+#[test]
+fn a_pile_settles_in_the_far_corner_of_a_vast_world() {
+    let (mut engine, rng) = (room(10_000.0, 10_000.0), &mut Rng::with_seed(2));
+    let pen =
+        engine.add_pen(Bounds::new(vec2(9990.0, 9970.0), vec2(10_000.0, 10_000.0)), Walls::Solid { restitution: None });
+    let far_off = engine.add_body(ball(0.25, 1.0, 5000.0).moving(0.01, 0.0).with(|spec| spec.gravity_scale = 0.0));
+    let creeping = engine.add_body(ball(0.25, 9000.0, 10.0).moving(0.01, 0.0).with(|spec| spec.gravity_scale = 0.0));
+    let add = |at: Vec2| engine.add_body(any_body(rng, 0.3, at + vec2(9990.0, 9970.0)).with(|spec| spec.pen = pen));
+    let bodies: Vec<_> = lattice(&mut Rng::with_seed(3), 400, 14, 0.7).into_iter().map(add).collect();
+    run(&mut engine, 10.0);
+    assert!(are_all_inside(&engine, &bodies, 10_000.0));
+    assert!(deepest_overlap(&engine, &bodies) < 0.06, "{}", deepest_overlap(&engine, &bodies));
+    assert!(engine.stats().pairs_tested < 400 * 100);
+    assert_near(engine.pose(far_off).position.x, 1.1, 0.001);
+    assert_near(engine.pose(creeping).position.x, 9000.1, 0.002);
+}
+
+/// Whatever is done to a world, no contact may be lost, for then bodies would rest inside each other.
+#[test]
+fn random_edits_lose_no_contact() {
+    for seed in 0..8 {
+        let (mut engine, rng) = (room(12.0, 12.0), &mut Rng::with_seed(seed));
+        let mut bodies = Vec::new();
+        for _ in 0..1500 {
+            let (radius, at) = (0.12 * 5.0_f32.powf(rng.f32()), point_in(rng, 1.0, 11.0));
+            let (spec, chosen) = (ball(radius, at.x, at.y).material(0.3, 0.5), rng.usize(..bodies.len().max(1)));
+            match rng.usize(..12) {
+                0..=3 if bodies.len() < 150 => bodies.push(engine.add_body(spec)),
+                _ if bodies.is_empty() => {}
+                4 | 5 => engine.remove_body(bodies.swap_remove(chosen)),
+                6 => engine.set_state(bodies[chosen], spec.state),
+                7 => engine.replace(bodies[chosen], block(radius * 1.5, radius, at.x, at.y)),
+                8 => engine.set_velocity(bodies[chosen], point_in(rng, -20.0, 20.0), 3.0),
+                9 if rng.usize(..20) == 0 => run(&mut engine, 6.0),
+                _ => {}
+            }
+            engine.step();
+        }
+        run(&mut engine, 8.0);
+        assert!(are_all_inside(&engine, &bodies, 12.0));
+        bodies.iter().for_each(|&body| engine.wake(body));
+        engine.step();
+        let contacts: Vec<_> = engine.contacts().iter().filter_map(|c| Some((c.a.min(c.b?), c.a.max(c.b?)))).collect();
+        let pairs = bodies.iter().flat_map(|&a| bodies.iter().map(move |&b| (a, b))).filter(|(a, b)| a < b);
+        let overlapping: Vec<_> = pairs.filter(|&(a, b)| deepest_overlap(&engine, &[a, b]) > 0.0).collect();
+        assert!(overlapping.len() > 100);
+        for pair in overlapping {
+            assert_eq!(contacts.iter().filter(|&&contact| contact == pair).count(), 1, "seed {seed}");
+        }
+    }
+}
+
+#[test]
+fn sparse_clusters_of_every_size_lose_no_contact() {
+    let (mut engine, rng) = (weightless(5000.0, 5000.0), &mut Rng::with_seed(5));
+    let mut pairs = Vec::new();
+    for at in lattice(rng, 900, 30, 160.0) {
+        let (radius, other, way) =
+            (0.05 * 400.0_f32.powf(rng.f32()), 0.05 * 400.0_f32.powf(rng.f32()), Vec2::from_angle(rng.f32() * 6.3));
+        let start = at - way * (radius + other + between(rng, 0.1, 2.0));
+        engine
+            .add_body(ball(other, start.x, start.y).moving(way.x * 2.0, way.y * 2.0).weighing(1.0).material(1.0, 0.0));
+        pairs.push((engine.add_body(ball(radius, at.x, at.y).weighing(1.0).material(1.0, 0.0)), way));
+    }
+    run(&mut engine, 1.2);
+    for (struck, way) in pairs {
+        assert_near(engine.state(struck).velocity.dot(way), 2.0, 0.01);
+    }
+}

@@ -1,0 +1,105 @@
+use ballroom_physics::{BodyHandle, Engine, JointKind, Settings};
+use fastrand::Rng;
+use glam::vec2;
+
+use crate::support::*;
+
+#[test]
+fn poured_bouncy_balls_come_to_rest() {
+    for seed in 0..6 {
+        let (mut engine, rng) = (room(8.0 + seed as f32, 24.0), &mut Rng::with_seed(seed));
+        for at in lattice(rng, 300, 10, 0.7) {
+            engine.add_body(ball(between(rng, 0.15, 0.3), at.x + 0.5, at.y + 2.0).material(0.8, 0.5));
+        }
+        run(&mut engine, 20.0);
+        assert_eq!(engine.stats().awake, 0, "seed {seed}");
+        assert_eq!(engine.stats().contacts, 0);
+    }
+}
+
+fn sleeping_stack(engine: &mut Engine, base: f32) -> Vec<BodyHandle> {
+    let stack: Vec<_> = (0..5).map(|k| engine.add_body(block(1.0, 1.0, 5.0, base + 0.5 + k as f32))).collect();
+    run(engine, 3.0);
+    assert!(stack.iter().all(|&body| engine.is_asleep(body)));
+    stack
+}
+
+fn are_all_moving(engine: &mut Engine, bodies: &[BodyHandle]) -> bool {
+    run(engine, 2.0 / 60.0);
+    bodies.iter().all(|&body| !engine.is_asleep(body) && engine.state(body).velocity.length() > 0.0)
+}
+
+#[test]
+fn a_stack_wakes_when_its_lowest_box_is_removed() {
+    let mut engine = room(10.0, 10.0);
+    let stack = sleeping_stack(&mut engine, 0.0);
+    engine.remove_body(stack[0]);
+    assert!(are_all_moving(&mut engine, &stack[1..]));
+    run(&mut engine, 3.0);
+    assert_near(engine.pose(stack[4]).position.y, 3.5, 0.02);
+}
+
+#[test]
+fn a_stack_wakes_when_gravity_turns_over() {
+    let mut engine = room(10.0, 10.0);
+    let stack = sleeping_stack(&mut engine, 0.0);
+    engine.set_gravity(vec2(0.0, G));
+    assert!(are_all_moving(&mut engine, &stack));
+}
+
+#[test]
+fn a_stack_wakes_when_its_shelf_is_removed() {
+    let mut engine = room(10.0, 10.0);
+    let shelf = engine.add_body(block(4.0, 0.2, 5.0, 1.9).fixed());
+    let stack = sleeping_stack(&mut engine, 2.0);
+    engine.remove_body(shelf);
+    assert!(are_all_moving(&mut engine, &stack));
+}
+
+#[test]
+fn a_sleeper_is_struck_as_if_it_were_awake_and_others_sleep_on() {
+    let mut engine = room(40.0, 10.0);
+    let stack = sleeping_stack(&mut engine, 0.0);
+    let target = engine.add_body(ball(0.5, 20.0, 0.5).material(1.0, 0.0));
+    run(&mut engine, 2.0);
+    assert!(engine.is_asleep(target));
+    engine.add_body(ball(0.5, 15.0, 0.5).moving(10.0, 0.0).material(1.0, 0.0));
+    run(&mut engine, 0.6);
+    assert_near(engine.state(target).velocity.x, 10.0, 0.05);
+    assert!(engine.is_asleep(stack[0]));
+}
+
+#[test]
+fn waking_a_stack_does_not_jolt_it() {
+    let mut engine = room(10.0, 10.0);
+    let stack = sleeping_stack(&mut engine, 0.0);
+    engine.wake(stack[2]);
+    assert!(highest(&record(&mut engine, 0.3, |engine| engine.state(stack[4]).velocity.length())) < 0.002);
+}
+
+#[test]
+fn sleep_never_stops_a_slow_glide() {
+    let mut engine = room(10.0, 10.0);
+    let puck = engine.add_body(ball(0.5, 2.0, 0.5).moving(0.01, 0.0).material(0.0, 0.0));
+    run(&mut engine, 10.0);
+    assert_near(engine.pose(puck).position.x, 2.1, 0.001);
+}
+
+#[test]
+fn a_hanging_body_sleeps_and_falls_when_its_joint_goes() {
+    let mut engine = room(10.0, 10.0);
+    let body = engine.add_body(ball(0.2, 5.0, 5.0));
+    let rod = to_ground(&mut engine, body, JointKind::Rod { anchors: [vec2(5.0, 8.0), vec2(5.0, 5.0)], length: 3.0 });
+    run(&mut engine, 2.0);
+    assert!(engine.is_asleep(body));
+    engine.remove_joint(rod);
+    assert!(are_all_moving(&mut engine, &[body]));
+}
+
+#[test]
+fn nothing_sleeps_when_told_not_to() {
+    let mut engine = Engine::new(Settings { sleep: false, ..Settings::new(vec2(10.0, 10.0)) });
+    let body = engine.add_body(block(1.0, 1.0, 5.0, 0.5));
+    run(&mut engine, 3.0);
+    assert!(!engine.is_asleep(body));
+}
