@@ -97,6 +97,20 @@ pub enum Command {
         #[serde(default, skip_serializing_if = "is_default")]
         at: Option<Xy>,
     },
+    /// Changes how hard it rains or snows, in a scene that has that weather.
+    Weather {
+        /// From 0 to 1.
+        #[serde(default, skip_serializing_if = "is_default")]
+        rain: Option<f32>,
+        /// From 0 to 1.
+        #[serde(default, skip_serializing_if = "is_default")]
+        snow: Option<f32>,
+    },
+    /// Gives the scene's first dots a new picture to make.
+    Spell {
+        /// The rows of a bitmap, as in a scene file.
+        rows: Vec<String>,
+    },
     /// Adds a body.
     Spawn {
         /// The body, as in a scene file.
@@ -201,6 +215,8 @@ impl Command {
             Grab { .. } | Drag { .. } | Tap { .. } | Point { .. } | Keys { .. } | Firework(_) | Push { .. } => {
                 Access::Play
             }
+            Weather { .. } => Access::Play,
+            Spell { .. } => Access::Build,
             Spawn { .. } | Remove { .. } | Edit(_) | Pin { .. } | Rope { .. } | Cut { .. } | Undo => Access::Build,
             Tune(_) | Clear | Pause | Resume | Step | Rewind { .. } | Speed { .. } => Access::Host,
             Load { .. } | Reset | Settings(_) | Kick { .. } => Access::Host,
@@ -242,7 +258,7 @@ pub struct RoomSettings {
     /// Whether newcomers are turned away.
     #[serde(default, skip_serializing_if = "is_default")]
     pub locked: Option<bool>,
-    /// Whether their fireworks may carry text.
+    /// Whether their fireworks may carry text, and guests may spell with dots.
     #[serde(default, skip_serializing_if = "is_default")]
     pub messages: Option<bool>,
 }

@@ -79,7 +79,7 @@ pub struct RoomStatus {
     pub guests: Guests,
     /// Whether newcomers are turned away.
     pub locked: bool,
-    /// Whether guests' fireworks may carry text.
+    /// Whether guests' fireworks may carry text, and guests may spell with dots.
     pub messages: bool,
     /// Whether this socket is the host's.
     pub host: bool,

@@ -3,8 +3,11 @@
 //! A prop is sent when it appears or changes, so it holds only what changes rarely. What moves on every tick is
 //! either worked out by the viewer from the time, or travels in the point set that has the prop's id.
 
+mod soft;
+
 use serde::{Deserialize, Serialize};
 
+pub use self::soft::*;
 use crate::{
     BodyId, Color, PlayerId,
     command::Shell,
@@ -37,6 +40,14 @@ pub enum Prop {
     Contacts,
     /// The spatial index, as a quadtree.
     Cells(CellsProp),
+    /// A source of particles.
+    Emitter(EmitterProp),
+    /// Gusts, rain and snow.
+    Weather(WeatherProp),
+    /// A picture made of dots.
+    Dots(DotsProp),
+    /// A cloth or a rope.
+    Cloth(ClothProp),
 }
 
 /// The room as a whole.

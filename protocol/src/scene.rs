@@ -3,16 +3,24 @@
 //! Units are metres, seconds, kilograms and radians. Y is up, and the origin is the bottom-left corner.
 
 mod body;
+mod cloth;
+mod dots;
+mod emitter;
+mod figure;
 mod joint;
 mod mover;
 mod parts;
 mod shape;
 mod trigger;
+mod weather;
 mod world;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::{body::*, joint::*, mover::*, parts::*, shape::*, trigger::*, world::*};
+pub use self::{
+    body::*, cloth::*, dots::*, emitter::*, figure::*, joint::*, mover::*, parts::*, shape::*, trigger::*, weather::*,
+    world::*,
+};
 use crate::defaults::is_default;
 
 /// A point or a vector: `[x, y]`.
@@ -54,6 +62,21 @@ pub struct Scene {
     /// A body that each player gets a copy of, and that answers to that player's keys alone.
     #[serde(default, skip_serializing_if = "is_default")]
     pub avatar: Option<Body>,
+    /// A jointed figure that each player gets a copy of.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub figure: Option<Figure>,
+    /// Sheets of cloth, and ropes.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub cloths: Vec<Cloth>,
+    /// Pictures made of dots.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub dots: Vec<Dots>,
+    /// Sources of flames, smoke and spray.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub emitters: Vec<Emitter>,
+    /// Gusts, rain and snow.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub weather: Option<Weather>,
     /// Text in the room.
     #[serde(default, skip_serializing_if = "is_default")]
     pub labels: Vec<Label>,
@@ -84,6 +107,11 @@ impl Scene {
             joints: Vec::new(),
             regions: Vec::new(),
             avatar: None,
+            figure: None,
+            cloths: Vec::new(),
+            dots: Vec::new(),
+            emitters: Vec::new(),
+            weather: None,
             labels: Vec::new(),
             counters: Vec::new(),
             triggers: Vec::new(),

@@ -19,7 +19,7 @@ pub struct WorldSettings {
     /// The acceleration of a falling body.
     #[serde(default = "earth_gravity")]
     pub gravity: Xy,
-    /// The air's velocity. It moves only what has `drag`.
+    /// The air's velocity. It moves cloth, snow, rain, and whatever has `drag`.
     #[serde(default, skip_serializing_if = "is_default")]
     pub wind: Xy,
     /// What happens to a body at the room's edge.

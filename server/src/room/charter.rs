@@ -34,7 +34,7 @@ pub struct Charter {
     pub speed: f32,
     pub guests: Guests,
     pub locked: bool,
-    /// Whether guests' fireworks may carry text.
+    /// Whether guests' fireworks may carry text, and guests may spell with dots.
     pub messages: bool,
     pub kicked: VecDeque<PlayerId>,
 }

@@ -78,7 +78,8 @@ impl Room {
     }
 
     fn permit(&self, actor: Actor, command: &Command) -> Result<(), Refused> {
-        let has_message = matches!(command, Command::Firework(launch) if launch.text.is_some());
+        let has_message = matches!(command, Command::Firework(launch) if launch.text.is_some())
+            || matches!(command, Command::Spell { .. });
         match command.needs() {
             _ if actor.is_host => Ok(()),
             Access::Host => Err(Code::Forbidden.because("only the host can do that")),

@@ -2,7 +2,9 @@
 
 mod body;
 mod command;
+mod figure;
 mod joint;
+mod soft;
 mod trigger;
 pub(crate) mod values;
 
@@ -30,6 +32,9 @@ pub(crate) fn scene(scene: &Scene, limits: &Limits) -> Checked {
     table("avatar", scene.avatar.as_ref().map_or(Ok(()), |avatar| template(avatar, scene)))?;
     let names = Names::of(scene)?;
     list("joints", &scene.joints, limits.joints, |item| joint::joint(item, &names))?;
+
+    table("figure", scene.figure.as_ref().map_or(Ok(()), figure::figure))?;
+    soft::parts(scene, limits)?;
 
     list("labels", &scene.labels, limits.parts, |label| {
         text("text", &label.text, SENTENCE_LENGTH)?;

@@ -8,10 +8,19 @@
 //! Saving, rewinding and the wire then work without being told about it.
 
 mod avatars;
+mod cloth;
+mod dots;
+mod emitters;
+mod figures;
+mod obstacles;
 mod overlays;
 pub(crate) mod triggers;
+mod weather;
 
-use std::{collections::BTreeMap, hash::DefaultHasher};
+use std::{
+    collections::BTreeMap,
+    hash::{DefaultHasher, Hasher},
+};
 
 use ballroom_protocol::{PropId, command::Command, scene::Scene};
 use dyn_clone::DynClone;
@@ -23,6 +32,11 @@ use crate::{Actor, Outcome, Refusal, hands::HandId, room::Room};
 pub(crate) fn load(scene: &Scene, room: &mut Room) -> Vec<Box<dyn Effect>> {
     let effects = [
         boxed(avatars::Avatars::load(scene, room)),
+        boxed(weather::Weather::load(scene, room)),
+        boxed(figures::Figures::load(scene, room)),
+        boxed(cloth::Cloths::load(scene, room)),
+        boxed(dots::Dots::load(scene, room)),
+        boxed(emitters::Emitters::load(scene, room)),
         boxed(triggers::Triggers::load(scene, room)),
         boxed(Some(overlays::Overlays::load(room))),
     ];
@@ -31,6 +45,10 @@ pub(crate) fn load(scene: &Scene, room: &mut Room) -> Vec<Box<dyn Effect>> {
 
 fn boxed(effect: Option<impl Effect + 'static>) -> Option<Box<dyn Effect>> {
     Some(Box::new(effect?))
+}
+
+fn hash_floats(values: impl IntoIterator<Item = f32>, hasher: &mut DefaultHasher) {
+    values.into_iter().for_each(|value| hasher.write_u32(value.to_bits()));
 }
 
 /// The moments at which an effect can act. It implements those that it needs.

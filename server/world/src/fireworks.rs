@@ -12,7 +12,7 @@ use ballroom_protocol::{
 };
 use glam::Vec2;
 
-use crate::{Actor, Refusal, TICK, room::Room, ticks};
+use crate::{Actor, Refusal, TICK, air::Puff, room::Room, ticks};
 
 /// Ticks from a burst until its last spark has faded.
 const AFTERGLOW: u64 = ticks(5.0);
@@ -128,6 +128,7 @@ impl Room {
 
     /// Pushes bodies away from a point: by `speed` at the point itself, fading to nothing at `radius`.
     pub(crate) fn blast(&mut self, centre: Vec2, radius: f32, speed: f32) {
+        self.air.puffs.push(Puff { centre, radius, outward: speed, onward: Vec2::ZERO });
         for handle in self.engine.in_bounds(Bounds::around(centre, Vec2::splat(radius))) {
             let state = self.engine.state(handle);
             let offset = state.position - centre;

@@ -54,6 +54,10 @@ impl Hands {
         self.0.iter().map(|(&id, hand)| (id, hand.at))
     }
 
+    pub(crate) fn position(&self, id: HandId) -> Option<Vec2> {
+        self.0.get(&id).map(|hand| hand.at)
+    }
+
     pub(crate) fn nearest(&self, to: Vec2) -> Option<Vec2> {
         self.0.values().map(|hand| hand.at).min_by(|a, b| a.distance_squared(to).total_cmp(&b.distance_squared(to)))
     }

@@ -16,6 +16,7 @@
 //! [`World`] is a `Room`, which holds what every scene has (bodies, joints, players, hands, rockets), and a list of
 //! effects, which act on the room. To add an effect, start at `effects.rs`.
 
+mod air;
 mod bodies;
 mod boundaries;
 mod builtin;

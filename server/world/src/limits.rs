@@ -9,6 +9,10 @@ pub struct Limits {
     pub joints: usize,
     /// Corners of all shapes together. A circle counts as one, and a bitmap's cell as one.
     pub vertices: usize,
+    /// Knots of all cloths and ropes together.
+    pub knots: usize,
+    /// Dots of all pictures together.
+    pub dots: usize,
     /// Entries in any other list of a scene, such as labels or triggers.
     pub parts: usize,
     /// Bodies, and separately joints, that one guest may have added.
@@ -19,7 +23,16 @@ pub struct Limits {
 
 impl Default for Limits {
     fn default() -> Self {
-        Self { bodies: 250_000, joints: 250_000, vertices: 2_000_000, parts: 256, per_guest: 500, rockets: 1_000 }
+        Self {
+            bodies: 250_000,
+            joints: 250_000,
+            vertices: 2_000_000,
+            knots: 40_000,
+            dots: 200_000,
+            parts: 256,
+            per_guest: 500,
+            rockets: 1_000,
+        }
     }
 }
 
@@ -29,6 +42,8 @@ impl Limits {
         bodies: usize::MAX,
         joints: usize::MAX,
         vertices: usize::MAX,
+        knots: usize::MAX,
+        dots: usize::MAX,
         parts: usize::MAX,
         per_guest: usize::MAX,
         rockets: usize::MAX,

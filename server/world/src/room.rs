@@ -8,6 +8,7 @@ use glam::Vec2;
 
 use crate::{
     Limits, Setup,
+    air::Air,
     bodies::Bodies,
     boundaries::{Areas, walls},
     edits::History,
@@ -34,6 +35,7 @@ pub(crate) struct Room {
     pub(crate) random: Random,
     pub(crate) engine: Engine,
     pub(crate) stage: Stage,
+    pub(crate) air: Air,
     pub(crate) areas: Areas,
     pub(crate) bodies: Bodies,
     /// The bodies that have movers.
@@ -87,6 +89,7 @@ impl Room {
             limits: setup.limits,
             random: Random::new(setup.seed),
             stage: Stage::new(scene, &mut props),
+            air: Air::default(),
             areas: Areas::new(scene, &mut engine, &mut props),
             bodies: Bodies::starting_at(setup.first_body),
             scripts: BTreeMap::new(),
@@ -107,6 +110,7 @@ impl Room {
 
     /// One tick. Only the engine looks at every body; the rest costs in proportion to what is going on.
     pub(crate) fn step(&mut self) {
+        self.air.puffs.clear();
         self.step_hands();
         self.step_movers();
         self.step_driving();

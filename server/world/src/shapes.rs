@@ -51,6 +51,10 @@ pub(crate) fn vertex_count(shape: &Shape) -> usize {
     }
 }
 
+pub(crate) fn is_solid_cell(cell: char) -> bool {
+    !matches!(cell, ' ' | '.' | '0')
+}
+
 /// A rectangle of a bitmap's cells, counted from the top left.
 struct Block {
     columns: std::ops::Range<usize>,
@@ -70,7 +74,7 @@ impl Block {
 fn blocks(rows: &[String]) -> Vec<Block> {
     let (mut finished, mut growing) = (Vec::new(), Vec::<Block>::new());
     for (y, row) in rows.iter().enumerate() {
-        let cells: Vec<bool> = row.chars().map(|cell| !matches!(cell, ' ' | '.' | '0')).collect();
+        let cells: Vec<bool> = row.chars().map(is_solid_cell).collect();
         let mut above = std::mem::take(&mut growing);
         let mut x = 0;
         for run in cells.chunk_by(|a, b| a == b) {

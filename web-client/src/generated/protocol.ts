@@ -276,6 +276,47 @@ velocity: [number, number],
 spin: number, };
 
 /**
+ * One bone, which is a rigid body.
+ */
+export type Bone = {
+/**
+ * What other bones and the clips call it.
+ */
+name: string,
+/**
+ * The bone that it hangs from. Exactly one, the root, has none.
+ */
+parent?: string | null,
+/**
+ * Where on the parent it starts: from 0, the parent's start, to 1, its end.
+ */
+at: number,
+/**
+ * From its start to its end.
+ */
+length: number,
+/**
+ * Half its thickness.
+ */
+radius: number,
+/**
+ * Whether it is a ball at its middle, such as a head, rather than a rod.
+ */
+round?: boolean,
+/**
+ * Its angle at rest: from its parent's direction, or for the root from the x axis.
+ */
+angle?: number,
+/**
+ * How far it can turn from rest while the figure is limp. Left out, it turns freely.
+ */
+limits?: [number, number] | null,
+/**
+ * How much darker than the player's colour it is, up to 1; or lighter, down to -1.
+ */
+shade?: number, };
+
+/**
  * What happens to a body at an edge.
  */
 export type Boundary = "bounce" | "wrap" | "remove" | "respawn";
@@ -322,6 +363,150 @@ pairs_tested: number,
  * The pairs of bodies that there are.
  */
 all_pairs: number, };
+
+/**
+ * One movement.
+ */
+export type Clip = {
+/**
+ * How long it takes.
+ */
+seconds: number,
+/**
+ * How fast it carries the figure forward.
+ */
+speed?: number,
+/**
+ * For each bone that it moves, angles from rest at even intervals. Between two, the bone takes the short way.
+ */
+keys?: { [key in string]: Array<number> }, };
+
+/**
+ * A figure's movements.
+ */
+export type Clips = {
+/**
+ * Standing still.
+ */
+idle: Clip,
+/**
+ * The slow gait.
+ */
+walk: Clip,
+/**
+ * The fast gait.
+ */
+run: Clip,
+/**
+ * Played once on leaving the ground, and held at its last key.
+ */
+jump: Clip, };
+
+/**
+ * A sheet of knots, or with one row of them a rope. It folds in depth, but bodies meet it as they see it.
+ */
+export type Cloth = {
+/**
+ * Where its top-left corner starts.
+ */
+position: [number, number],
+/**
+ * Its width and height when flat. A rope's height is its thickness.
+ */
+size: [number, number],
+/**
+ * How many knots it has across and down.
+ */
+knots: [number, number],
+/**
+ * How far it starts turned about that corner.
+ */
+angle?: number,
+/**
+ * The share of its width that starts gathered in pleats, so that it drapes between its pins.
+ */
+slack?: number,
+/**
+ * The knots that are held where they start.
+ */
+pins?: Array<Pin>,
+/**
+ * The mass of it all.
+ */
+mass: number,
+/**
+ * From 0, for elastic, to 1, for threads that barely stretch.
+ */
+stiffness: number,
+/**
+ * How quickly its motion through the air dies away, per second.
+ */
+damping: number,
+/**
+ * A thread breaks at this many times its length. Left out, only a cut breaks it.
+ */
+tear?: number | null,
+/**
+ * Seconds after the last break at which it sews itself together. Left out, it never does.
+ */
+mend?: number | null,
+/**
+ * Its colours.
+ */
+colors: Array<Color>,
+/**
+ * How they are laid out.
+ */
+pattern: Pattern,
+/**
+ * Its shape and motion now, which an exported scene holds. Left out, it starts flat and still.
+ */
+state?: ClothState | null, };
+
+/**
+ * A cloth, or with one row of knots a rope.
+ *
+ * Its point set is the knots, row by row, and then a second point for each: its depth towards the viewer, and the sum
+ * of 1 if its thread to the right is broken and 2 if its thread downwards is.
+ */
+export type ClothProp = {
+/**
+ * How many knots it has across and down.
+ */
+knots: [number, number],
+/**
+ * A rope's thickness.
+ */
+thickness: number,
+/**
+ * Its colours.
+ */
+colors: Array<Color>,
+/**
+ * How they are laid out.
+ */
+pattern: Pattern,
+/**
+ * The knots that pins hold.
+ */
+pinned: Array<number>, };
+
+/**
+ * A cloth at one moment. Knots are listed row by row, as x, y and depth.
+ */
+export type ClothState = {
+/**
+ * Where each knot is.
+ */
+positions: Array<[number, number, number]>,
+/**
+ * How each moves.
+ */
+velocities: Array<[number, number, number]>,
+/**
+ * The broken threads, each as the two knots that it joined.
+ */
+broken?: Array<[number, number]>, };
 
 /**
  * An opaque colour. It is read from any CSS colour (`"#ff8800"`, `"gold"`) and always written as `"#rrggbb"`.
@@ -391,7 +576,19 @@ impulse: [number, number],
 /**
  * Where it is struck. Left out, it is the centre of mass.
  */
-at?: [number, number] | null, } | { "type": "spawn",
+at?: [number, number] | null, } | { "type": "weather",
+/**
+ * From 0 to 1.
+ */
+rain?: number | null,
+/**
+ * From 0 to 1.
+ */
+snow?: number | null, } | { "type": "spell",
+/**
+ * The rows of a bitmap, as in a scene file.
+ */
+rows: Array<string>, } | { "type": "spawn",
 /**
  * The body, as in a scene file.
  */
@@ -501,6 +698,107 @@ seq?: number | null,
 id?: BodyId | null, };
 
 /**
+ * A dot for each solid cell of a bitmap. They flee from pointers, blasts and bodies, and push nothing.
+ */
+export type Dots = {
+/**
+ * The rows from top to bottom. A space, `.` or `0` is empty, and any other character is a dot.
+ */
+rows: Array<string>,
+/**
+ * Where the middle of the picture is.
+ */
+position: [number, number],
+/**
+ * The width and height that the picture is scaled to fit within.
+ */
+size: [number, number],
+/**
+ * The colours that run across it from left to right.
+ */
+colors: Array<Color>,
+/**
+ * How many times a second a dot would swing about its home.
+ */
+frequency: number,
+/**
+ * How soon it stops swinging: 0 is never, and at 1 it does not overshoot.
+ */
+damping: number, };
+
+/**
+ * A picture made of dots. Its point set is the dots, in the order of their homes from left to right.
+ */
+export type DotsProp = {
+/**
+ * A dot's radius.
+ */
+radius: number,
+/**
+ * The colours that run from the first dot to the last.
+ */
+colors: Array<Color>, };
+
+/**
+ * A source of particles. Anyone can drag it, and a tap stops or starts it.
+ */
+export type Emitter = {
+/**
+ * Where it is.
+ */
+position: [number, number],
+/**
+ * The caption under its handle.
+ */
+label?: string | null,
+/**
+ * Whether it is running.
+ */
+on: boolean,
+/**
+ * Seconds between bursts. Left out, it runs steadily.
+ */
+every?: number | null,
+/**
+ * For a steady emitter, the force in newtons of its first spray, which then splashes off what it hits. For one
+ * that bursts, the speed that the blast gives to what is nearest.
+ */
+push?: number,
+/**
+ * What comes out, painted in this order.
+ */
+sprays: Array<Spray>, };
+
+/**
+ * A source of particles. The viewer works out each one from the prop's id and the time.
+ *
+ * Its point set is a ring of where it has been: the point at `tick / 4`, modulo the ring's length, is where it was on
+ * that tick. If it splashes, a second ring follows: the seconds that the jet flew from there before it hit something,
+ * and the angle of that surface's normal.
+ */
+export type EmitterProp = {
+/**
+ * The caption under its handle.
+ */
+label?: string | null,
+/**
+ * What comes out.
+ */
+sprays: Array<Spray>,
+/**
+ * Ticks between bursts, counted from the start of a run. Left out, it runs steadily.
+ */
+every?: number | null,
+/**
+ * The world's tick at the start of each run whose particles may still be alive, and at its end if it has one.
+ */
+runs: Array<[number, number | null]>,
+/**
+ * Whether its first spray splashes off what it hits.
+ */
+splashes: boolean, };
+
+/**
  * Something that happened.
  */
 export type Event = { "event": "joined",
@@ -560,6 +858,35 @@ value: number, } | { "event": "said",
  * What it said.
  */
 text: string, };
+
+/**
+ * A jointed figure that each player gets a copy of. It is described facing right.
+ */
+export type Figure = {
+/**
+ * Where the start of the root bone appears.
+ */
+position: [number, number],
+/**
+ * How far to either side of that a figure may appear.
+ */
+spread?: number,
+/**
+ * How many more stroll about by themselves.
+ */
+extras?: number,
+/**
+ * The speed at which it leaves the ground when it jumps.
+ */
+jump_speed: number,
+/**
+ * The bones, painted in this order.
+ */
+bones: Array<Bone>,
+/**
+ * How they move.
+ */
+clips: Clips, };
 
 /**
  * Copies of one body, scattered over a rectangle and clear of other bodies.
@@ -1075,6 +1402,28 @@ position?: [number, number],
 angle?: number, };
 
 /**
+ * How a cloth's colours are laid out.
+ */
+export type Pattern = "blend" | "stripes" | "bands" | "checks";
+
+/**
+ * A knot, or a block of knots, that is held.
+ */
+export type Pin = {
+/**
+ * The knot's column and row, counted from 0 at the top left.
+ */
+knot: [number, number],
+/**
+ * The opposite corner of the block.
+ */
+to?: [number, number] | null,
+/**
+ * The name of a body that carries it. Left out, it stays where it is.
+ */
+body?: string | null, };
+
+/**
  * Names someone who is connected to a room.
  */
 export type PlayerId = number;
@@ -1103,7 +1452,7 @@ avatar?: BodyId | null, };
 /**
  * Something that is seen but is not a body.
  */
-export type Prop = { "type": "stage" } & StageProp | { "type": "player" } & PlayerProp | { "type": "hand" } & HandProp | { "type": "firework" } & FireworkProp | { "type": "joint" } & JointProp | { "type": "region" } & Region | { "type": "label" } & LabelProp | { "type": "counter" } & CounterProp | { "type": "contacts" } | { "type": "cells" } & CellsProp;
+export type Prop = { "type": "stage" } & StageProp | { "type": "player" } & PlayerProp | { "type": "hand" } & HandProp | { "type": "firework" } & FireworkProp | { "type": "joint" } & JointProp | { "type": "region" } & Region | { "type": "label" } & LabelProp | { "type": "counter" } & CounterProp | { "type": "contacts" } | { "type": "cells" } & CellsProp | { "type": "emitter" } & EmitterProp | { "type": "weather" } & WeatherProp | { "type": "dots" } & DotsProp | { "type": "cloth" } & ClothProp;
 
 /**
  * Names a prop: something that is seen but is not a body.
@@ -1227,7 +1576,19 @@ impulse: [number, number],
 /**
  * Where it is struck. Left out, it is the centre of mass.
  */
-at?: [number, number] | null, } | { "type": "spawn",
+at?: [number, number] | null, } | { "type": "weather",
+/**
+ * From 0 to 1.
+ */
+rain?: number | null,
+/**
+ * From 0 to 1.
+ */
+snow?: number | null, } | { "type": "spell",
+/**
+ * The rows of a bitmap, as in a scene file.
+ */
+rows: Array<string>, } | { "type": "spawn",
 /**
  * The body, as in a scene file.
  */
@@ -1290,7 +1651,7 @@ guests?: Guests | null,
  */
 locked?: boolean | null,
 /**
- * Whether their fireworks may carry text.
+ * Whether their fireworks may carry text, and guests may spell with dots.
  */
 messages?: boolean | null, };
 
@@ -1319,7 +1680,7 @@ guests: Guests,
  */
 locked: boolean,
 /**
- * Whether guests' fireworks may carry text.
+ * Whether guests' fireworks may carry text, and guests may spell with dots.
  */
 messages: boolean,
 /**
@@ -1363,6 +1724,26 @@ regions?: Array<Region>,
  * A body that each player gets a copy of, and that answers to that player's keys alone.
  */
 avatar?: Body | null,
+/**
+ * A jointed figure that each player gets a copy of.
+ */
+figure?: Figure | null,
+/**
+ * Sheets of cloth, and ropes.
+ */
+cloths?: Array<Cloth>,
+/**
+ * Pictures made of dots.
+ */
+dots?: Array<Dots>,
+/**
+ * Sources of flames, smoke and spray.
+ */
+emitters?: Array<Emitter>,
+/**
+ * Gusts, rain and snow.
+ */
+weather?: Weather | null,
 /**
  * Text in the room.
  */
@@ -1463,6 +1844,75 @@ applied?: Array<[PlayerId, number]>,
  * Bodies and points.
  */
 bits: Uint8Array, };
+
+/**
+ * One kind of particle. Each particle takes its own value from every range.
+ */
+export type Spray = {
+/**
+ * Particles a second, or in each burst.
+ */
+rate: number,
+/**
+ * Seconds that a particle lasts.
+ */
+life: [number, number],
+/**
+ * Its radius at birth.
+ */
+radius: [number, number],
+/**
+ * The colours that it passes through in its life.
+ */
+colors: Array<Color>,
+/**
+ * Its speed at birth.
+ */
+speed: [number, number],
+/**
+ * Its heading, anticlockwise from the x axis. Left out, it is up.
+ */
+angle: number,
+/**
+ * How far the heading varies to either side.
+ */
+spread: number,
+/**
+ * The width of the mouth that it leaves by.
+ */
+width: number,
+/**
+ * Its least and greatest acceleration, besides gravity.
+ */
+acceleration: [[number, number], [number, number]],
+/**
+ * How much of the room's gravity it feels.
+ */
+gravity_scale: number,
+/**
+ * How quickly it takes on the wind's velocity, per second.
+ */
+drag: number,
+/**
+ * How fast eddies carry it from side to side.
+ */
+swirl: number,
+/**
+ * Its opacity at birth.
+ */
+opacity: number,
+/**
+ * The share of its opacity that it loses in its life.
+ */
+fade: [number, number],
+/**
+ * The share of its radius that it loses in its life. A negative share makes it grow.
+ */
+shrink: [number, number],
+/**
+ * Whether it shines, adding its light to what is behind it.
+ */
+glow: boolean, };
 
 /**
  * The room as a whole.
@@ -1592,6 +2042,51 @@ wind?: [number, number] | null,
 overlays?: Overlays | null, };
 
 /**
+ * What the sky is doing. Rain and snow push nothing.
+ */
+export type Weather = {
+/**
+ * How far the world's `wind` rises and falls, as a share of itself.
+ */
+gusts?: number,
+/**
+ * How hard it rains, from 0 to 1. If it is given, players can change it.
+ */
+rain?: number | null,
+/**
+ * How hard it snows, from 0 to 1. If it is given, players can change it.
+ */
+snow?: number | null,
+/**
+ * The depth of the snow that already lies on the ground, at even intervals from left to right.
+ */
+ground_snow?: Array<number>,
+/**
+ * The same, for the snow on top of fixed bodies.
+ */
+roof_snow?: Array<number>, };
+
+/**
+ * Gusts, rain and snow. The viewer works out each drop and flake from the time.
+ *
+ * If snow can lie, its point set holds the height of the surface and the snow's depth at even intervals across the
+ * room: first for the ground, then for the topmost fixed body.
+ */
+export type WeatherProp = {
+/**
+ * Pairs of a share and a rate. The wind is the stage's, times 1 plus the sum of each share × sin(rate × seconds).
+ */
+gusts: Array<[number, number]>,
+/**
+ * How hard it rains, from 0 to 1, in a scene that has rain.
+ */
+rain?: number | null,
+/**
+ * How hard it snows, from 0 to 1, in a scene that has snow.
+ */
+snow?: number | null, };
+
+/**
  * The first message on every socket.
  */
 export type Welcome = {
@@ -1629,7 +2124,7 @@ size: [number, number],
  */
 gravity: [number, number],
 /**
- * The air's velocity. It moves only what has `drag`.
+ * The air's velocity. It moves cloth, snow, rain, and whatever has `drag`.
  */
 wind?: [number, number],
 /**

@@ -49,3 +49,9 @@ export function shiftHue(color: Rgb, turns: number): Rgb {
   const angle = Math.atan2(Math.sqrt(3) * (green - blue), 2 * red - green - blue);
   return hue(angle / (2 * Math.PI) + turns, 1 - Math.min(red, green, blue) / (Math.max(red, green, blue) || 1));
 }
+
+/** The colour `share` (0 to 1) of the way along a row of evenly spaced colours. */
+export function along(colors: readonly Rgb[], share: number): Rgb {
+  const place = clamp(share, 0, 1) * (colors.length - 1);
+  return mix(colors[Math.floor(place)], colors[Math.ceil(place)], place % 1);
+}

@@ -2,7 +2,7 @@
 
 use ballroom_protocol::{command::Command, scene::Overlays};
 
-use super::{body, values::*};
+use super::{body, soft, values::*};
 
 /// Characters in a firework's message.
 const MESSAGE_LENGTH: usize = 40;
@@ -26,6 +26,8 @@ pub(crate) fn command(command: &Command) -> Checked {
         }
         Command::Push { impulse, at, .. } => numbers("impulse", *impulse, FORCE).and(vector("at", *at, PLACE)),
         Command::Spawn { body: spawned } => table("body", body(spawned)),
+        Command::Weather { rain, snow } => soft::precipitation(*rain, *snow),
+        Command::Spell { rows } => soft::spelling(rows),
         Command::Tune(tuning) => {
             vector("gravity", tuning.gravity, RATE)?;
             vector("wind", tuning.wind, RATE)?;

@@ -1,6 +1,10 @@
 //! Plays rooms through the public interface, as the server does.
 
 mod building;
+mod cloth;
+mod dots;
+mod emitters;
+mod figures;
 mod files;
 mod fireworks;
 mod hands;
@@ -10,3 +14,4 @@ mod saving;
 mod scenes;
 mod soak;
 mod support;
+mod weather;

@@ -7,11 +7,6 @@ use serde_json::json;
 
 use crate::{fireworks::rockets, support::*};
 
-fn restart(play: &Play) -> Play {
-    let bytes = rmp_serde::to_vec_named(&play.world.save()).unwrap();
-    Play { world: World::restore(rmp_serde::from_slice(&bytes).unwrap(), Limits::default()).unwrap() }
-}
-
 #[test]
 fn every_scene_exported_and_loaded_again_is_the_same_room() {
     for name in builtin_names() {
@@ -20,7 +15,9 @@ fn every_scene_exported_and_loaded_again_is_the_same_room() {
         let text = serde_json::to_vec(&play.world.to_scene()).unwrap();
         let scene = parse_scene(&text, name).unwrap_or_else(|error| panic!("{error}"));
         let again = World::new(&scene, Setup::default()).unwrap();
-        assert_eq!(again.body_count(), play.world.body_count(), "{name}");
+        // Figures are not exported: they walk on afresh.
+        let bones = scene.figure.as_ref().map_or(0, |figure| figure.extras as usize * figure.bones.len());
+        assert_eq!(again.body_count() + bones, play.world.body_count(), "{name}");
         for (before, after) in play.world.body_states().iter().zip(again.body_states()) {
             assert_at(after.position.into(), before.position, 1e-3);
             assert_at(after.velocity.into(), before.velocity, 1e-3);
@@ -40,7 +37,7 @@ fn joints_movers_and_respawns_go_on_after_a_restart_as_they_would_have() {
     for (scene, names) in followed {
         let mut play = Play::builtin(scene);
         play.run(1.3);
-        let mut restarted = restart(&play);
+        let mut restarted = play.restored();
         play.run(9.0);
         restarted.run(9.0);
         for name in names {
@@ -59,7 +56,7 @@ fn a_restart_keeps_ids_owners_and_rockets_but_not_players() {
     play.send(ANN, json!({"type": "firework"}));
     play.ticks(5);
 
-    let mut restarted = restart(&play);
+    let mut restarted = play.restored();
     assert_eq!(restarted.world.body_count(), play.world.body_count() - 1);
     assert_eq!((restarted.world.tick(), restarted.world.players().count()), (6, 0));
     assert_eq!(rockets(&mut restarted), rockets(&mut play));

@@ -40,6 +40,8 @@ fn random_command(rng: &mut Rng, world: &World) -> Value {
         92 => json!({"type": "pin", "at": on_a_body}),
         93 => json!({"type": "rope", "from": on_a_body, "to": anywhere}),
         94..96 => json!({"type": "cut", "from": anywhere, "to": elsewhere}),
+        96 => json!({"type": "weather", "rain": rng.bool().then(|| rng.f32()), "snow": rng.bool().then(|| rng.f32())}),
+        97 => json!({"type": "spell", "rows": vec!["#. ##".repeat(rng.usize(..20)); rng.usize(..12)]}),
         _ => json!({"type": "undo"}),
     }
 }

@@ -87,6 +87,29 @@ impl Play {
         self.world.frame().props.values().map(|prop| Prop::clone(prop)).collect()
     }
 
+    /// The point set of each prop that `wanted` picks.
+    pub fn points(&mut self, wanted: fn(&Prop) -> bool) -> Vec<Vec<Vec2>> {
+        let frame = self.world.frame();
+        frame.points.into_iter().filter(|(id, _)| wanted(&frame.props[id])).map(|(_, points)| points).collect()
+    }
+
+    /// The bytes a second that a viewer gets over the coming seconds, at 60 snapshots a second.
+    pub fn traffic(&mut self, seconds: usize) -> usize {
+        let mut encoder = ballroom_protocol::snapshot::Encoder::new();
+        encoder.delta(&self.world.frame());
+        let snapshot = |_| {
+            self.world.step();
+            encoder.delta(&self.world.frame()).len()
+        };
+        (0..60 * seconds).map(snapshot).sum::<usize>() / seconds
+    }
+
+    /// The same room after being stored and opened again.
+    pub fn restored(&self) -> Self {
+        let save = rmp_serde::from_slice(&rmp_serde::to_vec_named(&self.world.save()).unwrap()).unwrap();
+        Self { world: World::restore(save, Default::default()).unwrap() }
+    }
+
     pub fn events(&mut self) -> Vec<Event> {
         self.world.take_events()
     }
@@ -102,6 +125,11 @@ impl Play {
         });
         self.world.body_state(id.unwrap()).unwrap()
     }
+}
+
+/// Why a scene is refused.
+pub fn fault(text: &str) -> String {
+    parse_scene(text.as_bytes(), "test").unwrap_err().to_string()
 }
 
 #[track_caller]

@@ -1,0 +1,199 @@
+//! Knots and threads, moved by position-based dynamics: many short steps, each with one pass over the threads.
+//!
+//! Knots have a depth as well, so that cloth buckles into folds as the real thing does.
+
+use ballroom_protocol::scene::{Cloth, ClothState};
+use glam::{Vec2, Vec3A, Vec3Swizzles};
+
+use super::contacts::Contacts;
+use crate::TICK;
+
+/// Steps in a tick. A hanging sheet's stretch falls with the square of this.
+pub(super) const SUBSTEPS: u32 = 24;
+pub(super) const SUBSTEP: f32 = TICK / SUBSTEPS as f32;
+/// Metres a second. It bounds what a snapping thread or a squeezed knot can do.
+const FASTEST: f32 = 60.0;
+/// Radians that the pleats of a gathered cloth advance across its whole width.
+const PLEATS: f32 = 5.0 * std::f32::consts::PI;
+/// The share of its spare length that a mending thread keeps on each tick.
+const MENDING: f32 = 0.975;
+
+#[derive(Clone, Copy)]
+struct Thread {
+    knots: [u32; 2],
+    length: f32,
+}
+
+#[derive(Clone)]
+pub(super) struct Weave {
+    pub(super) columns: usize,
+    /// Between knots, across and down.
+    pub(super) spacing: Vec2,
+    pub(super) knot_radius: f32,
+    pub(super) knot_mass: f32,
+    /// The share of a thread's stretch that one pass takes out.
+    firmness: f32,
+    pub(super) positions: Vec<Vec3A>,
+    pub(super) velocities: Vec<Vec3A>,
+    /// In an order in which no thread shares a knot with the next few, so that a processor works on several at once.
+    threads: Vec<Thread>,
+    broken: Vec<Thread>,
+    /// Ticks for which some threads may still be longer than they were woven.
+    mending: u32,
+}
+
+impl Weave {
+    pub(super) fn new(cloth: &Cloth) -> Self {
+        let [columns, rows] = cloth.knots;
+        let spacing = Vec2::from(cloth.size) / Vec2::new((columns - 1) as f32, (rows - 1).max(1) as f32);
+        let knots = || (0..rows).flat_map(|row| (0..columns).map(move |column| (column, row)));
+        let flat = |(column, row): (u32, u32)| {
+            let along = Vec2::new(column as f32 * (1.0 - cloth.slack), -(row as f32)) * spacing;
+            let at = Vec2::from(cloth.position) + Vec2::from_angle(cloth.angle).rotate(along);
+            // A sine of this height is about as long as the cloth is wide. A rope has no pleats, and just sags.
+            let pleat = if rows == 1 { 0.0 } else { 1.9 * cloth.slack.sqrt() * cloth.size[0] / PLEATS };
+            Vec3A::new(at.x, at.y, pleat * (PLEATS * column as f32 / (columns - 1) as f32).sin())
+        };
+        let mut threads = Vec::new();
+        for parity in 0..2 {
+            let thread =
+                |(column, row), step, length| Thread { knots: [0, step].map(|by| row * columns + column + by), length };
+            let across = knots().filter(|&(column, _)| column % 2 == parity && column + 1 < columns);
+            threads.extend(across.map(|knot| thread(knot, 1, spacing.x)));
+            let down = knots().filter(|&(_, row)| row % 2 == parity && row + 1 < rows);
+            threads.extend(down.map(|knot| thread(knot, columns, spacing.y)));
+        }
+        let mut weave = Self {
+            columns: columns as usize,
+            spacing,
+            knot_radius: if rows == 1 { spacing.y / 2.0 } else { 0.3 * spacing.min_element() },
+            knot_mass: cloth.mass / (columns * rows) as f32,
+            firmness: 1e-3f32.powf(1.0 - cloth.stiffness),
+            positions: knots().map(flat).collect(),
+            velocities: vec![Vec3A::ZERO; (columns * rows) as usize],
+            threads,
+            broken: Vec::new(),
+            mending: 0,
+        };
+        if let Some(state) = &cloth.state {
+            weave.positions = state.positions.iter().map(|&position| position.into()).collect();
+            weave.velocities = state.velocities.iter().map(|&velocity| velocity.into()).collect();
+            let broken: std::collections::HashSet<_> = state.broken.iter().collect();
+            weave.break_where(|thread, _, _| broken.contains(&thread.knots));
+        }
+        weave
+    }
+
+    /// Where a knot is seen.
+    pub(super) fn flat(&self, knot: usize) -> Vec2 {
+        self.positions[knot].xy()
+    }
+
+    /// One tick, in which each held knot goes straight to its target.
+    pub(super) fn step(&mut self, gravity: Vec2, room: Vec2, held: &[(usize, Vec3A)], contacts: &mut Contacts) {
+        // 1 for a knot that threads can move, and 0 for one that is held.
+        let mut freedom = vec![1.0; self.positions.len()];
+        let mut before: Vec<Vec3A> = (self.positions.iter().zip(&self.velocities))
+            .map(|(&position, velocity)| position - velocity.clamp_length_max(FASTEST) * SUBSTEP)
+            .collect();
+        let starts: Vec<Vec3A> = held.iter().map(|&(knot, _)| self.positions[knot]).collect();
+        held.iter().for_each(|&(knot, _)| freedom[knot] = 0.0);
+        let fall = Vec3A::from(gravity.extend(0.0)) * SUBSTEP * SUBSTEP;
+        let depth = room.max_element();
+        let (low, high) = (Vec3A::new(0.0, 0.0, -depth), Vec3A::new(room.x, room.y, depth));
+
+        for substep in 1..=SUBSTEPS {
+            for (position, before) in self.positions.iter_mut().zip(&mut before) {
+                let next = *position + (*position - *before + fall);
+                (*before, *position) = (*position, next.max(low).min(high));
+            }
+            for (&(knot, target), start) in held.iter().zip(&starts) {
+                self.positions[knot] = start.lerp(target, substep as f32 / SUBSTEPS as f32);
+            }
+            self.tighten(&freedom);
+            contacts.solve(&mut self.positions, &before, &freedom);
+        }
+        for ((velocity, position), before) in self.velocities.iter_mut().zip(&self.positions).zip(before) {
+            *velocity = (*position - before) / SUBSTEP;
+        }
+        self.draw_seams();
+    }
+
+    fn tighten(&mut self, freedom: &[f32]) {
+        let positions = &mut self.positions[..freedom.len()];
+        for &Thread { knots, length } in &self.threads {
+            let [a, b] = knots.map(|knot| knot as usize);
+            let span = positions[b] - positions[a];
+            let distance = span.length();
+            // The tiny term stands in for a branch: it matters only when both knots are held or they coincide.
+            let pull = span * (self.firmness * (distance - length) / (distance * (freedom[a] + freedom[b]) + 1e-9));
+            positions[a] += pull * freedom[a];
+            positions[b] -= pull * freedom[b];
+        }
+    }
+
+    /// Breaks the threads that are more than `limit` times their length, and says whether there were any.
+    pub(super) fn tear(&mut self, limit: f32) -> bool {
+        self.mending == 0 && self.break_where(|thread, a, b| a.distance_squared(b) > (limit * thread.length).powi(2))
+    }
+
+    /// Breaks the threads that a stroke crosses, and says whether there were any.
+    pub(super) fn cut(&mut self, from: Vec2, to: Vec2) -> bool {
+        let parts = |start: Vec2, end: Vec2, a: Vec2, b: Vec2| {
+            ((end - start).perp_dot(a - start) > 0.0) != ((end - start).perp_dot(b - start) > 0.0)
+        };
+        self.break_where(|_, a, b| parts(from, to, a.xy(), b.xy()) && parts(a.xy(), b.xy(), from, to))
+    }
+
+    fn break_where(&mut self, breaks: impl Fn(&Thread, Vec3A, Vec3A) -> bool) -> bool {
+        let (already, end) =
+            (self.broken.len(), |thread: &Thread, end: usize| self.positions[thread.knots[end] as usize]);
+        self.broken.extend(self.threads.extract_if(.., |thread| breaks(thread, end(thread, 0), end(thread, 1))));
+        self.broken.len() > already
+    }
+
+    /// Joins every break with a thread as long as the gap, which then shortens.
+    pub(super) fn mend(&mut self) {
+        for Thread { knots, .. } in self.broken.drain(..) {
+            let [a, b] = knots.map(|knot| self.positions[knot as usize]);
+            self.threads.push(Thread { knots, length: a.distance(b) });
+        }
+        self.mending = (1e-4f32.ln() / MENDING.ln()) as u32;
+    }
+
+    fn draw_seams(&mut self) {
+        if self.mending > 0 {
+            self.mending -= 1;
+            let kept = if self.mending == 0 { 0.0 } else { MENDING };
+            for thread in &mut self.threads {
+                let woven = if thread.knots[1] - thread.knots[0] == 1 { self.spacing.x } else { self.spacing.y };
+                thread.length = woven + (thread.length - woven) * kept;
+            }
+        }
+    }
+
+    /// The threads that are broken, or still far from mended.
+    pub(super) fn broken(&self) -> impl Iterator<Item = [u32; 2]> {
+        let seams = if self.mending > 0 { &self.threads[..] } else { &[] };
+        let open = seams.iter().filter(|thread| thread.length > 1.5 * self.spacing.max_element());
+        self.broken.iter().chain(open).map(|thread| thread.knots)
+    }
+
+    pub(super) fn state(&self) -> ClothState {
+        let arrays = |vectors: &[Vec3A]| vectors.iter().map(Vec3A::to_array).collect();
+        let mut broken: Vec<_> = self.broken().collect();
+        broken.sort_unstable();
+        ClothState { positions: arrays(&self.positions), velocities: arrays(&self.velocities), broken }
+    }
+
+    /// The point set that `ClothProp` describes.
+    pub(super) fn points(&self) -> Vec<Vec2> {
+        let seen = self.positions.iter().map(|position| position.xy());
+        let mut points: Vec<Vec2> =
+            seen.chain(self.positions.iter().map(|position| Vec2::new(position.z, 0.0))).collect();
+        for [a, b] in self.broken() {
+            points[self.positions.len() + a as usize].y += if b - a == 1 { 1.0 } else { 2.0 };
+        }
+        points
+    }
+}

@@ -1,0 +1,127 @@
+import type { ClothProp } from "../../generated/protocol.ts";
+import { clamp, type Point } from "../../geometry.ts";
+import { memo } from "../../memo.ts";
+import type { Points } from "../../snapshot/frame.ts";
+import { along, css, mix, type Rgb, rgb, SHADE, WHITE } from "../color.ts";
+import { dot, type Painter, type Painting } from "../painting.ts";
+
+/** Which of a knot's threads are broken. */
+const RIGHT = 1;
+const DOWN = 2;
+/** A finer cloth is drawn with several cells to a patch. */
+const MOST_PATCHES = 1600;
+/** A unit vector towards the light: up, left, and out of the screen. */
+const LIGHT = [-0.48, 0.36, 0.8];
+
+const colorsOf = memo(({ colors }: ClothProp) => colors.map(rgb));
+
+const brokenAt = ({ y }: Points, knot: number) => Math.round(y[y.length / 2 + knot]);
+
+/** Calls `visit` with the ends of each thread that is whole. */
+export function forEachThread(
+  { knots: [columns, rows] }: ClothProp,
+  points: Points | undefined,
+  visit: (from: Point, to: Point, knot: number) => void,
+): void {
+  if (!points) return;
+  const at = (knot: number): Point => [points.x[knot], points.y[knot]];
+  for (let knot = 0; knot < columns * rows; knot++) {
+    const broken = brokenAt(points, knot);
+    if ((knot + 1) % columns && !(broken & RIGHT)) visit(at(knot), at(knot + 1), knot);
+    if (knot + columns < columns * rows && !(broken & DOWN)) visit(at(knot), at(knot + columns), knot);
+  }
+}
+
+/** The colour of the cell to the right of and below a knot. */
+function dye(prop: ClothProp, column: number, row: number): Rgb {
+  const colors = colorsOf(prop);
+  const [across, down] = [(column + 0.5) / (prop.knots[0] - 1), (row + 0.5) / Math.max(1, prop.knots[1] - 1)];
+  if (prop.pattern === "checks") return colors[(column + row) % colors.length];
+  if (prop.pattern === "blend") return along(colors, prop.knots[1] === 1 ? across : (across + down) / 2);
+  return colors[Math.min(colors.length - 1, Math.floor((prop.pattern === "bands" ? across : down) * colors.length))];
+}
+
+/** Shades a patch by how it faces the light. `corners` go round it. */
+function lit(color: Rgb, { x, y }: Points, [a, b, c, d]: number[]): Rgb {
+  const depths = x.length / 2;
+  const [ux, uy, uz] = [x[c] - x[a], y[c] - y[a], x[depths + c] - x[depths + a]];
+  const [vx, vy, vz] = [x[d] - x[b], y[d] - y[b], x[depths + d] - x[depths + b]];
+  const normal = [uy * vz - uz * vy, uz * vx - ux * vz, ux * vy - uy * vx];
+  const length = Math.hypot(...normal) * Math.sign(normal[2]) || 1;
+  const light = (normal[0] * LIGHT[0] + normal[1] * LIGHT[1] + normal[2] * LIGHT[2]) / length - LIGHT[2];
+  return light > 0 ? mix(color, WHITE, light) : mix(color, SHADE, clamp(-light * 0.7, 0, 0.6));
+}
+
+function paintSheet(prop: ClothProp, points: Points, { context, pixel }: Painting): void {
+  const [columns, rows] = prop.knots;
+  const span = Math.ceil(Math.sqrt((columns * rows) / MOST_PATCHES));
+  const patches: { corners: number[]; color: Rgb; depth: number }[] = [];
+  for (let row = 0; row < rows - 1; row += span) {
+    for (let column = 0; column < columns - 1; column += span) {
+      const [right, bottom] = [Math.min(columns - 1, column + span), Math.min(rows - 1, row + span)];
+      if (!isWhole(points, columns, [column, row], [right, bottom])) continue;
+      const corners = [
+        row * columns + column,
+        row * columns + right,
+        bottom * columns + right,
+        bottom * columns + column,
+      ];
+      const depth = points.x[columns * rows + corners[0]] + points.x[columns * rows + corners[2]];
+      patches.push({ corners, color: lit(dye(prop, column, row), points, corners), depth });
+    }
+  }
+  // The outline closes the hairline that would show between two patches.
+  context.lineWidth = pixel;
+  context.lineJoin = "bevel";
+  for (const { corners, color } of patches.sort((a, b) => a.depth - b.depth)) {
+    context.beginPath();
+    for (const knot of corners) context.lineTo(points.x[knot], points.y[knot]);
+    context.closePath();
+    context.fillStyle = context.strokeStyle = css(color);
+    context.fill();
+    context.stroke();
+  }
+}
+
+function isWhole(points: Points, columns: number, [left, top]: Point, [right, bottom]: Point): boolean {
+  for (let row = top; row <= bottom; row++) {
+    for (let column = left; column <= right; column++) {
+      const threads = (column < right ? RIGHT : 0) | (row < bottom ? DOWN : 0);
+      if (brokenAt(points, row * columns + column) & threads) return false;
+    }
+  }
+  return true;
+}
+
+/** A rope, or the loose threads at the edges of a cloth's tears. */
+function paintThreads(prop: ClothProp, points: Points, { context, pixel }: Painting): void {
+  const [columns, rows] = prop.knots;
+  const isFrayed = (knot: number) =>
+    [0, -1, 1, -columns, columns, 1 - columns, columns - 1].some(
+      (offset) => knot + offset >= 0 && brokenAt(points, knot + offset) > 0,
+    );
+  context.lineWidth = Math.max(rows === 1 ? prop.thickness : 0, 2 * pixel);
+  forEachThread(prop, points, (from, to, knot) => {
+    if (rows > 1 && !isFrayed(knot)) return;
+    context.beginPath();
+    context.moveTo(...from);
+    context.lineTo(...to);
+    context.strokeStyle = css(dye(prop, knot % columns, Math.floor(knot / columns)));
+    context.stroke();
+  });
+}
+
+export const cloth: Painter<ClothProp> = {
+  behind(prop, painting, id) {
+    const points = painting.picture.points.get(id);
+    if (!points) return;
+    paintThreads(prop, points, painting);
+    paintSheet(prop, points, painting);
+    // A whole edge that is held is a hem, and needs no nails.
+    for (const knot of prop.pinned.length <= 8 ? prop.pinned : []) {
+      const at: Point = [points.x[knot], points.y[knot]];
+      dot(painting, at, 6 * painting.pixel, "#e8ecff");
+      dot(painting, at, 2.5 * painting.pixel, css(SHADE));
+    }
+  },
+};

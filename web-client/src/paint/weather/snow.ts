@@ -1,0 +1,67 @@
+import { clamp, lerp, type Point } from "../../geometry.ts";
+import type { Points } from "../../snapshot/frame.ts";
+import { WHITE } from "../color.ts";
+import type { Painting } from "../painting.ts";
+import { noise } from "../random.ts";
+import { Roofs, screenHeight } from "./roofs.ts";
+import { secondsOf, windRun } from "./wind.ts";
+
+/** Flakes in the air in a blizzard. */
+const MOST_FLAKES = 3600;
+/** Screen heights a second, for the nearest flakes. */
+const FALL = 0.13;
+/** Flakes nearer than this land on things. The rest fall behind them. */
+const FOREGROUND = 0.3;
+
+/** Flakes ride the wind round and round the room. Far ones are smaller and slower, which gives the sky depth. */
+export function paintFlakes(intensity: number, near: boolean, { picture, stage, discs, calm }: Painting): void {
+  const [[width, height], screen, seconds] = [picture.size, screenHeight(picture), secondsOf(picture)];
+  const roofs = near ? new Roofs(picture, 0) : undefined;
+  const blown = stage.wind[0] * windRun(picture, seconds);
+  for (let flake = 0; flake < MOST_FLAKES * intensity ** 1.5 * (calm ? 0.4 : 1); flake++) {
+    const nearness = noise(1, flake) ** 3;
+    if (nearness > FOREGROUND !== near) continue;
+    const parallax = lerp(0.45, 1, nearness);
+    const falls = (seconds * FALL * screen * parallax * lerp(0.8, 1.2, noise(2, flake))) / height + noise(3, flake);
+    const sway = Math.sin(seconds * lerp(0.8, 2.2, noise(4, flake)) + flake) * 0.014 * screen;
+    const across = noise(5, Math.floor(falls) * MOST_FLAKES + flake) + ((blown + sway) * parallax) / width;
+    const [x, y] = [(across - Math.floor(across)) * width, (1 - (falls % 1)) * height];
+    const clearance = Math.min(y - (roofs?.heightAt(x) ?? 0), height - y, x, width - x);
+    const opacity = lerp(0.35, 0.95, nearness) * clamp(clearance / (0.012 * screen), 0, 1);
+    discs.disc(x, y, screen * lerp(0.0013, 0.0048, nearness), WHITE, opacity);
+  }
+}
+
+/** The snow on the ground and on the roofs, each unbroken stretch as one bank. */
+export function paintLyingSnow({ x: bases, y: depths }: Points, painting: Painting): void {
+  const columns = bases.length / 2;
+  const step = painting.picture.size[0] / columns;
+  let bank: { under: Point; over: Point }[] = [];
+  for (let index = 0; index <= bases.length; index++) {
+    const isBare = !(depths[index] > painting.pixel / 2);
+    if (isBare || index === columns || Math.abs(bases[index] - bases[index - 1]) > 2 * step) {
+      if (bank.length > 1) paintBank(bank, step, painting);
+      bank = [];
+    }
+    const x = ((index % columns) + 0.5) * step;
+    if (!isBare) bank.push({ under: [x, bases[index]], over: [x, bases[index] + depths[index]] });
+  }
+}
+
+function paintBank(bank: { under: Point; over: Point }[], step: number, { context }: Painting): void {
+  // The line rounds the corners, and covers the seam with what lies beneath.
+  const rim = Math.min(step, Math.max(...bank.map(({ under, over }) => over[1] - under[1])));
+  for (const [color, lift] of [
+    ["#b9c6f2", 0],
+    ["#f4f7ff", 0.3],
+  ] as const) {
+    context.beginPath();
+    for (const { over } of bank) context.lineTo(...over);
+    for (const { under, over } of bank.toReversed()) context.lineTo(under[0], lerp(under[1], over[1], lift));
+    context.closePath();
+    context.fillStyle = context.strokeStyle = color;
+    context.lineWidth = rim;
+    context.fill();
+    context.stroke();
+  }
+}
