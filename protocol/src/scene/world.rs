@@ -86,8 +86,10 @@ word_enum! {
         /// An evening sky.
         #[default]
         Dusk,
-        /// A black sky with stars.
+        /// A black sky over a distant town.
         Night,
+        /// Stars, and no ground.
+        Space,
         /// A plain board with a one-metre grid.
         Slate,
     }

@@ -76,10 +76,13 @@ impl Room {
     }
 
     /// Writes above a body.
-    pub(crate) fn show_label(&mut self, id: BodyId, text: String, color: Option<Color>) {
+    fn show_label(&mut self, id: BodyId, text: String, color: Option<Color>) {
         let Some(record) = self.bodies.get_mut(id) else { return };
         let height = self.stage.text_height();
-        let at = [0.0, record.body.shape.reach() + height];
+        let (shape, angle) = (&self.engine.spec(record.handle).shape, record.body.angle);
+        let keeps_its_angle = record.body.lock_rotation || record.body.fixed;
+        let top = if keeps_its_angle { shape.bounds(Pose { angle, ..Pose::default() }).max.y } else { shape.reach() };
+        let at = [0.0, top + height];
         let prop = *record.label.get_or_insert_with(|| self.props.reserve());
         self.props.set(prop, Prop::Label(LabelProp { text, body: Some(id), at, height, color }));
     }

@@ -87,9 +87,6 @@ impl Room {
     pub(crate) fn show_player(&mut self, id: PlayerId) {
         if let Some(Player { name, color, avatar, prop, .. }) = self.players.present.get(&id).cloned() {
             self.props.set(prop, Prop::Player(PlayerProp { id, name, color, avatar }));
-            if let Some(avatar) = avatar {
-                self.show_label(avatar, self.players.present[&id].name.clone(), Some(color));
-            }
         }
     }
 }

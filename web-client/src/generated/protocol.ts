@@ -2009,7 +2009,7 @@ brake?: number, } };
 /**
  * A backdrop.
  */
-export type Theme = "dusk" | "night" | "slate";
+export type Theme = "dusk" | "night" | "space" | "slate";
 
 /**
  * A rule: when something happens, do these things in order.

@@ -16,6 +16,7 @@ interface Scheme {
 const SCHEMES: Record<Theme, Scheme> = {
   dusk: { sky: ["#0d1030", "#171846", "#2a2060", "#4b2a70", "#7d3c74"], stars: 110 },
   night: { sky: ["#03040c", "#050716", "#080c24", "#0f1538", "#232055"], stars: 260, skyline: true },
+  space: { sky: ["#05061a", "#0b0d2c", "#140f36", "#0a0c28"], stars: 420 },
   slate: { sky: ["#141830", "#1a1f3d"], stars: 0, grid: true },
 };
 

@@ -19,6 +19,8 @@ const MOST_TOUCHERS: usize = 200;
 const MOST_MARKS: usize = 1_000;
 /// Bodies that may be lit at once. Each change of light is sent to every viewer.
 const MOST_LIT: usize = 2_000;
+/// How brightly a body is lit. More would drown the marks on it.
+const GLOW: f32 = 0.6;
 /// The length of a drawn normal, as a share of the screen's height.
 const NORMAL_LENGTH: f32 = 0.045;
 /// A square of the quadtree is split when it holds more parts than this.
@@ -65,7 +67,9 @@ impl Effect for Overlays {
             );
         }
 
-        self.lit.symmetric_difference(&lit).for_each(|id| room.bodies.light(*id, f32::from(lit.contains(id))));
+        self.lit
+            .symmetric_difference(&lit)
+            .for_each(|id| room.bodies.light(*id, if lit.contains(id) { GLOW } else { 0.0 }));
         self.lit = lit;
         let length = NORMAL_LENGTH * room.stage.screen_height();
         let arrows = marks.into_iter().take(MOST_MARKS).flat_map(|(point, normal)| [point, point + normal * length]);

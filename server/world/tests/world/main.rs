@@ -5,6 +5,7 @@ mod cloth;
 mod dots;
 mod emitters;
 mod figures;
+mod extremes;
 mod files;
 mod fireworks;
 mod hands;

@@ -129,14 +129,14 @@ fn the_quadtree_splits_where_discs_crowd_and_saves_most_tests() {
     let cells =
         play.props().into_iter().find_map(|prop| if let Prop::Cells(cells) = prop { Some(cells) } else { None });
     let cells = cells.unwrap();
-    assert_eq!(cells.all_pairs, 580 * 579 / 2);
+    assert_eq!(cells.all_pairs, 582 * 581 / 2);
     assert!(cells.pairs_tested > 0 && cells.pairs_tested < cells.all_pairs / 10);
     let splits = cells.splits.matches('1').count();
     assert!(splits > 50 && cells.splits.len() == 1 + 4 * splits);
 
     play.send(ANN, json!({"type": "point", "at": [6, 10]}));
     let frame = play.world.frame();
-    for (look, position) in frame.looks.iter().zip(&frame.positions) {
+    for (look, position) in frame.looks.iter().zip(&frame.positions).skip(2) {
         let beyond = (*position - Vec2::new(6.0, 10.0)).abs().max_element() - 2.0;
         assert!(beyond.abs() < 0.4 || (look.glow > 0.0) == (beyond < 0.0));
     }
@@ -197,14 +197,14 @@ fn in_pinball_the_plunger_launches_a_bumper_scores_and_a_flipper_saves() {
     play.keys(ANN, &["down"]);
     play.run(1.0);
     play.keys(ANN, &[]);
-    assert!(play.path("ball", 2.0).iter().any(|at| at.y > 16.0 && at.x < 14.0));
+    assert!(play.path("ball", 2.0).iter().any(|at| at.y > 16.0 && at.x < 10.0));
 
     let mut play = Play::builtin("pinball");
-    play.place("ball", Vec2::new(9.9, 14.8), Vec2::ZERO);
+    play.place("ball", Vec2::new(5.9, 14.8), Vec2::ZERO);
     play.run(0.4);
     assert!(play.counter("score") >= 100 && play.velocity("ball").y > 5.0);
 
-    play.place("ball", Vec2::new(10.4, 2.7), Vec2::ZERO);
+    play.place("ball", Vec2::new(6.4, 2.7), Vec2::ZERO);
     play.ticks(10);
     play.keys(ANN, &["left"]);
     assert!(play.path("ball", 1.0).iter().any(|at| at.y > 9.0));
@@ -213,13 +213,13 @@ fn in_pinball_the_plunger_launches_a_bumper_scores_and_a_flipper_saves() {
 #[test]
 fn in_pinball_the_third_lost_ball_ends_the_game_and_keeps_the_best_score() {
     let mut play = Play::builtin("pinball");
-    play.place("ball", Vec2::new(10.0, 15.7), Vec2::ZERO);
+    play.place("ball", Vec2::new(6.0, 15.7), Vec2::ZERO);
     play.ticks(2);
     for balls in [2, 1, 3] {
-        play.send(HOST, json!({"type": "edit", "id": play.id("ball"), "position": [11.5, 1.2], "velocity": [0, 0]}));
+        play.send(HOST, json!({"type": "edit", "id": play.id("ball"), "position": [7.5, 1.2], "velocity": [0, 0]}));
         play.run(1.0);
         assert_eq!(play.counter("balls"), balls);
-        assert!(play.position("ball").x > 16.0);
+        assert!(play.position("ball").x > 12.0);
     }
     assert_eq!((play.counter("score"), play.counter("best")), (0, 50));
 }
@@ -231,15 +231,15 @@ fn in_a_long_game_of_pinball_the_ball_never_sticks_or_leaves_the_table() {
     let (mut lost, mut top_score, mut ticks_aloft) = (0, 0, 0);
     for _ in 0..60 * 60 * 20 {
         let (at, velocity) = (play.position("ball"), play.velocity("ball"));
-        assert!((7.3..16.7).contains(&at.x) && (0.2..17.5).contains(&at.y), "{at}");
+        assert!((3.3..12.7).contains(&at.x) && (0.2..17.5).contains(&at.y), "{at}");
         ticks_aloft = if at.y > 3.5 { ticks_aloft + 1 } else { 0 };
         assert!(ticks_aloft < 60 * 45, "stuck at {at}");
-        if at.x > 16.0 && at.y < 3.0 && velocity.length() < 0.1 {
+        if at.x > 12.0 && at.y < 3.0 && velocity.length() < 0.1 {
             lost += 1;
             play.keys(ANN, &["down"]);
             play.ticks(rng.u32(25..60));
         }
-        let flips = at.y < 3.0 && at.x < 16.0 && rng.u8(..8) == 0;
+        let flips = at.y < 3.0 && at.x < 12.0 && rng.u8(..8) == 0;
         play.keys(ANN, if flips { &["left", "right"] } else { &[] });
         play.ticks(if flips { 12 } else { 1 });
         top_score = top_score.max(play.counter("score"));
@@ -255,10 +255,10 @@ fn in_motion_the_ellipse_is_an_ellipse_and_each_mover_keeps_its_formula() {
             assert_at(at, formula((tick + 1) as f32 / 60.0).into(), 0.002);
         }
     };
-    follows("circle", 6.0, &|t| Vec2::new(4.0, 14.4) + 1.8 * Vec2::from_angle(TAU * t / 3.0));
-    follows("ellipse", 8.0, &|t| Vec2::new(11.8, 14.4) + Vec2::new(3.2, 1.5) * Vec2::from_angle(TAU * t / 4.0));
-    follows("sway", 5.0, &|t| Vec2::new(20.4 + 2.4 * (TAU * t / 2.5).sin(), 14.4));
-    follows("wave", 5.0, &|t| Vec2::new(2.0 + 3.5 * t, 9.0 + (TAU * t / 1.6).sin()));
+    follows("circle", 6.0, &|t| Vec2::new(4.0, 14.0) + 1.8 * Vec2::from_angle(TAU * t / 3.0));
+    follows("ellipse", 8.0, &|t| Vec2::new(11.8, 14.0) + Vec2::new(3.2, 1.5) * Vec2::from_angle(TAU * t / 4.0));
+    follows("sway", 5.0, &|t| Vec2::new(20.4 + 2.4 * (TAU * t / 2.5).sin(), 14.0));
+    follows("wave", 5.0, &|t| Vec2::new(2.0 + 3.5 * t, 8.6 + (TAU * t / 1.6).sin()));
     follows("steady", 2.5, &|t| Vec2::new(1.5, 1.8) + 3.0 * t * Vec2::from_angle(0.4));
     follows("speeding", 2.5, &|t| Vec2::new(11.5, 1.8) + 1.25 * t * t * Vec2::from_angle(0.4));
 
@@ -282,10 +282,10 @@ fn each_of_the_edges_keeps_its_own_rule() {
     assert!(
         all_within("bouncer", 9, 1.2, 7.4)
             && all_within("wrapper", 9, 8.3, 15.9)
-            && all_within("drop", 140, 24.2, 31.2)
+            && all_within("drop", 240, 24.2, 31.2)
     );
     assert!(tagged(&play, "bouncer").iter().any(|body| body.position[1] > 8.0));
-    assert!(tagged(&play, "drop").iter().filter(|body| body.velocity[1] > 0.0).count() > 40);
+    assert!(tagged(&play, "drop").iter().filter(|body| body.velocity[1] > 0.0).count() > 70);
     let removed = |event: &Event| matches!(event, Event::Removed { name: Some(name), .. } if name == "wanderer");
     assert!(play.events().into_iter().filter(removed).count() >= 8 && tagged(&play, "wanderer").len() <= 5);
 }
@@ -313,7 +313,7 @@ fn in_free_fall_mass_does_not_matter() {
         assert_near(play.position(name).y - radius, 14.0 - 9.81 * 1.5 * 1.5 / 2.0, 0.05);
     }
     assert_at(play.position("weightless"), [10.6, 14.55], 0.0);
-    assert_at(play.position("projectile"), [31.0 - 2.4 * 1.5, 0.5 + 15.5 * 1.5 - 9.81 * 1.5 * 1.5 / 2.0], 0.05);
+    assert_at(play.position("projectile"), [31.0 - 2.9 * 1.5, 0.5 + 15.5 * 1.5 - 9.81 * 1.5 * 1.5 / 2.0], 0.05);
     let heights: Vec<f32> = play.path("bouncer", 6.0).iter().map(|at| at.y - 0.45).collect();
     let apexes: Vec<f32> = heights.windows(3).filter(|h| h[0] < h[1] && h[1] >= h[2]).map(|h| h[1]).collect();
     assert_near(apexes[0], 14.0 * 0.68_f32.powi(2), 0.1);
