@@ -203,7 +203,7 @@ pub struct CellsProp {
     /// A `1` for each square that is split and a `0` for each that is not, depth first. Quarters come in the order
     /// bottom left, bottom right, top left, top right.
     pub splits: String,
-    /// The pairs of bodies that the index tested on this tick.
+    /// The pairs of bodies that the index tested on a tick, on average over the last second.
     pub pairs_tested: u64,
     /// The pairs of bodies that there are.
     pub all_pairs: u64,

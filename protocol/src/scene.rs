@@ -86,6 +86,9 @@ pub struct Scene {
     /// Rules of the form "when this happens, do that".
     #[serde(default, skip_serializing_if = "is_default")]
     pub triggers: Vec<Trigger>,
+    /// Names and tags that triggers use although no body has them yet, or any longer. Others are taken for typos.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub absent: Vec<String>,
     /// How rockets behave.
     #[serde(default, skip_serializing_if = "is_default")]
     pub fireworks: Fireworks,
@@ -115,6 +118,7 @@ impl Scene {
             labels: Vec::new(),
             counters: Vec::new(),
             triggers: Vec::new(),
+            absent: Vec::new(),
             fireworks: Fireworks::default(),
             overlays: Overlays::default(),
         }

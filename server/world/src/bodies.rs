@@ -5,7 +5,7 @@ mod touch;
 
 use std::sync::Arc;
 
-use ballroom_physics::{BodyHandle, BodySpec, Filter, Kind, Mass, Material, Pose, State};
+use ballroom_physics::{BodyHandle, BodySpec, Filter, Kind, MAX_SPEED, MAX_SPIN, Mass, Material, Pose, State};
 use ballroom_protocol::{
     BodyId, Color, PlayerId,
     event::Event,
@@ -144,6 +144,7 @@ impl Room {
     /// A body as it is now, as a scene would describe it.
     pub(crate) fn export_body(&self, record: &Record) -> Body {
         let State { position, angle, velocity, spin } = self.engine.state(record.handle);
+        let (velocity, spin) = (velocity.clamp_length_max(MAX_SPEED), spin.clamp(-MAX_SPIN, MAX_SPIN));
         let mut body =
             Body { position: nameable(position), angle, velocity: velocity.into(), spin, ..Body::clone(&record.body) };
         if let Some(script) = self.scripts.get(&record.id) {

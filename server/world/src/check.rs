@@ -155,7 +155,8 @@ impl<'a> Names<'a> {
             _ => None,
         });
         let all = scene.bodies.iter().chain(scene.fills.iter().map(|fill| &fill.body)).chain(&scene.avatar);
-        let tags = all.chain(spawned).filter_map(|body| body.tag.as_deref()).collect();
+        let tags = all.chain(spawned).filter_map(|body| body.tag.as_deref());
+        let tags = tags.chain(scene.absent.iter().map(String::as_str)).collect();
         Ok(Self { indices, tags, body_count: scene.bodies.len() })
     }
 

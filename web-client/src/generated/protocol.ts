@@ -356,7 +356,7 @@ side: number,
  */
 splits: string,
 /**
- * The pairs of bodies that the index tested on this tick.
+ * The pairs of bodies that the index tested on a tick, on average over the last second.
  */
 pairs_tested: number,
 /**
@@ -1756,6 +1756,10 @@ counters?: Array<Counter>,
  * Rules of the form "when this happens, do that".
  */
 triggers?: Array<Trigger>,
+/**
+ * Names and tags that triggers use although no body has them yet, or any longer. Others are taken for typos.
+ */
+absent?: Array<string>,
 /**
  * How rockets behave.
  */

@@ -14,7 +14,7 @@ pub(super) fn trigger(trigger: &Trigger, scene: &Scene, names: &Names) -> Checke
     };
     let group = |key, word: &String| match names.is_name_or_tag(word) {
         true => Ok(()),
-        false => fault(key, format!("no body has the name or tag {word:?}")),
+        false => fault(key, format!("no body has the name or tag {word:?}; if one will, list it in `absent`")),
     };
     let touch_only = |key| match trigger.when {
         Cause::Touch { .. } => Ok(()),

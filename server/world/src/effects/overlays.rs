@@ -1,6 +1,6 @@
 //! The engine's workings, drawn over the room. They are worked out only when someone looks.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use ballroom_physics::{Bounds, Cell};
 use ballroom_protocol::{
@@ -27,6 +27,10 @@ const NORMAL_LENGTH: f32 = 0.045;
 const CROWD: usize = 2;
 /// Levels of the quadtree. The smallest squares are then about fifteen pixels wide.
 const DEPTH: u32 = 7;
+/// Ticks between quadtrees. Each is sent whole.
+const CELLS_EVERY: u64 = 4;
+/// Ticks over which the pairs tested are averaged.
+const TESTED_TICKS: usize = 60;
 
 #[derive(Clone)]
 pub(super) struct Overlays {
@@ -34,6 +38,10 @@ pub(super) struct Overlays {
     cells_prop: PropId,
     marks: Option<Vec<Vec2>>,
     lit: BTreeSet<BodyId>,
+    /// The pairs that the index tested on each recent tick. It skips the ticks on which nothing has moved far.
+    tested: VecDeque<usize>,
+    /// The tick on which the quadtree that is shown was built.
+    cells_tick: Option<u64>,
 }
 
 impl Overlays {
@@ -43,6 +51,8 @@ impl Overlays {
             cells_prop: room.props.reserve(),
             marks: None,
             lit: BTreeSet::new(),
+            tested: VecDeque::new(),
+            cells_tick: None,
         }
     }
 }
@@ -50,6 +60,13 @@ impl Overlays {
 impl Effect for Overlays {
     /// The switches belong to the stage, which exports them.
     fn export(&self, _: &Room, _: &mut Scene) {}
+
+    fn after_step(&mut self, room: &mut Room) {
+        if self.tested.len() == TESTED_TICKS {
+            self.tested.pop_front();
+        }
+        self.tested.push_back(room.engine.stats().pairs_tested);
+    }
 
     fn before_frame(&mut self, room: &mut Room) {
         let shown = room.stage.overlays;
@@ -75,7 +92,11 @@ impl Effect for Overlays {
         let arrows = marks.into_iter().take(MOST_MARKS).flat_map(|(point, normal)| [point, point + normal * length]);
         self.marks = (shown.touches || shown.contacts).then(|| arrows.collect());
         room.props.show(self.contacts_prop, self.marks.is_some().then_some(Prop::Contacts));
-        room.props.show(self.cells_prop, shown.cells.then(|| Prop::Cells(quadtree(room))));
+        if !shown.cells || self.cells_tick.is_none_or(|tick| room.tick >= tick + CELLS_EVERY) {
+            self.cells_tick = shown.cells.then_some(room.tick);
+            let pairs_tested = self.tested.iter().sum::<usize>() / self.tested.len().max(1);
+            room.props.show(self.cells_prop, shown.cells.then(|| Prop::Cells(quadtree(room, pairs_tested as u64))));
+        }
     }
 
     fn points(&self, points: &mut BTreeMap<PropId, Vec<Vec2>>) {
@@ -97,12 +118,11 @@ fn find_touches(room: &Room, lit: &mut BTreeSet<BodyId>, marks: &mut Vec<(Vec2, 
 }
 
 /// Gathers the index's occupied cells into a tree that splits where they crowd.
-fn quadtree(room: &Room) -> CellsProp {
+fn quadtree(room: &Room, pairs_tested: u64) -> CellsProp {
     let (side, bodies) = (room.stage.size().max_element(), room.bodies.records().len() as u64);
     let mut splits = String::new();
     split(Bounds::new(Vec2::ZERO, Vec2::splat(side)), room.engine.cells(), DEPTH, &mut splits);
-    let (pairs_tested, all_pairs) = (room.engine.stats().pairs_tested as u64, bodies * bodies.saturating_sub(1) / 2);
-    CellsProp { side, splits, pairs_tested, all_pairs }
+    CellsProp { side, splits, pairs_tested, all_pairs: bodies * bodies.saturating_sub(1) / 2 }
 }
 
 fn split(square: Bounds, cells: Vec<Cell>, depth: u32, splits: &mut String) {

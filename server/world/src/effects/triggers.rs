@@ -3,7 +3,7 @@
 mod watched;
 
 use std::{
-    collections::{BTreeMap, VecDeque},
+    collections::{BTreeMap, BTreeSet, VecDeque},
     hash::{DefaultHasher, Hash},
     sync::Arc,
 };
@@ -120,6 +120,11 @@ impl Triggers {
 impl Effect for Triggers {
     fn export(&self, _: &Room, scene: &mut Scene) {
         scene.triggers = self.rules.to_vec();
+        let mut absent: BTreeSet<&String> = self.rules.iter().flat_map(words_in).collect();
+        for word in scene.bodies.iter().flat_map(|body| [&body.name, &body.tag]).flatten() {
+            absent.remove(word);
+        }
+        scene.absent = absent.into_iter().cloned().collect();
         scene.counters = self.counters.iter().map(|(counter, _)| counter.clone()).collect();
     }
 
@@ -141,6 +146,19 @@ impl Effect for Triggers {
     fn hash(&self, hasher: &mut DefaultHasher) {
         self.counters.iter().for_each(|(counter, _)| counter.value.hash(hasher));
     }
+}
+
+/// The names and tags that a rule uses.
+fn words_in(rule: &Trigger) -> impl Iterator<Item = &String> {
+    let touch = match &rule.when {
+        Cause::Touch { body, by } => [Some(body), by.as_ref()],
+        _ => [None; 2],
+    };
+    let chosen = rule.actions.iter().map(|action| match action {
+        Action::Respawn(word) | Action::Remove(word) if word != VISITOR && word != TOUCHED => Some(word),
+        _ => None,
+    });
+    touch.into_iter().chain(chosen).flatten()
 }
 
 fn show(counter: &Counter, prop: PropId, room: &mut Room) {

@@ -102,7 +102,7 @@ fn a_pin_holds_a_body_up_and_a_cut_rope_lets_it_fall() {
     assert_eq!(play.refused(BOB, cut.clone()).code, "forbidden");
     assert!(play.send(ANN, cut.clone()).edit);
     assert!(!play.send(ANN, cut).edit);
-    play.run(2.0);
+    play.run(4.0);
     assert_near(play.position("crate").y, 0.5, 0.02);
     assert_eq!(joints(&mut play), 1);
 }

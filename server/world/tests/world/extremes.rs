@@ -96,6 +96,7 @@ fn scenes_from_the_ends_of_every_range_stay_finite_and_can_be_restored() {
         play.send(ANN, json!({"type": "grab", "at": scene.bodies[0].position}));
         play.send(ANN, json!({"type": "drag", "to": [1e5, 0]}));
         play.ticks(30);
+        assert!(play.world.frame().positions.iter().all(|position| position.is_finite()), "seed {seed}\n{text}");
         let fault = World::restore(play.world.save(), Limits::default()).err();
         assert!(fault.is_none(), "seed {seed}: {}\n{text}", fault.unwrap());
         accepted += 1;

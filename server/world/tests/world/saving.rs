@@ -66,6 +66,18 @@ fn a_restart_keeps_ids_owners_and_rockets_but_not_players() {
 }
 
 #[test]
+fn a_room_still_loads_when_the_bodies_that_its_triggers_name_are_gone() {
+    for name in ["pinball", "freefall", "ships"] {
+        let mut play = Play::builtin(name);
+        play.send(HOST, json!({"type": "clear"}));
+        let exported = Play::toml(&serde_json::to_string(&play.world.to_scene()).unwrap());
+        for again in [restart(&play), exported] {
+            assert_eq!(again.world.to_scene().triggers, builtin_scene(name).unwrap().triggers);
+        }
+    }
+}
+
+#[test]
 fn a_save_from_a_later_release_is_refused() {
     let mut save = serde_json::to_value(Play::builtin("pendulum").world.save()).unwrap();
     save["version"] = json!(99);

@@ -125,7 +125,7 @@ fn every_pair_of_kinds_lights_up_when_it_touches_and_only_then() {
 #[test]
 fn the_quadtree_splits_where_discs_crowd_and_saves_most_tests() {
     let mut play = Play::builtin("quadtree");
-    play.ticks(2);
+    play.ticks(30);
     let cells =
         play.props().into_iter().find_map(|prop| if let Prop::Cells(cells) = prop { Some(cells) } else { None });
     let cells = cells.unwrap();

@@ -79,6 +79,7 @@ fn assert_nothing_leaks(name: &str, mut play: Play) {
     (1..=PLAYERS).for_each(|player| play.world.leave(PlayerId(player)));
     play.send(HOST, json!({"type": "clear"}));
     play.run(8.0);
+    World::restore(play.world.save(), Limits::default()).unwrap_or_else(|fault| panic!("{name}: {fault}"));
     let mut fresh = Play::builtin(name);
     fresh.send(HOST, json!({"type": "clear"}));
     fresh.run(8.0);
