@@ -76,7 +76,7 @@ impl Room {
     }
 
     /// Writes above a body.
-    fn show_label(&mut self, id: BodyId, text: String, color: Option<Color>) {
+    pub(crate) fn show_label(&mut self, id: BodyId, text: String, color: Option<Color>) {
         let Some(record) = self.bodies.get_mut(id) else { return };
         let height = self.stage.text_height();
         let (shape, angle) = (&self.engine.spec(record.handle).shape, record.body.angle);

@@ -72,6 +72,11 @@ pub(crate) trait Effect: DynClone + Send + Sync {
     /// Adds whatever of its state affects the future.
     fn hash(&self, hasher: &mut DefaultHasher) {}
 
+    /// About how many circles would take as much memory as it does.
+    fn weight(&self) -> usize {
+        0
+    }
+
     /// Offered a hand that closed on no body; says whether it took it. `room.hands` then tells where the hand goes.
     fn grab(&mut self, room: &mut Room, hand: HandId, at: Vec2) -> bool {
         false

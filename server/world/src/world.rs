@@ -147,6 +147,13 @@ impl World {
         self.room.bodies.records().len()
     }
 
+    /// About how many circles would take as much memory as the whole world does.
+    pub fn weight(&self) -> usize {
+        // Two vertices make a piece of a chain, which costs the engine as much as a body.
+        let shapes = self.body_count().max(self.room.bodies.vertices() / 2);
+        shapes + self.room.joints.len() + self.effects.iter().map(|effect| effect.weight()).sum::<usize>()
+    }
+
     /// Width and height.
     pub fn size(&self) -> [f32; 2] {
         self.room.stage.settings.size

@@ -154,6 +154,10 @@ impl Effect for Cloths {
         points.extend(self.0.iter().map(|sheet| (sheet.prop, sheet.weave.points())));
     }
 
+    fn weight(&self) -> usize {
+        self.0.iter().map(|sheet| sheet.weave.positions.len() / 3).sum()
+    }
+
     fn hash(&self, hasher: &mut DefaultHasher) {
         let all = self.0.iter().flat_map(|sheet| sheet.weave.positions.iter().chain(&sheet.weave.velocities));
         hash_floats(all.flat_map(Vec3A::to_array), hasher);

@@ -169,6 +169,10 @@ impl Effect for Dots {
         points.extend(self.swarms.iter().map(|swarm| (swarm.prop, swarm.positions.clone())));
     }
 
+    fn weight(&self) -> usize {
+        self.swarms.iter().map(|swarm| swarm.positions.len() / 12).sum()
+    }
+
     fn hash(&self, hasher: &mut DefaultHasher) {
         let all = self.swarms.iter().flat_map(|swarm| swarm.positions.iter().chain(&swarm.velocities));
         hash_floats(all.flat_map(Vec2::to_array), hasher);

@@ -71,7 +71,7 @@ fn a_room_still_loads_when_the_bodies_that_its_triggers_name_are_gone() {
         let mut play = Play::builtin(name);
         play.send(HOST, json!({"type": "clear"}));
         let exported = Play::toml(&serde_json::to_string(&play.world.to_scene()).unwrap());
-        for again in [restart(&play), exported] {
+        for again in [play.restored(), exported] {
             assert_eq!(again.world.to_scene().triggers, builtin_scene(name).unwrap().triggers);
         }
     }
