@@ -36,6 +36,9 @@ struct Report {
     hash: String,
     step_ms: Timings,
     bodies: Vec<BodyState>,
+    /// The point set of each cloth, picture of dots and so on, as the protocol lays it out.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    points: Vec<Vec<[f32; 2]>>,
 }
 
 #[derive(Serialize)]
@@ -75,7 +78,8 @@ fn time(mut world: World, ticks: u64) -> Report {
         |percent: usize| times.get((times.len() * percent).div_ceil(100).max(1) - 1).copied().unwrap_or(0.0);
     let mean = times.iter().fold(0.0, |sum, time| sum + time) / times.len().max(1) as f64;
     let step_ms = Timings { mean, p50: percentile(50), p99: percentile(99), max: percentile(100) };
-    Report { ticks, hash: format!("{:016x}", world.hash()), step_ms, bodies: world.body_states() }
+    let points = world.frame().points.into_values().map(|set| set.into_iter().map(Into::into).collect()).collect();
+    Report { ticks, hash: format!("{:016x}", world.hash()), step_ms, bodies: world.body_states(), points }
 }
 
 fn print(report: &Report, as_json: bool, mut out: impl Write) -> std::io::Result<()> {

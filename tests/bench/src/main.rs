@@ -5,6 +5,7 @@ mod generate;
 mod quality;
 mod rigid;
 mod scene;
+mod soft;
 
 use std::path::PathBuf;
 
@@ -35,6 +36,8 @@ enum Suite {
     Scaling,
     /// Worlds that defeat a simple grid, beside both peers
     Awkward,
+    /// Cloth beside rapier, and dots
+    Soft,
 }
 
 fn main() -> anyhow::Result<()> {
@@ -50,6 +53,7 @@ fn main() -> anyhow::Result<()> {
             Suite::Large => rigid::standard(&bench, 10_000)?,
             Suite::Scaling => rigid::scaling(&bench)?,
             Suite::Awkward => rigid::awkward(&bench)?,
+            Suite::Soft => soft::run(&bench)?,
         }
     }
     Ok(())

@@ -1,7 +1,8 @@
-//! Cloth and rope: what holds each sheet, what cuts it, and how it mends. `weave.rs` moves it.
+//! Cloth and rope: what holds each sheet, what cuts it, and how it mends.
 
 mod breeze;
 mod contacts;
+mod solver;
 mod weave;
 
 use std::{collections::BTreeMap, hash::DefaultHasher, sync::Arc};

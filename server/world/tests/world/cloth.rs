@@ -39,6 +39,19 @@ fn a_rope_hangs_as_a_catenary() {
 }
 
 #[test]
+fn far_from_the_origin_it_falls_as_fast_as_near_it() {
+    let drops = [10.0, 900.0].map(|height| {
+        let mut play = Play::toml(&format!(
+            "world.size = [9, 999]\ncloths = [{{ position = [1, {height}], size = [2, 0.1], knots = [5, 1], damping = 0 }}]"
+        ));
+        play.run(0.25);
+        height - knots(&mut play)[2].y
+    });
+    // Free fall, less the little that the air takes.
+    assert_at(drops.into(), [0.5 * 9.81 * 0.25 * 0.25; 2], 0.015);
+}
+
+#[test]
 fn it_catches_a_thrown_ball_which_weighs_it_down() {
     let (mut bare, mut play) = (sheet(""), sheet(""));
     let ball =

@@ -37,7 +37,7 @@ pub fn run(bench: &Bench, scene: &Scene) -> Outcome {
         };
         let bodies = bodies.into_iter().map(state).collect();
         ffi::b2DestroyWorld(world);
-        Outcome { step_ms, bodies }
+        Outcome { step_ms, points: Vec::new(), bodies }
     }
 }
 

@@ -23,6 +23,8 @@ pub struct Bench {
 pub struct Outcome {
     pub step_ms: Times,
     pub bodies: Vec<State>,
+    #[serde(default)]
+    pub points: Vec<Vec<[f32; 2]>>,
 }
 
 #[derive(Deserialize)]

@@ -33,5 +33,5 @@ pub fn run(bench: &Bench, scene: &Scene) -> Outcome {
         velocity: body.linvel().into(),
         spin: body.angvel(),
     };
-    Outcome { step_ms, bodies: bodies.into_iter().map(|body| state(&world.bodies[body])).collect() }
+    Outcome { step_ms, points: Vec::new(), bodies: bodies.into_iter().map(|body| state(&world.bodies[body])).collect() }
 }

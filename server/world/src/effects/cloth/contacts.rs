@@ -4,7 +4,10 @@ use ballroom_physics::State;
 use ballroom_protocol::BodyId;
 use glam::{Vec2, Vec3A, Vec3Swizzles};
 
-use super::weave::{SUBSTEP, Weave};
+use super::{
+    solver::{Knot, SUBSTEP},
+    weave::Weave,
+};
 use crate::{TICK, effects::obstacles::Nearby, room::Room};
 
 /// Metres a second. A knot that is found deep inside a body is eased out rather than shot out.
@@ -34,23 +37,25 @@ impl Contacts {
     }
 
     /// One substep: moves the obstacles on, and parts them from the knots.
-    pub(super) fn solve(&mut self, positions: &mut [Vec3A], before: &[Vec3A], freedom: &[f32]) {
+    pub(super) fn solve(&mut self, knots: &mut [Knot]) {
         self.nearby.obstacles.iter_mut().for_each(|obstacle| obstacle.coast(SUBSTEP));
         for &(knot, index) in &self.nearby.pairs {
-            let (obstacle, at) = (&mut self.nearby.obstacles[index], positions[knot].xy());
-            if freedom[knot] == 0.0 {
+            let (obstacle, knot) = (&mut self.nearby.obstacles[index], &mut knots[knot]);
+            let at = (knot.start + knot.moved).xy();
+            if !knot.is_free {
                 continue;
             }
             let Some((normal, depth)) = obstacle.way_out(at, self.knot_radius) else { continue };
             let depth = depth.min(FASTEST_ESCAPE * SUBSTEP);
-            let slip = (at - before[knot].xy() - obstacle.velocity_at(at) * SUBSTEP).reject_from_normalized(normal);
+            let slip =
+                ((knot.moved - knot.before).xy() - obstacle.velocity_at(at) * SUBSTEP).reject_from_normalized(normal);
             let parting = normal * depth - slip.clamp_length_max(obstacle.friction * depth);
 
             // The parting is shared by mass. Times a mass, a distance is an impulse times the substep.
             let arm = at - obstacle.state.position;
             let turning = obstacle.inverse_inertia * arm.length_squared();
             let shove = parting / (self.inverse_knot_mass + obstacle.inverse_mass + turning);
-            positions[knot] += Vec3A::from((shove * self.inverse_knot_mass).extend(0.0));
+            knot.moved += Vec3A::from((shove * self.inverse_knot_mass).extend(0.0));
             let (moved, turned) = (-shove * obstacle.inverse_mass, -arm.perp_dot(shove) * obstacle.inverse_inertia);
             let State { position, angle, velocity, spin } = &mut obstacle.state;
             (*position, *velocity) = (*position + moved, *velocity + moved / SUBSTEP);

@@ -1,16 +1,15 @@
-//! Knots and threads, moved by position-based dynamics: many short steps, each with one pass over the threads.
+//! Knots, and the threads between them, which can break and be mended.
 //!
 //! Knots have a depth as well, so that cloth buckles into folds as the real thing does.
 
 use ballroom_protocol::scene::{Cloth, ClothState};
 use glam::{Vec2, Vec3A, Vec3Swizzles};
 
-use super::contacts::Contacts;
-use crate::TICK;
+use super::{
+    contacts::Contacts,
+    solver::{Knot, SUBSTEP, SUBSTEPS, Tension},
+};
 
-/// Steps in a tick. A hanging sheet's stretch falls with the square of this.
-pub(super) const SUBSTEPS: u32 = 24;
-pub(super) const SUBSTEP: f32 = TICK / SUBSTEPS as f32;
 /// Metres a second. It bounds what a snapping thread or a squeezed knot can do.
 const FASTEST: f32 = 60.0;
 /// Radians that the pleats of a gathered cloth advance across its whole width.
@@ -91,45 +90,38 @@ impl Weave {
 
     /// One tick, in which each held knot goes straight to its target.
     pub(super) fn step(&mut self, gravity: Vec2, room: Vec2, held: &[(usize, Vec3A)], contacts: &mut Contacts) {
-        // 1 for a knot that threads can move, and 0 for one that is held.
-        let mut freedom = vec![1.0; self.positions.len()];
-        let mut before: Vec<Vec3A> = (self.positions.iter().zip(&self.velocities))
-            .map(|(&position, velocity)| position - velocity.clamp_length_max(FASTEST) * SUBSTEP)
+        let start = |(&start, velocity): (&Vec3A, &Vec3A)| Knot {
+            start,
+            moved: Vec3A::ZERO,
+            before: -velocity.clamp_length_max(FASTEST) * SUBSTEP,
+            is_free: true,
+        };
+        let mut knots: Vec<Knot> = self.positions.iter().zip(&self.velocities).map(start).collect();
+        held.iter().for_each(|&(knot, _)| knots[knot].is_free = false);
+        let tensions: Vec<Tension> = self
+            .threads
+            .iter()
+            .map(|&thread| Tension::new(thread.knots, thread.length, &knots, self.firmness))
             .collect();
-        let starts: Vec<Vec3A> = held.iter().map(|&(knot, _)| self.positions[knot]).collect();
-        held.iter().for_each(|&(knot, _)| freedom[knot] = 0.0);
         let fall = Vec3A::from(gravity.extend(0.0)) * SUBSTEP * SUBSTEP;
         let depth = room.max_element();
         let (low, high) = (Vec3A::new(0.0, 0.0, -depth), Vec3A::new(room.x, room.y, depth));
 
         for substep in 1..=SUBSTEPS {
-            for (position, before) in self.positions.iter_mut().zip(&mut before) {
-                let next = *position + (*position - *before + fall);
-                (*before, *position) = (*position, next.max(low).min(high));
+            for Knot { start, moved, before, .. } in &mut knots {
+                let next = *moved + (*moved - *before + fall);
+                (*before, *moved) = (*moved, next.max(low - *start).min(high - *start));
             }
-            for (&(knot, target), start) in held.iter().zip(&starts) {
-                self.positions[knot] = start.lerp(target, substep as f32 / SUBSTEPS as f32);
+            for &(knot, target) in held {
+                knots[knot].moved = (target - knots[knot].start) * (substep as f32 / SUBSTEPS as f32);
             }
-            self.tighten(&freedom);
-            contacts.solve(&mut self.positions, &before, &freedom);
+            tensions.iter().for_each(|tension| tension.pull(&mut knots));
+            contacts.solve(&mut knots);
         }
-        for ((velocity, position), before) in self.velocities.iter_mut().zip(&self.positions).zip(before) {
-            *velocity = (*position - before) / SUBSTEP;
+        for ((position, velocity), knot) in self.positions.iter_mut().zip(&mut self.velocities).zip(knots) {
+            (*position, *velocity) = (knot.start + knot.moved, (knot.moved - knot.before) / SUBSTEP);
         }
         self.draw_seams();
-    }
-
-    fn tighten(&mut self, freedom: &[f32]) {
-        let positions = &mut self.positions[..freedom.len()];
-        for &Thread { knots, length } in &self.threads {
-            let [a, b] = knots.map(|knot| knot as usize);
-            let span = positions[b] - positions[a];
-            let distance = span.length();
-            // The tiny term stands in for a branch: it matters only when both knots are held or they coincide.
-            let pull = span * (self.firmness * (distance - length) / (distance * (freedom[a] + freedom[b]) + 1e-9));
-            positions[a] += pull * freedom[a];
-            positions[b] -= pull * freedom[b];
-        }
     }
 
     /// Breaks the threads that are more than `limit` times their length, and says whether there were any.

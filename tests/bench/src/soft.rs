@@ -1,0 +1,84 @@
+//! Cloth beside rapier's nearest equivalent, and dots.
+
+use rapier2d::prelude::*;
+use serde_json::json;
+
+use crate::{
+    engines::{Bench, TICK},
+    heading,
+};
+
+/// Knots along each side of the sheet, and metres between them.
+const KNOTS: usize = 100;
+const SPACING: f32 = 0.1;
+/// The top-left corner, high enough that no sheet reaches the floor.
+const CORNER: [f32; 2] = [15.0, 99.0];
+/// Per second. It lets both sheets come to rest, where their stretch is measured.
+const DAMPING: f32 = 1.0;
+
+pub fn run(bench: &Bench) -> anyhow::Result<()> {
+    heading(
+        "A cloth of 100×100 knots, as Ballroom / rapier",
+        "Hung by | Step | Times rapier | Mean stretch, % | Worst stretch, %",
+    );
+    for (name, pins) in [("its top edge", (0..KNOTS).collect()), ("two corners", vec![0, KNOTS - 1])] {
+        let ((ours, our_knots), (theirs, their_knots)) = (ballroom_cloth(bench, &pins)?, rapier_cloth(bench, &pins));
+        let ((our_mean, our_worst), (mean, worst)) = (stretch(&our_knots), stretch(&their_knots));
+        let stretches = format!("{our_mean:.2} / {mean:.2} | {our_worst:.1} / {worst:.1}");
+        println!("| {name} | {ours:.3} / {theirs:.3} | {:.1} | {stretches} |", theirs / ours);
+    }
+
+    heading("50,000 dots", "Disturbed by | Step");
+    for (name, balls) in [("fireworks", 0), ("fireworks and 20 balls", 20)] {
+        let ball = json!({"shape": {"circle": 0.6}, "position": [16, 9], "restitution": 1, "friction": 0});
+        let scene = json!({
+            "world": {"size": [32, 18], "gravity": [0, 0]},
+            "fireworks": {"auto": 0.3},
+            "fills": [{"count": balls, "size": [30, 16], "body": ball, "speed": [4, 10]}],
+            "dots": [{"rows": vec!["#".repeat(250); 200], "position": [16, 9], "size": [30, 16]}],
+        });
+        println!("| {name} | {:.3} |", bench.ballroom(&scene, 1)?.step_ms.mean);
+    }
+    Ok(())
+}
+
+/// The two knots of each thread.
+fn threads() -> impl Iterator<Item = [usize; 2]> {
+    let across = (0..KNOTS * KNOTS).filter(|knot| knot % KNOTS < KNOTS - 1).map(|knot| [knot, knot + 1]);
+    across.chain((0..KNOTS * (KNOTS - 1)).map(|knot| [knot, knot + KNOTS]))
+}
+
+/// The mean and the worst that a thread is too long, in percent.
+fn stretch(knots: &[[f32; 3]]) -> (f32, f32) {
+    let length = |[a, b]: [usize; 2]| (0..3).map(|axis| (knots[a][axis] - knots[b][axis]).powi(2)).sum::<f32>().sqrt();
+    let stretches: Vec<f32> = threads().map(|thread| 100.0 * (length(thread) / SPACING - 1.0).max(0.0)).collect();
+    (stretches.iter().sum::<f32>() / stretches.len() as f32, stretches.into_iter().fold(0.0, f32::max))
+}
+
+fn ballroom_cloth(bench: &Bench, pins: &[usize]) -> anyhow::Result<(f64, Vec<[f32; 3]>)> {
+    let side = (KNOTS - 1) as f32 * SPACING;
+    let pins: Vec<_> = pins.iter().map(|column| json!({"knot": [column, 0]})).collect();
+    let cloth =
+        json!({"position": CORNER, "size": [side, side], "knots": [KNOTS, KNOTS], "pins": pins, "damping": DAMPING});
+    let outcome = bench.ballroom(&json!({"world": {"size": [40, 100]}, "cloths": [cloth]}), 1)?;
+    let (seen, depths) = outcome.points[0].split_at(KNOTS * KNOTS);
+    Ok((outcome.step_ms.mean, seen.iter().zip(depths).map(|(&[x, y], &[z, _])| [x, y, z]).collect()))
+}
+
+/// Point masses with no colliders, tied by rope joints, with rapier's default solver.
+fn rapier_cloth(bench: &Bench, pins: &[usize]) -> (f64, Vec<[f32; 3]>) {
+    let mut world = PhysicsWorld::new();
+    (world.gravity, world.integration_parameters.dt) = ([0.0, -9.81].into(), TICK);
+    let knot = |knot: usize| {
+        let at = [CORNER[0] + (knot % KNOTS) as f32 * SPACING, CORNER[1] - (knot / KNOTS) as f32 * SPACING];
+        let start = if pins.contains(&knot) { RigidBodyBuilder::fixed() } else { RigidBodyBuilder::dynamic() };
+        let body = start.translation(at.into()).additional_mass(0.01).lock_rotations().linear_damping(DAMPING);
+        world.bodies.insert(body.can_sleep(false))
+    };
+    let knots: Vec<_> = (0..KNOTS * KNOTS).map(knot).collect();
+    for [a, b] in threads() {
+        world.insert_impulse_joint(knots[a], knots[b], RopeJointBuilder::new(SPACING));
+    }
+    let times = bench.time(|| world.step());
+    (times.mean, knots.into_iter().map(|knot| world.bodies[knot].translation()).map(|at| [at.x, at.y, 0.0]).collect())
+}
