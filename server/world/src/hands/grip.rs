@@ -16,6 +16,8 @@ const STRONGEST: f32 = 600.0;
 const SPIN_BRAKE: f32 = 12.0;
 /// Ticks for which a body must fail to follow the hand before it counts as stuck.
 const STUCK_AFTER: u32 = 6;
+/// The times its own mass that a bone is taken to carry: enough to lift a figure by a toe.
+const BONE_BURDEN: f32 = 8.0;
 
 #[derive(Clone)]
 pub(super) struct Grip {
@@ -34,7 +36,7 @@ impl Grip {
         let handle = room.bodies.get(body).expect("the body was just picked").handle;
         let screen = room.stage.screen_height();
         let acceleration = (STRENGTH * screen).min(STRONGEST) + room.stage.gravity().length();
-        let max_force = acceleration * room.engine.mass(handle);
+        let max_force = acceleration * burden(room, handle);
         let max_torque = SPIN_BRAKE * room.engine.inertia(handle);
         let kind = JointKind::Pull { anchor: at, target: at, hertz: HERTZ, damping_ratio: 1.0, max_force, max_torque };
         Self {
@@ -78,4 +80,10 @@ impl Grip {
     fn point(&self, state: &State) -> Vec2 {
         state.pose().to_world(self.local_point)
     }
+}
+
+/// The mass that the hand's strength is made for: the body's own, unless it is a bone with a figure hanging from it.
+fn burden(room: &Room, handle: BodyHandle) -> f32 {
+    let is_bone = room.record_of(handle).avatar_of.is_some() && !room.engine.joints_of(handle).is_empty();
+    room.engine.mass(handle) * if is_bone { BONE_BURDEN } else { 1.0 }
 }

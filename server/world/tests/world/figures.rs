@@ -94,6 +94,16 @@ fn it_goes_limp_when_grabbed_and_gets_up_again() {
 }
 
 #[test]
+fn it_can_be_held_up_by_a_foot_and_stays_in_one_piece() {
+    let (mut play, foot) = (alone(), BodyId(4));
+    play.send(BOB, json!({"type": "grab", "at": play.world.body_state(foot).unwrap().position, "id": foot}));
+    play.send(BOB, json!({"type": "drag", "to": [9, 8]}));
+    play.run(4.0);
+    assert_at(play.world.body_state(foot).unwrap().position.into(), [9.0, 8.0], 0.5);
+    assert!((4.3..6.5).contains(&head(&play).y), "{}", head(&play));
+}
+
+#[test]
 fn each_player_has_one_that_leaves_with_them_and_is_not_stored() {
     let mut play = alone();
     play.world.join(BOB.player, "Bob");
