@@ -14,5 +14,6 @@ mod parts;
 mod saving;
 mod scenes;
 mod soak;
+mod soft_extremes;
 mod support;
 mod weather;

@@ -119,7 +119,8 @@ impl Weave {
             contacts.solve(&mut knots);
         }
         for ((position, velocity), knot) in self.positions.iter_mut().zip(&mut self.velocities).zip(knots) {
-            (*position, *velocity) = (knot.start + knot.moved, (knot.moved - knot.before) / SUBSTEP);
+            (*position, *velocity) =
+                (knot.start + knot.moved, ((knot.moved - knot.before) / SUBSTEP).clamp_length_max(FASTEST));
         }
         self.draw_seams();
     }

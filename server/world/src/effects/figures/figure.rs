@@ -59,6 +59,7 @@ pub(super) struct Figure {
 impl Figure {
     pub(super) fn new(rig: &Rig, player: Option<PlayerId>, room: &mut Room) -> Option<Self> {
         let at = Vec2::from(rig.settings.position) + Vec2::X * room.random.around_zero(rig.settings.spread);
+        let at = at.clamp(Vec2::ZERO, room.stage.size());
         let facing = if player.is_some() { 1.0 } else { room.random.pick(&[-1.0, 1.0]) };
         let angles = rig.angles(&rig.sample(&rig.settings.clips.idle, 0.0, true), facing);
         let color = player.map_or(IVORY, |player| room.players.present[&player].color);

@@ -42,7 +42,9 @@ pub(super) struct LyingSnow {
 impl LyingSnow {
     pub(super) fn new(weather: &Weather, room: &Room) -> Self {
         let mut snow = Self { ground: vec![Layer::default(); COLUMNS], roofs: vec![Layer::default(); COLUMNS] };
-        let given = |depths: &[f32], column: usize| depths.get(column * depths.len() / COLUMNS).copied().unwrap_or(0.0);
+        let given = |depths: &[f32], column: usize| {
+            depths.get(column * depths.len() / COLUMNS).map_or(0.0, |depth| depth.min(room.stage.size().y / 2.0))
+        };
         for column in 0..COLUMNS {
             snow.survey(room, column);
             snow.ground[column].depth = given(&weather.ground_snow, column);
