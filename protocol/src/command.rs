@@ -150,6 +150,12 @@ pub enum Command {
     Clear,
     /// Does nothing but get an answer, which times the round trip.
     Ping,
+    /// Asks for the room's energy and momentum, which come in a `measures` message.
+    Measure {
+        /// A body whose own figures are wanted too.
+        #[serde(default, skip_serializing_if = "is_default")]
+        id: Option<BodyId>,
+    },
     /// Makes this socket the host's.
     Host {
         /// The room's host key.
@@ -211,7 +217,7 @@ impl Command {
     pub fn needs(&self) -> Access {
         use Command::*;
         match self {
-            Ping | Host { .. } | Name { .. } | Release { .. } => Access::Watch,
+            Ping | Measure { .. } | Host { .. } | Name { .. } | Release { .. } => Access::Watch,
             Grab { .. } | Drag { .. } | Tap { .. } | Point { .. } | Keys { .. } | Firework(_) | Push { .. } => {
                 Access::Play
             }

@@ -11,6 +11,7 @@ pub mod ids;
 #[cfg(feature = "client")]
 pub mod load;
 pub mod look;
+pub mod measures;
 pub mod message;
 pub mod prop;
 pub mod scene;

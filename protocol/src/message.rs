@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::command::Guests;
 use crate::event::Event;
+use crate::measures::Measures;
 use crate::scene::Xy;
 use crate::snapshot::Snapshot;
 use crate::state::BodyState;
@@ -34,6 +35,8 @@ pub enum ServerMessage {
     Event(Event),
     /// Sent each second, because a page cannot see pings.
     Heartbeat(Heartbeat),
+    /// The answer to `measure`.
+    Measures(Measures),
 }
 
 impl ServerMessage {

@@ -38,6 +38,8 @@ pub enum Prop {
     Counter(CounterProp),
     /// Contacts. Its point set holds two points for each: the contact, then the tip of its normal.
     Contacts,
+    /// Velocity arrows. Its point set holds two points for each: the tail, then the tip.
+    Velocities,
     /// The spatial index, as a quadtree.
     Cells(CellsProp),
     /// A source of particles.

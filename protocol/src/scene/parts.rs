@@ -114,6 +114,12 @@ pub struct Overlays {
     /// Draws the spatial index, and counts the pairs that it tests.
     #[serde(default, skip_serializing_if = "is_default")]
     pub cells: bool,
+    /// Draws an arrow on each moving body.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub velocities: bool,
+    /// Draws the last two seconds of each moving body's path.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub trails: bool,
     /// Lights the bodies in a square of this side round each pointer.
     #[serde(default, skip_serializing_if = "is_default")]
     pub range: Option<f32>,

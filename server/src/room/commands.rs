@@ -4,7 +4,7 @@ use std::net::IpAddr;
 
 use ballroom_protocol::BodyId;
 use ballroom_protocol::command::{Access, Command, Request, RoomSettings};
-use ballroom_protocol::message::Refused;
+use ballroom_protocol::message::{Refused, ServerMessage};
 use ballroom_world::Actor;
 
 use super::request::{Reply, SocketId};
@@ -34,6 +34,9 @@ impl Room {
         let wants_ok = !command.is_gesture() && (seq.is_some() || matches!(command, Command::Host { .. }));
         let result = match command {
             Command::Ping => return reply.send(Ok(None)),
+            Command::Measure { id } => {
+                return seat.send(ServerMessage::Measures(self.meter.measure(self.timeline.world(), id)));
+            }
             Command::Host { key } => self.crown(socket, &key),
             command => self.permit(actor, &command).and_then(|()| self.execute_seated(socket, actor, command)),
         };
@@ -48,7 +51,9 @@ impl Room {
 
     pub(super) fn command_from_http(&mut self, from: IpAddr, is_host: bool, command: Command, reply: Reply) {
         let actor = Actor { player: self.charter.player_at(from), is_host };
-        let result = if command.is_gesture() || matches!(command, Command::Host { .. } | Command::Name { .. }) {
+        let result = if command.is_gesture()
+            || matches!(command, Command::Host { .. } | Command::Name { .. } | Command::Measure { .. })
+        {
             Err(Code::SocketOnly.because("this command works only on a WebSocket"))
         } else if self.charter.locked && !is_host {
             Err(door::locked())

@@ -8,6 +8,7 @@ mod commands;
 mod door;
 mod handle;
 mod id;
+mod meter;
 mod output;
 mod owner;
 mod request;
@@ -36,6 +37,7 @@ pub use timeline::Recording;
 
 use crate::services::Services;
 use crate::source::SceneSource;
+use meter::Meter;
 use saver::Saver;
 use seats::Seats;
 use timeline::Timeline;
@@ -49,6 +51,7 @@ pub struct Room {
     timeline: Timeline,
     seats: Seats,
     saver: Saver,
+    meter: Meter,
     /// The part of a step that slow motion has saved up.
     step_credit: f32,
     /// Whether anything that a viewer sees may have changed since the last snapshot.
@@ -86,6 +89,7 @@ impl Room {
             saver: Saver::new(id.clone(), &services),
             timeline,
             seats: Seats::default(),
+            meter: Meter::default(),
             step_credit: 0.0,
             has_changed: true,
             applied: Vec::new(),
@@ -103,6 +107,7 @@ impl Room {
 
     /// Lets one sixtieth of a second pass. Answers whether the world moved.
     fn pass_time(&mut self) -> bool {
+        self.meter.pass_time();
         if !self.charter.paused {
             self.step_credit += self.charter.speed;
         }

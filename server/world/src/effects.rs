@@ -15,6 +15,7 @@ mod figures;
 mod obstacles;
 mod overlays;
 pub(crate) mod triggers;
+mod velocities;
 mod weather;
 
 use std::{
@@ -39,6 +40,7 @@ pub(crate) fn load(scene: &Scene, room: &mut Room) -> Vec<Box<dyn Effect>> {
         boxed(emitters::Emitters::load(scene, room)),
         boxed(triggers::Triggers::load(scene, room)),
         boxed(Some(overlays::Overlays::load(room))),
+        boxed(Some(velocities::Velocities::load(room))),
     ];
     effects.into_iter().flatten().collect()
 }

@@ -37,6 +37,10 @@ impl Joints {
         self.links.iter().map(|(&id, (link, _))| (id, link))
     }
 
+    pub(crate) fn handles(&self) -> impl Iterator<Item = JointHandle> {
+        self.links.values().map(|(_, handle)| *handle)
+    }
+
     pub(crate) fn of(&self, body: BodyId) -> impl Iterator<Item = &Link> {
         self.iter().map(|(_, link)| link).filter(move |link| link.bodies().any(|end| end == body))
     }

@@ -32,6 +32,7 @@ mod fireworks;
 mod hands;
 mod joints;
 mod limits;
+mod measures;
 mod movers;
 mod players;
 mod props;

@@ -3,6 +3,7 @@ import type {
   Done,
   Event,
   Heartbeat,
+  Measures,
   Refused,
   RoomStatus,
   ServerMessage,
@@ -53,6 +54,7 @@ export class Client {
   readonly changed = new Signal();
   readonly frames = new Signal<Frame>();
   readonly events = new Signal<Event>();
+  readonly measures = new Signal<Measures>();
   /** Refusals of the commands that were sent with `send`. */
   readonly errors = new Signal<Refused>();
 
@@ -136,6 +138,9 @@ export class Client {
         return;
       case "event":
         this.events.emit(message);
+        return;
+      case "measures":
+        this.measures.emit(message);
         return;
       case "ok":
       case "error":

@@ -242,6 +242,27 @@ color?: Color | null, };
 export type BodyId = number;
 
 /**
+ * One body's motion and material.
+ */
+export type BodyMeasures = {
+/**
+ * Where it is and how it moves.
+ */
+state: BodyState,
+/**
+ * Kilograms.
+ */
+mass: number,
+/**
+ * Its bounciness.
+ */
+restitution: number,
+/**
+ * Its grip.
+ */
+friction: number, };
+
+/**
  * Names a body: by its name, or by its place in `bodies`, counting from 0.
  */
 export type BodyRef = number | string;
@@ -616,7 +637,11 @@ from: [number, number],
 /**
  * Where it ends.
  */
-to: [number, number], } | { "type": "undo" } | { "type": "tune" } & Tuning | { "type": "clear" } | { "type": "ping" } | { "type": "host",
+to: [number, number], } | { "type": "undo" } | { "type": "tune" } & Tuning | { "type": "clear" } | { "type": "ping" } | { "type": "measure",
+/**
+ * A body whose own figures are wanted too.
+ */
+id?: BodyId | null, } | { "type": "host",
 /**
  * The room's host key.
  */
@@ -1252,6 +1277,19 @@ trail?: number,
 flame?: boolean, };
 
 /**
+ * The room's totals, and one body's figures.
+ */
+export type Measures = {
+/**
+ * The totals. In a room of many thousands of bodies they may be a few ticks old.
+ */
+totals: Totals,
+/**
+ * The body that was asked for, if it exists.
+ */
+body?: BodyMeasures | null, };
+
+/**
  * Drives `b` relative to `a`.
  */
 export type Motor = {
@@ -1375,6 +1413,14 @@ contacts?: boolean,
  */
 cells?: boolean,
 /**
+ * Draws an arrow on each moving body.
+ */
+velocities?: boolean,
+/**
+ * Draws the last two seconds of each moving body's path.
+ */
+trails?: boolean,
+/**
  * Lights the bodies in a square of this side round each pointer.
  */
 range?: number | null, };
@@ -1452,7 +1498,7 @@ avatar?: BodyId | null, };
 /**
  * Something that is seen but is not a body.
  */
-export type Prop = { "type": "stage" } & StageProp | { "type": "player" } & PlayerProp | { "type": "hand" } & HandProp | { "type": "firework" } & FireworkProp | { "type": "joint" } & JointProp | { "type": "region" } & Region | { "type": "label" } & LabelProp | { "type": "counter" } & CounterProp | { "type": "contacts" } | { "type": "cells" } & CellsProp | { "type": "emitter" } & EmitterProp | { "type": "weather" } & WeatherProp | { "type": "dots" } & DotsProp | { "type": "cloth" } & ClothProp;
+export type Prop = { "type": "stage" } & StageProp | { "type": "player" } & PlayerProp | { "type": "hand" } & HandProp | { "type": "firework" } & FireworkProp | { "type": "joint" } & JointProp | { "type": "region" } & Region | { "type": "label" } & LabelProp | { "type": "counter" } & CounterProp | { "type": "contacts" } | { "type": "velocities" } | { "type": "cells" } & CellsProp | { "type": "emitter" } & EmitterProp | { "type": "weather" } & WeatherProp | { "type": "dots" } & DotsProp | { "type": "cloth" } & ClothProp;
 
 /**
  * Names a prop: something that is seen but is not a body.
@@ -1616,7 +1662,11 @@ from: [number, number],
 /**
  * Where it ends.
  */
-to: [number, number], } | { "type": "undo" } | { "type": "tune" } & Tuning | { "type": "clear" } | { "type": "ping" } | { "type": "host",
+to: [number, number], } | { "type": "undo" } | { "type": "tune" } & Tuning | { "type": "clear" } | { "type": "ping" } | { "type": "measure",
+/**
+ * A body whose own figures are wanted too.
+ */
+id?: BodyId | null, } | { "type": "host",
 /**
  * The room's host key.
  */
@@ -1772,7 +1822,7 @@ overlays?: Overlays, };
 /**
  * A message from the server.
  */
-export type ServerMessage = { "type": "welcome" } & Welcome | { "type": "room" } & RoomStatus | { "type": "snapshot" } & Snapshot | { "type": "state" } & State | { "type": "ok" } & Done | { "type": "error" } & Refused | { "type": "event" } & Event | { "type": "heartbeat" } & Heartbeat;
+export type ServerMessage = { "type": "welcome" } & Welcome | { "type": "room" } & RoomStatus | { "type": "snapshot" } & Snapshot | { "type": "state" } & State | { "type": "ok" } & Done | { "type": "error" } & Refused | { "type": "event" } & Event | { "type": "heartbeat" } & Heartbeat | { "type": "measures" } & Measures;
 
 /**
  * The outline of a body.
@@ -2014,6 +2064,27 @@ brake?: number, } };
  * A backdrop.
  */
 export type Theme = "dusk" | "night" | "space" | "slate";
+
+/**
+ * Sums over the bodies that forces move.
+ */
+export type Totals = {
+/**
+ * The world's tick when they were taken.
+ */
+tick: number,
+/**
+ * Joules of travel and spin.
+ */
+kinetic: number,
+/**
+ * Joules in springs, and of height above the origin.
+ */
+potential: number,
+/**
+ * Kilogram metres a second.
+ */
+momentum: [number, number], };
 
 /**
  * A rule: when something happens, do these things in order.

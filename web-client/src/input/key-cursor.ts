@@ -1,5 +1,5 @@
 import { add, clamp, type Point } from "../geometry.ts";
-import { dot, ring } from "../paint/painting.ts";
+import { dot, type Painting, ring } from "../paint/painting.ts";
 import type { Room } from "../room.ts";
 import { isForThePage } from "./controls.ts";
 import { Press } from "./press.ts";
@@ -25,6 +25,12 @@ export function listenToKeyCursor(room: Room, signal: AbortSignal): void {
   let cursor: Point | undefined;
   let press: Press | undefined;
 
+  function paint(painting: Painting): void {
+    if (!cursor) return;
+    ring(painting, cursor, 11 * painting.pixel, "#fff", 2 * painting.pixel);
+    dot(painting, cursor, 2 * painting.pixel, "#fff");
+  }
+
   function keyDown(event: KeyboardEvent): void {
     if (isForThePage(event)) return;
     const at = cursor ?? camera.toWorld([camera.width / 2, camera.height / 2]);
@@ -41,6 +47,7 @@ export function listenToKeyCursor(room: Room, signal: AbortSignal): void {
       press ??= new Press(room, 0, at, event.timeStamp, REACH);
     } else if (zoom) camera.move(camera.toCanvas(at), camera.toCanvas(at), zoom);
     else return;
+    renderer.decorations.add(paint);
     event.preventDefault();
     event.stopImmediatePropagation();
   }
@@ -54,6 +61,7 @@ export function listenToKeyCursor(room: Room, signal: AbortSignal): void {
   function putAway(): void {
     press?.cancel();
     press = cursor = undefined;
+    renderer.decorations.delete(paint);
   }
 
   canvas.tabIndex = 0;
@@ -61,9 +69,4 @@ export function listenToKeyCursor(room: Room, signal: AbortSignal): void {
   canvas.addEventListener("keyup", keyUp, { signal });
   canvas.addEventListener("blur", putAway, { signal });
   canvas.addEventListener("pointerdown", putAway, { signal });
-  renderer.decorations.add((painting) => {
-    if (!cursor) return;
-    ring(painting, cursor, 11 * painting.pixel, "#fff", 2 * painting.pixel);
-    dot(painting, cursor, 2 * painting.pixel, "#fff");
-  });
 }

@@ -55,6 +55,18 @@ export class Picture {
     }
   }
 
+  /** Whether the two show the same things in the same places, whatever their ticks. */
+  matches(other: Picture): boolean {
+    const samePoints = (a: Points, b?: Points) => b !== undefined && sameValues(a.x, b.x) && sameValues(a.y, b.y);
+    return (
+      this.props === other.props &&
+      this.looks === other.looks &&
+      samePoints(this, other) &&
+      sameValues(this.angle, other.angle) &&
+      [...this.points].every(([id, points]) => samePoints(points, other.points.get(id)))
+    );
+  }
+
   bodyAt(index: number): DrawnBody {
     return {
       id: this.ids[index],
@@ -94,6 +106,8 @@ export class Picture {
     }
   }
 }
+
+const sameValues = (a: Float32Array, b: Float32Array) => a.length === b.length && a.every((value, i) => value === b[i]);
 
 function blend(from: Float32Array, to: Float32Array, share: number): Float32Array {
   const blended = new Float32Array(to.length);

@@ -1,11 +1,13 @@
 import type { BodyId } from "../generated/protocol.ts";
 import { TICKS_PER_SECOND } from "../geometry.ts";
 import type { Frame } from "../snapshot/frame.ts";
+import { stageOf } from "./picture.ts";
 
 /** More trails than this would be a smear, and slow to draw. */
 const MAX_TRAILS = 300;
 /** Ticks between the points of a trail. */
 const SPACING = 2;
+const OVERLAY_SECONDS = 2;
 
 export interface Trail {
   seconds: number;
@@ -14,15 +16,14 @@ export interface Trail {
 
 /** Where bodies have been. It is fed frames, not pictures, so it is the same at any refresh rate. */
 export class Trails {
-  /** Seconds of trail that every moving body gets, whatever its look says. */
-  everyBody = 0;
   byBody = new Map<BodyId, Trail>();
 
-  add({ ids, looks, x, y, jumped, worldTick: tick }: Frame): void {
+  add({ ids, looks, x, y, jumped, props, worldTick: tick }: Frame): void {
+    const overlay = stageOf(props)?.overlays.trails ? OVERLAY_SECONDS : 0;
     const trails = new Map<BodyId, Trail>();
     for (let index = 0; index < ids.length && trails.size < MAX_TRAILS; index++) {
       const look = looks[index];
-      const seconds = look.trail || (look.fixed ? 0 : this.everyBody);
+      const seconds = look.trail || (look.fixed ? 0 : overlay);
       if (!seconds) continue;
       const earlier = jumped.has(ids[index]) ? [] : (this.byBody.get(ids[index])?.points ?? []);
       const points = earlier.filter((point) => point.tick <= tick && tick - point.tick < seconds * TICKS_PER_SECOND);

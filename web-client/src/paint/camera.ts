@@ -42,6 +42,11 @@ export class Camera {
     this.fit(this.worldSize);
   }
 
+  /** The zoom at which the room would cover the canvas from top to bottom. It is large on an upright phone. */
+  get zoomToFill(): number {
+    return (this.zoom * (this.height - this.insets.top - this.insets.bottom)) / (this.worldSize[1] * this.scale);
+  }
+
   /** Keeps the room on the canvas: centred along a side where it fits, and covering the canvas where it does not. */
   fit(worldSize: Point): void {
     if (worldSize[0] !== this.worldSize[0] || worldSize[1] !== this.worldSize[1]) this.zoom = 1;

@@ -29,6 +29,9 @@ export type LayerName = "behind" | "front" | "overlay";
 /** Draws one type of prop, in any of the layers. It keeps no state: the picture at a tick is the same everywhere. */
 export type Painter<Prop> = {
   [Layer in LayerName]?: (prop: Prop, painting: Painting, id: PropId) => void;
+} & {
+  /** It never looks at the tick, so a room that holds only such props is not painted again until something moves. */
+  timeless?: true;
 };
 
 /** Strokes a line through points. */

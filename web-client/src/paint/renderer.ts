@@ -1,4 +1,5 @@
 import type { PlayerId, Prop } from "../generated/protocol.ts";
+import { memo } from "../memo.ts";
 import { type Picture, stageOf } from "../motion/picture.ts";
 import type { Trails } from "../motion/trails.ts";
 import { paintBodies, paintTrails } from "./bodies/index.ts";
@@ -10,6 +11,11 @@ import { WebGlPainter } from "./packed/webgl.ts";
 import type { LayerName, Painter, Painting } from "./painting.ts";
 import { PAINTERS } from "./props/index.ts";
 import { Scenery } from "./scenery.ts";
+
+const hasFlame = memo((looks: Picture["looks"]) => looks.some((look) => look.flame));
+const hasAnimatedProp = memo((props: Picture["props"]) =>
+  [...props.values()].some(({ type }) => !PAINTERS[type]?.timeless),
+);
 
 /** Something that only this viewer sees, such as a shape being drawn. */
 export type Decoration = (painting: Painting) => void;
@@ -23,6 +29,7 @@ export class Renderer {
   private readonly scenery = new Scenery();
   private readonly discs = new PackedList();
   private readonly lights = new PackedList();
+  private last?: { picture: Picture; view: string };
   private readonly reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
   packed: PackedPainter = WebGlPainter.onHardware(() => (this.packed = new PixelPainter())) ?? new PixelPainter();
 
@@ -31,6 +38,10 @@ export class Renderer {
     const stage = stageOf(picture.props);
     if (!stage || !this.measure(picture)) return;
     const calm = this.reducedMotion.matches;
+    if (
+      !this.needsPainting(picture, trails, [canvas.width, canvas.height, camera.scale, camera.origin, calm, me].join())
+    )
+      return;
     const painting = { context, discs, lights, picture, stage, camera, pixel: 1 / camera.scale, me, calm };
     this.scenery.paint(painting);
     camera.inMetres(context);
@@ -47,6 +58,15 @@ export class Renderer {
       context.restore();
     }
     canvas.dataset.ready ??= "true";
+  }
+
+  /** A room at rest costs no painting, and so no battery. `view` stands for all else that the pixels depend on. */
+  private needsPainting(picture: Picture, trails: Trails, view: string): boolean {
+    const { last } = this;
+    this.last = this.decorations.size === 0 ? { picture, view } : undefined;
+    if (!last || !this.last || last.view !== view || !picture.matches(last.picture)) return true;
+    const isAnimated = trails.byBody.size > 0 || hasFlame(picture.looks) || hasAnimatedProp(picture.props);
+    return isAnimated && picture.tick !== last.picture.tick;
   }
 
   /** Follows the canvas's size on the screen. False while it has none. */

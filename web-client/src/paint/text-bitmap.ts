@@ -1,7 +1,7 @@
 import { FONT_FAMILY, newContext, resize } from "./canvas.ts";
 
-/** Rows of cells, top row first; true where there is ink. */
-export type Bitmap = boolean[][];
+/** Rows of cells, top row first, as a scene file has them: "#" where there is ink and "." elsewhere. */
+export type Bitmap = string[];
 
 /** Sets a line of text in any script with the browser's own fonts, `size` cells high or as fits in `maxWidth`. */
 export function textBitmap(text: string, size: number, maxWidth: number): Bitmap {
@@ -24,6 +24,6 @@ export function readCells(context: CanvasRenderingContext2D, isInk: (pixel: Uint
   const { width, height } = context.canvas;
   const { data } = context.getImageData(0, 0, width, height);
   return Array.from({ length: height }, (_, y) =>
-    Array.from({ length: width }, (_, x) => isInk(data.subarray((y * width + x) * 4))),
+    Array.from({ length: width }, (_, x) => (isInk(data.subarray((y * width + x) * 4)) ? "#" : ".")).join(""),
   );
 }

@@ -40,11 +40,10 @@ async function buildWalls(client: Client, file: File): Promise<void> {
   resize(context.canvas, width, height);
   context.imageSmoothingQuality = "high";
   context.drawImage(picture, 0, 0, width, height);
-  const cells = readCells(
+  const rows = readCells(
     context,
     ([red, green, blue, alpha]) => alpha > 127 && 0.3 * red + 0.6 * green + 0.1 * blue < 140,
   );
-  const rows = cells.map((row) => row.map((isWall) => (isWall ? "#" : ".")).join(""));
   if (!rows.some((row) => row.includes("#"))) throw new Error(`${file.name} has no dark parts to make walls of.`);
 
   const shape = { bitmap: { rows, cell: Math.min(size[0] / width, size[1] / height) } };

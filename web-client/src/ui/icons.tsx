@@ -26,6 +26,7 @@ const PATHS = {
   up: "M5 15l7-7 7 7",
   down: "M5 9l7 7 7-7",
   action: "M12 6a6 6 0 1 0 .01 0",
+  closer: "M10.5 4a6.5 6.5 0 1 0 .01 0M15.5 15.5L20 20M10.5 8v5M8 10.5h5",
   fit: "M4 9V4h5M15 4h5v5M20 15v5h-5M9 20H4v-5",
 };
 

@@ -1,9 +1,9 @@
 import type { Client } from "../client/client.ts";
 import { Button } from "./widgets.tsx";
 
-/** The server's messages are written as clauses. */
+/** The server's messages are written as clauses. A file's name or a key at the start stays as it is. */
 export const sentence = (message: string) =>
-  message.replace(/^./, (first) => first.toUpperCase()).replace(/([^.!?])$/, "$1.");
+  message.replace(/^[a-z](?=[a-z]* )/, (first) => first.toUpperCase()).replace(/([^.!?])$/, "$1.");
 
 /** Says in a plain sentence why the room is not live, if it is not. */
 export function ConnectionNotice({ client }: { client: Client }) {

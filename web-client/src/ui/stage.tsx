@@ -1,8 +1,12 @@
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { Point } from "../geometry.ts";
 import { KEY_CURSOR_HELP } from "../input/key-cursor.ts";
 import type { Room } from "../room.ts";
 import { useSignal } from "./hooks.ts";
 import { IconButton } from "./widgets.tsx";
+
+/** A room is offered a closer look when the canvas is this many times as tall as it. */
+const SMALL_ROOM = 1.8;
 
 /** Puts the room's canvas in the page. The room keeps within the padding that the style sheet gives the frame. */
 export function Stage({ room, description }: { room: Room; description: string }) {
@@ -11,8 +15,12 @@ export function Stage({ room, description }: { room: Room; description: string }
     canvas,
     renderer: { camera },
   } = room;
-  const [zoomed, setZoomed] = useState(false);
-  useSignal(room.drawn, () => setZoomed(camera.zoom > 1));
+  const [view, setView] = useState<"zoomed" | "small" | "whole">("whole");
+  useSignal(room.drawn, () => setView(camera.zoom > 1 ? "zoomed" : camera.zoomToFill > SMALL_ROOM ? "small" : "whole"));
+  const zoomBy = (factor: number) => {
+    const middle: Point = [camera.width / 2, camera.height / 2];
+    camera.move(middle, middle, factor);
+  };
 
   useLayoutEffect(() => {
     const element = frame.current;
@@ -35,9 +43,13 @@ export function Stage({ room, description }: { room: Room; description: string }
   return (
     <>
       <div ref={frame} class="stage" />
-      {zoomed && (
-        <div class="unzoom card">
-          <IconButton icon="fit" label="Show the whole room" onClick={() => camera.move([0, 0], [0, 0], 0)} />
+      {view !== "whole" && (
+        <div class="zoom card">
+          {view === "zoomed" ? (
+            <IconButton icon="fit" label="Show the whole room" onClick={() => zoomBy(0)} />
+          ) : (
+            <IconButton icon="closer" label="Fill the screen" onClick={() => zoomBy(camera.zoomToFill)} />
+          )}
         </div>
       )}
     </>

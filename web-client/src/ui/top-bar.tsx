@@ -27,6 +27,7 @@ export function TopBar({ client, title, panel, toggle, openGallery }: TopBarProp
       </div>
       <nav class="card" aria-label="Room">
         <PeopleButton client={client} {...opens("People")} />
+        <IconButton icon="lab" label="Lab" {...opens("Lab")} />
         <IconButton icon="settings" label="Settings" {...opens("Settings")} />
         <button
           type="button"

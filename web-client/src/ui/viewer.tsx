@@ -7,12 +7,14 @@ import { EventLog } from "./event-log.tsx";
 import { openFile } from "./files.ts";
 import { Gallery } from "./gallery.tsx";
 import { useFleeting, useLiveClient, useSignal, useWindowEvent } from "./hooks.ts";
+import { Lab } from "./lab/lab.tsx";
 import { ConnectionNotice, sentence } from "./notices.tsx";
 import { Panel } from "./panels/panel.tsx";
 import { People } from "./panels/people.tsx";
 import { Settings } from "./panels/settings.tsx";
 import { Share } from "./panels/share.tsx";
 import { Readout } from "./readout.tsx";
+import { SceneControls } from "./scene-controls.tsx";
 import { Stage } from "./stage.tsx";
 import { Toolbar } from "./toolbar.tsx";
 import { type PanelName, TopBar } from "./top-bar.tsx";
@@ -82,6 +84,7 @@ export function Viewer({ room }: { room: Room }) {
               {tip || stage?.hint}
             </p>
           )}
+          {hasChrome && <SceneControls client={client} />}
           <p class="pill" role="status">
             {paused ? "Paused" : speed < 1 && "Slow motion"}
           </p>
@@ -104,6 +107,7 @@ export function Viewer({ room }: { room: Room }) {
         <Panel key={panel} title={panel} close={() => setPanel(undefined)}>
           {panel === "People" && <People client={client} />}
           {panel === "Share" && <Share client={client} display={() => setDisplay(true)} />}
+          {panel === "Lab" && stage && <Lab room={room} stage={stage} report={report} />}
           {panel === "Settings" && (
             <Settings
               client={client}

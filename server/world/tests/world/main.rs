@@ -10,6 +10,7 @@ mod files;
 mod fireworks;
 mod hands;
 mod manual;
+mod measures;
 mod parts;
 mod saving;
 mod scenes;

@@ -86,8 +86,22 @@ export function paintBody(context: CanvasRenderingContext2D, body: DrawnBody, pi
     } else {
       fillShape(context, shape, tones.rim, 0.6 * pixel, pixel);
       fillShape(context, shape, tones.face, -0.9 * pixel, isWire ? 0.6 * pixel : pixel);
+      if ("circle" in shape) paintPost(context, shape.circle, tones.well, tones.rim);
     }
   });
+}
+
+/** The rings that tell a fixed disc from a ball. */
+function paintPost(context: CanvasRenderingContext2D, radius: number, well: string, cap: string): void {
+  for (const [share, color] of [
+    [0.68, well],
+    [0.4, cap],
+  ] as const) {
+    context.beginPath();
+    context.arc(0, 0, radius * share, 0, TURN);
+    context.fillStyle = color;
+    context.fill();
+  }
 }
 
 function paintBall(context: CanvasRenderingContext2D, body: DrawnBody, radius: number, pixel: number): void {

@@ -11,6 +11,8 @@ import { tonesOf } from "./tones.ts";
 
 /** With more moving bodies than this in view, they are drawn flat, by the packed path where it can. */
 const MAX_RICH_BODIES = 800;
+/** CSS pixels. A body this large is drawn in full even in a crowd. */
+const LARGE_RADIUS = 12;
 const NOT_A_DISC = -1;
 
 function sortLooks({ ids, looks }: Picture) {
@@ -60,13 +62,15 @@ export function paintBodies(painting: Painting): void {
 function paintCrowd({ context, discs, picture, pixel }: Painting, indices: number[]): void {
   const { radii, discColors } = groupsOf(picture);
   const { x, y, angle, looks } = picture;
+  let large = 0;
   for (const index of indices) {
-    if (discColors[index] !== NOT_A_DISC) {
+    const isLarge = radii[index] > LARGE_RADIUS * pixel && large++ < MAX_RICH_BODIES;
+    if (!isLarge && discColors[index] !== NOT_A_DISC) {
       discs.disc(x[index], y[index], radii[index], discColors[index]);
       continue;
     }
     const { shape } = looks[index];
-    if (radii[index] > 12 * pixel || !("box" in shape || "polygon" in shape)) {
+    if (isLarge || !("box" in shape || "polygon" in shape)) {
       paintBody(context, picture.bodyAt(index), pixel);
       continue;
     }

@@ -16,6 +16,7 @@ function mixTones(context: CanvasRenderingContext2D, color: Rgb) {
     plain: css(color),
     face: css(mix(color, SHADE, 0.1)),
     rim: css(mix(color, WHITE, 0.28)),
+    well: css(mix(color, SHADE, 0.45)),
     veil: css(color, 0.22),
   };
 }

@@ -37,7 +37,7 @@ export interface Layer {
 }
 
 export function layer({ random, color }: Recipe, targets: Point[], style: Partial<Layer>): Layer {
-  const { life = 2.3, burnsOut = true } = style;
+  const { life = 2.5, burnsOut = true } = style;
   const stars = targets.map(([x, y]) => ({
     x,
     y,
@@ -101,7 +101,7 @@ export function drawLayer(lights: PackedList, layer: Layer, burst: Burst): void 
   const heat = 0.25 + 0.5 * Math.exp(-age * 3);
   const twinkle = burst.calm ? 0 : layer.twinkle * clamp(age * 2 - 0.5, 0, 1);
   for (const star of layer.stars) {
-    const left = layer.burnsOut ? Math.min(1, 2.4 * (1 - age / star.life)) : 1;
+    const left = layer.burnsOut ? Math.min(1, 2.8 * (1 - age / star.life)) : 1;
     if (left <= 0 || star.phase > burst.density) continue;
     const blink = (age * (1.8 + star.phase) + star.phase * 7) % 1 < 0.4 ? 1 : 1 - twinkle;
     const [headX, headY] = [x + star.x * moments[0].spread, moments[0].y + star.y * moments[0].spread];
@@ -116,7 +116,7 @@ export function drawLayer(lights: PackedList, layer: Layer, burst: Burst): void 
         to.y + star.y * to.spread,
         size * 0.3,
         layer.trailColor ?? star.color,
-        0.7 * kindled * left * fade,
+        0.85 * kindled * left * fade,
       );
     }
   }

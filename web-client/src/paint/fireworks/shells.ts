@@ -34,7 +34,7 @@ const fan = (random: Random, count: number, width: number, radius: number) =>
 /** Each shell, as layers of stars. Lengths are in burst radii and times in seconds. */
 export const SHELLS: Record<Shell, (recipe: Recipe) => Layer[]> = {
   peony: (recipe) => [
-    layer(recipe, ball(recipe.random, 190), { trail: 0.16, size: 1.5 }),
+    layer(recipe, ball(recipe.random, 190), { trail: 0.3, size: 1.7, life: 2.6 }),
     layer({ ...recipe, color: shiftHue(recipe.color, 0.13) }, ball(recipe.random, 60, 0.45), { trail: 0.1, life: 1.7 }),
   ],
 
@@ -130,11 +130,11 @@ export const SHELLS: Record<Shell, (recipe: Recipe) => Layer[]> = {
   ],
 
   horsetail: (recipe) => [
-    layer(recipe, fan(recipe.random, 110, 1.5, 0.95), {
+    layer(recipe, fan(recipe.random, 110, 1.9, 1.15), {
       trail: 1.5,
       life: 3.4,
       drag: 1.3,
-      sink: 0.8,
+      sink: 1.05,
       size: 0.8,
       twinkle: 0.5,
       trailColor: mix(SILVER, recipe.color, 0.5),
@@ -142,11 +142,11 @@ export const SHELLS: Record<Shell, (recipe: Recipe) => Layer[]> = {
   ],
 
   comet(recipe) {
-    const flights = many(3, (share) => rotate([0, recipe.random(1.5, 1.8)], (share - 1 / 3) * 2.6));
-    const heads = layer(recipe, flights, { trail: 0.9, life: 2.4, drag: 1.1, sink: 0.85, size: 4.5 });
+    const flights = many(3, (share) => rotate([0, recipe.random(2, 2.4)], (share - 1 / 3) * 2.6 + 0.3));
+    const heads = layer(recipe, flights, { trail: 1.4, life: 2.8, drag: 0.9, sink: 1.7, size: 4.5 });
     const dust = heads.stars.flatMap((star) =>
       many(32, (share) => {
-        const delay = 2 * share ** 1.4;
+        const delay = 2 * share ** 1.2;
         const style = { origin: placeOf(heads, star, delay), delay, trail: 0, life: 1.3, size: 0.8, twinkle: 0.7 };
         return layer({ ...recipe, color: mix(GOLD, recipe.color, 0.3) }, ball(recipe.random, 5, 0.1), style);
       }),
@@ -171,7 +171,9 @@ export const SHELLS: Record<Shell, (recipe: Recipe) => Layer[]> = {
     const rows = textBitmap(recipe.text || "★", 22, 190);
     const cell = Math.min(0.05, 4.4 / rows[0].length);
     const ink = rows.flatMap((row, y) =>
-      row.flatMap((isInk, x): Point[] => (isInk ? [[(x - row.length / 2) * cell, (rows.length / 2 - y) * cell]] : [])),
+      [...row].flatMap((mark, x): Point[] =>
+        mark === "#" ? [[(x - row.length / 2) * cell, (rows.length / 2 - y) * cell]] : [],
+      ),
     );
     return [layer(recipe, ink, { trail: 0, life: 4, drag: 5, sink: 0.05, size: cell * 30, twinkle: 0.2 })];
   },

@@ -7,6 +7,8 @@ const COLOR = 0x7fe7ff;
 
 /** The spatial index as a quadtree, and how many tests it saves. */
 export const cells: Painter<CellsProp> = {
+  timeless: true,
+
   behind({ side, splits }, { context, pixel, stage }) {
     context.beginPath();
     context.rect(0, 0, ...stage.size);

@@ -2,6 +2,8 @@ import { type Painter, traceArrow } from "../painting.ts";
 
 /** Each contact's point, with an arrow along its normal. */
 export const contacts: Painter<unknown> = {
+  timeless: true,
+
   overlay(_, painting, id) {
     const { context, picture, pixel, discs } = painting;
     const { x, y } = picture.points.get(id) ?? { x: [], y: [] };

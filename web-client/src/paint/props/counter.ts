@@ -3,6 +3,8 @@ import type { Painter } from "../painting.ts";
 import { FAINT_INK, INK, text } from "../text.ts";
 
 export const counter: Painter<CounterProp> = {
+  timeless: true,
+
   overlay({ name, value, at, height, color }, painting) {
     const size = Math.max(14, height / painting.pixel);
     const captionSize = Math.max(10, size * 0.36);

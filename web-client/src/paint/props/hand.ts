@@ -10,9 +10,11 @@ const CURSOR = "M0 0 L5.5 16 L8.3 9.3 L15 6.6 Z";
 
 /** Someone's pointer, with their name, and a line to what it holds. One's own is drawn by the tool in use. */
 export const hand: Painter<HandProp> = {
+  timeless: true,
+
   behind({ player, holding }, { context, picture, pixel }) {
     const [owner, body] = [playersOf(picture.props).get(player), picture.body(holding?.body)];
-    if (owner && body) paintAura(context, body, owner.color, 3.5 * pixel);
+    if (owner && body) paintAura(context, body, css(rgb(owner.color), body.look.sensor ? 0.15 : 1), 3.5 * pixel);
   },
 
   overlay({ player, pointer, holding }, painting, id) {

@@ -13,6 +13,7 @@ import { joint } from "./joint.ts";
 import { label } from "./label.ts";
 import { player } from "./player.ts";
 import { region } from "./region.ts";
+import { velocities } from "./velocities.ts";
 import { weather } from "./weather.ts";
 
 /** The painter for each type of prop. The compiler asks for one when the protocol gains a type. */
@@ -29,6 +30,7 @@ export const PAINTERS: { [Type in Prop["type"]]: Painter<PropOf<Type>> } = {
   label,
   player,
   region,
-  stage: {},
+  stage: { timeless: true },
+  velocities,
   weather,
 };

@@ -37,6 +37,8 @@ const LINKS: Partial<Record<JointKind, [Link, number]>> = {
 };
 
 export const joint: Painter<JointProp> = {
+  timeless: true,
+
   behind(prop, painting) {
     const { picture, pixel } = painting;
     const [link, width] = LINKS[prop.kind] ?? [];

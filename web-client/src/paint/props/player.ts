@@ -6,6 +6,8 @@ import { nameTag } from "../text.ts";
 
 /** A player's name, over the body that they steer. */
 export const player: Painter<PlayerProp> = {
+  timeless: true,
+
   overlay({ id, name, color, avatar }, painting) {
     const body = painting.picture.body(avatar);
     if (!body) return;

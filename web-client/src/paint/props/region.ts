@@ -4,6 +4,8 @@ import { type Painter, ring } from "../painting.ts";
 
 /** A rectangle with its own boundary: a solid line where it is a wall, and a dashed one where bodies pass. */
 export const region: Painter<Region> = {
+  timeless: true,
+
   behind({ min, max, boundary, nozzle }, painting) {
     const { context, pixel } = painting;
     if (nozzle) ring(painting, nozzle.position, 7 * pixel, "#aab2ff", 2 * pixel);

@@ -12,11 +12,7 @@ const headcount = (client: Client) => Math.max(playersIn(client).length, client.
 
 function Face({ player }: { player: PlayerProp }) {
   const [initial] = player.name.match(/\P{M}\p{M}*/u) ?? [];
-  return (
-    <span class="face" style={{ background: player.color }} aria-hidden="true">
-      {initial}
-    </span>
-  );
+  return <span class="face" style={{ background: player.color }} data-initial={initial} aria-hidden="true" />;
 }
 
 export function PeopleButton({ client, pressed, onClick }: { client: Client; pressed: boolean; onClick(): void }) {

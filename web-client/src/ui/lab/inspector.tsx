@@ -1,0 +1,40 @@
+import type { Client } from "../../client/client.ts";
+import type { BodyEdit, BodyMeasures } from "../../generated/protocol.ts";
+import { Entry } from "../widgets.tsx";
+import { figure } from "./plot.tsx";
+
+interface InspectorProps {
+  client: Client;
+  body: BodyMeasures;
+  report(error: { message: string }): void;
+}
+
+/** The server's own figures for one body, each of which can be typed over. */
+export function Inspector({ client, body, report }: InspectorProps) {
+  const { id, position, velocity } = body.state;
+  const fields: [string, number, (value: number) => Omit<BodyEdit, "id">][] = [
+    ["Mass, kg", body.mass, (mass) => ({ mass })],
+    ["Velocity x, m/s", velocity[0], (x) => ({ velocity: [x, velocity[1]] })],
+    ["Velocity y, m/s", velocity[1], (y) => ({ velocity: [velocity[0], y] })],
+    ["Spin, rad/s", body.state.spin, (spin) => ({ spin })],
+    ["x, m", position[0], (x) => ({ position: [x, position[1]] })],
+    ["y, m", position[1], (y) => ({ position: [position[0], y] })],
+    ["Restitution", body.restitution, (restitution) => ({ restitution })],
+    ["Friction", body.friction, (friction) => ({ friction })],
+  ];
+
+  function edit(typed: string, change: (value: number) => Omit<BodyEdit, "id">): void {
+    // Much of the world writes a decimal comma.
+    const value = Number(typed.replace(",", ".").replace("−", "-"));
+    if (typed.trim() && Number.isFinite(value)) client.send({ type: "edit", id, ...change(value) });
+    else report({ message: `“${typed}” is not a number` });
+  }
+
+  return (
+    <div class="inspector">
+      {fields.map(([label, value, change]) => (
+        <Entry key={`${id} ${label}`} label={label} value={figure(value)} onChange={(typed) => edit(typed, change)} />
+      ))}
+    </div>
+  );
+}

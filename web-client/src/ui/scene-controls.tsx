@@ -1,0 +1,61 @@
+import type { Client } from "../client/client.ts";
+import { propsOf } from "../motion/picture.ts";
+import { textBitmap } from "../paint/text-bitmap.ts";
+import { MAX_MESSAGE_LENGTH } from "./shells.ts";
+import { Slider } from "./widgets.tsx";
+
+/** Dots: the height of a word's letters, and the most across. */
+const WORD_HEIGHT = 34;
+const WORD_WIDTH = 220;
+
+/** The controls that a room's own parts call for: a word for its dots, and the strength of its weather. */
+export function SceneControls({ client }: { client: Client }) {
+  const { frame, room } = client;
+  if (!frame || !room) return null;
+  const weather = propsOf(frame.props, "weather").at(0)?.[1];
+  const maySpell = propsOf(frame.props, "dots").length > 0 && client.may("build") && (room.host || room.messages);
+
+  function spell(event: SubmitEvent): void {
+    event.preventDefault();
+    const word = String(new FormData(event.currentTarget as HTMLFormElement).get("word")).trim();
+    if (word) client.send({ type: "spell", rows: textBitmap(word, WORD_HEIGHT, WORD_WIDTH) });
+  }
+
+  return (
+    <>
+      {maySpell && (
+        <form class="options card" onSubmit={spell}>
+          <input
+            name="word"
+            aria-label="Word"
+            placeholder="Type a word"
+            dir="auto"
+            autoComplete="off"
+            maxLength={MAX_MESSAGE_LENGTH}
+          />
+          <button type="submit" class="button">
+            Spell
+          </button>
+        </form>
+      )}
+      {(["rain", "snow"] as const).map((kind) => {
+        const strength = weather?.[kind];
+        return (
+          strength != null &&
+          client.may("play") && (
+            <div key={kind} class="options card">
+              <Slider
+                label={kind === "rain" ? "Rain" : "Snow"}
+                min={0}
+                max={1}
+                step={0.05}
+                value={strength}
+                onChange={(to) => client.send({ type: "weather", [kind]: to })}
+              />
+            </div>
+          )
+        );
+      })}
+    </>
+  );
+}
