@@ -1,4 +1,5 @@
 // What a person does in a room, in the world's coordinates, with real input events.
+import { setTimeout } from "node:timers/promises";
 
 export const toScreen = (page, point) => page.evaluate((at) => window.ballroom.toScreen(at), point);
 
@@ -32,4 +33,29 @@ export async function fingers(page) {
       type: `touch${phase}`,
       touchPoints: points.map(([x, y], id) => ({ x, y, id })),
     });
+}
+
+/** Throws at a steady `speed` in metres a second. The events carry their own times, so a busy machine changes nothing. */
+export async function flick(page, from, to, speed) {
+  const session = await page.context().newCDPSession(page);
+  const [start, end] = [await toScreen(page, from), await toScreen(page, to)];
+  const seconds = Math.hypot(to[0] - from[0], to[1] - from[1]) / speed;
+  const began = Date.now() / 1000;
+  const send = async (type, share) => {
+    const timestamp = began + share * seconds;
+    await setTimeout(Math.max(0, timestamp * 1000 - Date.now()));
+    const [x, y] = [0, 1].map((axis) => start[axis] + (end[axis] - start[axis]) * share);
+    await session.send("Input.dispatchMouseEvent", {
+      type,
+      x,
+      y,
+      timestamp,
+      button: "left",
+      buttons: 1,
+      clickCount: 1,
+    });
+  };
+  await send("mousePressed", 0);
+  for (let step = 1; step <= 10; step++) await send("mouseMoved", step / 10);
+  await send("mouseReleased", 1);
 }

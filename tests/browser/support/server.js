@@ -12,7 +12,7 @@ export async function startServer(...flags) {
   const listen = flags.includes("--listen") ? [] : ["--listen", "127.0.0.1:0"];
   const child = spawn(BINARY, ["serve", ...listen, ...flags], {
     stdio: ["ignore", "pipe", "inherit"],
-    env: { RUST_LOG: "warn", ...process.env },
+    env: { BALLROOM_LOG_LEVEL: "warn", ...process.env },
   });
   const kill = () => child.kill("SIGKILL");
   process.once("exit", kill);

@@ -1,0 +1,207 @@
+// Faults that viewers of this kind are known for.
+import assert from "node:assert/strict";
+import { it } from "node:test";
+import { PHONE } from "./support/browser.js";
+import { button, drawnProps, noteCommands } from "./support/observe.js";
+import { drawnBodies, fingers, hold, toScreen } from "./support/play.js";
+import { ball, space } from "./support/scenes.js";
+import { assertNear, suiteWithAndWithoutWebGl, until } from "./support/suite.js";
+
+const heldIds = async (page) => (await drawnProps(page, "hand")).flatMap(({ holding }) => holding?.body ?? []);
+
+const setHidden = (page, hidden) =>
+  page.evaluate((value) => {
+    Object.defineProperty(document, "hidden", { value, configurable: true });
+    document.dispatchEvent(new Event("visibilitychange"));
+  }, hidden);
+
+/** Runs in the page: keeps the next frames as they arrive, and returns a function that plays them on a screen. */
+async function record(count) {
+  const { client, timeline } = window.ballroom;
+  const arrivals = [];
+  await new Promise((resolve) =>
+    client.frames.listen((frame) =>
+      arrivals.length < count ? arrivals.push({ frame, at: performance.now() }) : resolve(),
+    ),
+  );
+  return (hertz) => {
+    const [screen, waiting, pictures] = [new timeline.constructor(), [...arrivals], []];
+    for (let refresh = 1; waiting.length > 0; refresh++) {
+      const now = arrivals[0].at + (refresh * 1000) / hertz;
+      for (; waiting[0]?.at <= now; waiting.shift()) screen.add(waiting[0].frame, waiting[0].at);
+      pictures.push(screen.pictureAt(now));
+    }
+    return pictures;
+  };
+}
+
+suiteWithAndWithoutWebGl("known faults", (world) => {
+  const spinner = space([ball([2, 4], { velocity: [30, 0], spin: 25 })], {
+    size: [12, 8],
+    boundary: "wrap",
+    snapshot_rate: 30,
+  });
+
+  it("a wrap draws no streak across the room, and a full turn no backward spin", async () => {
+    const page = await world.open((await world.server.room(spinner)).url);
+    const play = await page.evaluateHandle(record, 40);
+    const poses = await play.evaluate((at) => at(1000).map(({ x, angle }) => [x[0], angle[0]]));
+    const steps = poses.slice(1).map(([x, angle], i) => [x - poses[i][0], Math.sin(angle - poses[i][1])]);
+    // A clock that is corrected after a stall may step back a little, and then the two go back together.
+    const wraps = steps.filter(([moved]) => moved < -9);
+    assert.ok(wraps.length >= 2, "it wrapped");
+    assert.ok(
+      steps.filter(([moved]) => moved < -0.01 && moved >= -9).length <= 2,
+      "it never slid back across the room",
+    );
+    assert.ok(
+      steps.every(([moved, turned]) => moved <= 0 || moved > 1 || turned > -0.01),
+      "it always turned forwards",
+    );
+  });
+
+  it("screens at 30, 60 and 144 Hz show the same picture at the same time", async () => {
+    const room = await world.server.room(spinner);
+    const page = await world.open(room.url);
+    await room.command({ type: "firework", at: [6, 5] });
+    const play = await page.evaluateHandle(record, 50);
+    const [slow, usual, fast] = await play.evaluate((at) =>
+      [30, 60, 144].map((hertz) => {
+        const { renderer, trails, canvas } = window.ballroom;
+        const shared = at(hertz).filter((_, i) => (i + 1) % (hertz / 2) === 0);
+        return shared.slice(0, 3).map((picture) => {
+          renderer.paint(picture, trails);
+          return canvas.toDataURL("image/jpeg");
+        });
+      }),
+    );
+    assert.equal(new Set(slow).size, 3, "the picture changes with time");
+    assert.ok(slow.every((picture, i) => picture === usual[i] && picture === fast[i]));
+  });
+
+  it("a hidden tab takes no bytes, and comes back to the present with no backlog of fireworks", async () => {
+    const room = await world.server.room(space([ball([4, 4], { velocity: [3, 1], restitution: 1 })]));
+    const page = await world.open(room.url);
+    const client = () =>
+      page.evaluate(() => ({
+        ...window.ballroom.client.welcome,
+        status: window.ballroom.client.status,
+        bytes: window.ballroom.client.bytesReceived,
+      }));
+    await setHidden(page, true);
+    await until(async () => (await client()).status === "asleep");
+    const asleep = await client();
+    await room.command({ type: "firework", at: [16, 4] });
+    await room.command({ type: "pause" });
+    // Stepping by hand lets the firework's whole life pass in less time than waiting would.
+    for (let batch = 0; batch < 10; batch++)
+      await Promise.all(Array.from({ length: 38 }, () => room.command({ type: "step" })));
+    await room.command({ type: "resume" });
+    assert.deepEqual(await client(), asleep);
+
+    const { tick } = await room.state();
+    const firstFrame = page.evaluate(
+      () => new Promise((resolve) => window.ballroom.client.frames.listen((frame) => resolve(frame.tick))),
+    );
+    await setHidden(page, false);
+    assert.ok((await firstFrame) >= tick - 2);
+    await page.waitForFunction((present) => window.ballroom.picture.tick > present, tick);
+    assert.deepEqual(await drawnProps(page, "firework"), []);
+    assert.equal((await client()).player, asleep.player);
+  });
+
+  for (const deviceScaleFactor of [1, 1.25, 3]) {
+    it(`a touch takes the ball under it at pixel ratio ${deviceScaleFactor}, and after rotating or scrolling`, async () => {
+      const row = [12, 14, 16, 18, 20].map((x) => ball([x, 9], { shape: { circle: 0.9 } }));
+      const page = await world.open((await world.server.room(space(row))).url, { ...PHONE, deviceScaleFactor });
+      const touch = await fingers(page);
+      const take = async (index) => {
+        const { id, position } = (await drawnBodies(page))[index];
+        await touch("Start", await toScreen(page, position));
+        await until(async () => (await heldIds(page)).includes(id));
+        await touch("Cancel");
+      };
+      await take(1);
+      await page.setViewportSize({ width: 740, height: 360 });
+      await page.waitForFunction(
+        (width) => window.ballroom.canvas.width === width,
+        Math.round(740 * deviceScaleFactor),
+      );
+      await take(3);
+      await page.evaluate(() => {
+        Object.assign(document.querySelector(".viewer").style, {
+          position: "relative",
+          height: "360px",
+          margin: "300px 0",
+        });
+        scrollTo(0, 260);
+      });
+      await take(4);
+    });
+  }
+
+  it("letting go outside the window, or a cancelled touch, releases exactly once", async () => {
+    const page = await world.open((await world.server.room(space([ball([4, 9]), ball([20, 4])]))).url, {
+      hasTouch: true,
+    });
+    const sent = await noteCommands(page);
+    await hold(page, [4, 9], [6, 9]);
+    await page.mouse.move(-200, 300);
+    await until(async () => (await heldIds(page)).length === 1);
+    await page.mouse.up();
+    await until(async () => (await heldIds(page)).length === 0);
+    assert.equal((await sent("release")).length, 1);
+
+    const touch = await fingers(page);
+    await touch("Start", await toScreen(page, [20, 4]));
+    await until(async () => (await heldIds(page)).length === 1);
+    await touch("Cancel");
+    await until(async () => (await heldIds(page)).length === 0);
+    assert.equal((await sent("release")).length, 2);
+    assert.deepEqual(await sent("tap"), []);
+  });
+
+  it("keys work by position, are let go with the focus, and steer nothing while typing", async () => {
+    const page = await world.open((await world.server.room("ships")).url);
+    const sent = await noteCommands(page);
+    const held = async () => (await sent("keys")).map(({ down }) => down);
+    // On AZERTY, the key in QWERTY's W position types a z.
+    const session = await page.context().newCDPSession(page);
+    await session.send("Input.dispatchKeyEvent", { type: "keyDown", code: "KeyW", key: "z" });
+    assert.deepEqual(await held(), [["up"]]);
+    await page.evaluate(() => window.dispatchEvent(new Event("blur")));
+    assert.deepEqual(await held(), [["up"], []]);
+
+    await page.getByRole("button", { name: "People" }).click();
+    await page.getByLabel("Your name").pressSequentially("wasd ");
+    assert.equal((await held()).length, 2);
+  });
+
+  it("a swipe over the room throws the ball and leaves the page still", async () => {
+    const room = await world.server.room(space([ball([16, 3])]));
+    const page = await world.open(room.url, PHONE);
+    await page.evaluate(() =>
+      Object.assign(document.querySelector(".viewer").style, {
+        position: "relative",
+        height: "740px",
+        marginBottom: "900px",
+      }),
+    );
+    const touch = await fingers(page);
+    await touch("Start", await toScreen(page, [16, 3]));
+    for (const y of [5, 7, 9, 11]) await touch("Move", await toScreen(page, [16, y]));
+    await until(async () => (await room.state()).bodies[0].position[1] > 10);
+    await touch("End");
+    assertNear(await page.evaluate(() => scrollY), 0, 0);
+  });
+
+  it("a touch screen gets buttons for the scene's controls", async () => {
+    const page = await world.open((await world.server.room("ships")).url, PHONE);
+    const sent = await noteCommands(page);
+    await button(page, "Up").tap();
+    assert.deepEqual(
+      (await sent("keys")).map(({ down }) => down),
+      [["up"], []],
+    );
+  });
+});

@@ -1,0 +1,145 @@
+import assert from "node:assert/strict";
+import { it } from "node:test";
+import { button, colorAt, drawnProps, greenPixels, sees } from "./support/observe.js";
+import { drawnBodies, flick, hold, hover, tap } from "./support/play.js";
+import { startRelay } from "./support/relay.js";
+import { ball, space } from "./support/scenes.js";
+import { assertNear, suite, suiteWithAndWithoutWebGl, until } from "./support/suite.js";
+
+suiteWithAndWithoutWebGl("a shared room", (world) => {
+  it("shows one page's throw on another, and a firework sent by HTTP on both", async () => {
+    const room = await world.server.room(space([ball([4, 4])]));
+    const [thrower, watcher] = await Promise.all([world.open(room.url), world.open(room.url)]);
+    await flick(thrower, [4, 4], [7, 4], 10);
+    await until(async () => (await drawnBodies(watcher))[0].position[0] > 15);
+    const [{ velocity }] = (await room.state()).bodies;
+    assertNear(velocity, [10, 0], 0.5);
+
+    await room.command({ type: "clear" });
+    for (const page of [thrower, watcher]) await until(async () => (await greenPixels(page)) === 0);
+    await room.command({ type: "firework", at: [16, 12], shell: "willow", color: "#00ff00" });
+    await room.command({ type: "firework", at: [16, 12], shell: "peony", color: "#00ff00", delay: 1 });
+    await Promise.all([thrower, watcher].map((page) => until(async () => (await greenPixels(page)) > 1000)));
+  });
+
+  it("draws each ball of a crowd in its place and colour", async () => {
+    const colors = ["#ff0000", "#00ff00", "#0000ff"];
+    const place = (i) => [1 + (i % 50) * 0.6, 1 + Math.floor(i / 50) * 0.6];
+    const crowd = Array.from({ length: 1200 }, (_, i) =>
+      ball(place(i), { shape: { circle: 0.2 }, color: colors[i % 3] }),
+    );
+    const page = await world.open((await world.server.room(space(crowd))).url, { deviceScaleFactor: 1.25 });
+    assert.equal(await page.evaluate(() => window.ballroom.renderer.packed.name), world.webgl ? "WebGL" : "ImageData");
+    for (const i of [0, 49, 602, 1199])
+      assert.deepEqual(
+        await colorAt(page, place(i)),
+        [0, 1, 2].map((channel) => (channel === i % 3 ? 255 : 0)),
+      );
+    assert.ok(Math.max(...(await colorAt(page, [1.3, 1.3]))) < 150, "the gap between balls shows the sky");
+  });
+});
+
+suite("the way into a room", (world) => {
+  it("drops a newcomer at / into main, with a hint, and a tap on the sky launches a rocket", async () => {
+    const page = await world.open(world.server.base);
+    const [{ hint, size }] = await drawnProps(page, "stage");
+    await sees(page, hint);
+    await tap(page, [size[0] / 2, size[1] * 0.88]);
+    await until(async () => (await drawnProps(page, "firework")).some(({ by }) => by));
+  });
+
+  it("keeps a path prefix in the page, its assets, the socket, the API and the link", async (test) => {
+    const relay = await startRelay(test, world.server, { prefix: "/lab/physics" });
+    const page = await world.open(`${relay.base}/`);
+    await button(page, "Scenes").click();
+    await page.getByRole("dialog").getByRole("listitem").nth(1).click();
+    await page.waitForURL(`${relay.base}/r/*`);
+    await button(page, "Share").click();
+    assert.equal(await page.getByLabel("Link", { exact: true }).inputValue(), page.url());
+    await world.open(`${page.url()}/remote`);
+  });
+
+  it("says so when the link goes silent, lets go of the ball, and comes back as the same player", async (test) => {
+    const relay = await startRelay(test, world.server);
+    const room = await world.server.room(space([ball([4, 4])]));
+    const [page, friend] = await Promise.all([world.open(`${relay.base}/r/${room.id}`), world.open(room.url)]);
+    const player = () => page.evaluate(() => window.ballroom.client.welcome.player);
+    const isHeld = async () => (await drawnProps(friend, "hand")).some(({ holding }) => holding);
+    const before = await player();
+    await hold(page, [4, 4], [6, 6]);
+    await until(isHeld);
+    relay.isDown = true;
+    await sees(page, "Reconnecting");
+    await until(async () => !(await isHeld()));
+    relay.isDown = false;
+    await page.getByText("Reconnecting").waitFor({ state: "detached" });
+    assert.equal(await player(), before);
+  });
+
+  it("shows one's own drag before the server has heard of it, and blends the throw back with no jump", async (test) => {
+    const relay = await startRelay(test, world.server, { roundTripMs: 150 });
+    const room = await world.server.room(space([ball([4, 9])], { size: [200, 100] }));
+    await room.command({
+      type: "edit",
+      id: (await room.state()).bodies[0].id,
+      shape: { circle: 4 },
+      position: [20, 50],
+    });
+    const page = await world.open(`${relay.base}/r/${room.id}`);
+    await page.evaluate(() => {
+      const { drawn, client, canvas } = window.ballroom;
+      window.path = [];
+      canvas.addEventListener("pointermove", ({ buttons }) => buttons && window.path.push("moved"));
+      drawn.listen(({ x, tick }) => window.path.push({ drawn: x[0], server: client.frame.x[0], seconds: tick / 60 }));
+    });
+    await hold(page, [20, 50]);
+    await hover(page, [26, 50]);
+    await until(async () => (await room.state()).bodies[0].position[0] > 25.9);
+    await page.mouse.up();
+    const dragged = await page.evaluate(() => window.path.splice(0));
+    assertNear(dragged[dragged.indexOf("moved") + 1].drawn, 26, 0.3);
+
+    const speed = 30;
+    await flick(page, [26, 50], [38, 50], speed);
+    await page.evaluate(() => window.path.splice(0));
+    await until(async () => (await drawnBodies(page))[0].position[0] > 110);
+    const flight = (await page.evaluate(() => window.path)).filter((entry) => entry !== "moved");
+    for (const [i, { drawn, seconds }] of flight.slice(1).entries()) {
+      const [moved, took] = [drawn - flight[i].drawn, seconds - flight[i].seconds];
+      assert.ok(moved > -1 && moved < 2 * speed * took + 1, `it moved ${moved} m in ${took} s`);
+    }
+    assertNear(flight.at(-1).drawn, flight.at(-1).server, speed / 3);
+  });
+});
+
+suite(
+  "a refusal",
+  (world) => {
+    it("of a room that does not exist is a sentence, with a way out", async () => {
+      const page = await world.open(`${world.server.base}/r/nowhere`, { joined: false, expectedErrors: /404/ });
+      await sees(page, /no room|no such room/i);
+      await button(page, "Go to the main room").click();
+      await page.locator("[data-ready]").waitFor();
+    });
+
+    it("of a full room is a sentence", async () => {
+      const room = await world.server.room(space([]));
+      await world.open(room.url);
+      await sees(await world.open(room.url, { joined: false }), "Room full");
+    });
+
+    it("of a newer server asks for a reload", async () => {
+      const room = await world.server.room(space([]));
+      const prepare = (page) =>
+        page.routeWebSocket(/ws/, (socket) =>
+          socket.connectToServer().onMessage((bytes) => {
+            const version = bytes.indexOf("protocol");
+            if (version >= 0) bytes[version + "protocol".length]++;
+            socket.send(bytes);
+          }),
+        );
+      await sees(await world.open(room.url, { prepare, joined: false }), "The server is newer than this page");
+    });
+  },
+  { flags: ["--max-room-clients", "1"] },
+);
