@@ -5,7 +5,7 @@ mod touch;
 
 use std::sync::Arc;
 
-use ballroom_physics::{BodyHandle, BodySpec, Filter, Kind, MAX_SPEED, MAX_SPIN, Mass, Material, Pose, State};
+use ballroom_physics::{BodyHandle, BodySpec, Filter, Kind, Mass, Material, Pose, State};
 use ballroom_protocol::{
     BodyId, Color, PlayerId,
     event::Event,
@@ -18,7 +18,7 @@ pub(crate) use self::{
     table::{Bodies, Record},
     touch::FASTEST_THROW,
 };
-use crate::{Invalid, Refusal, boundaries::AreaId, check::values::nameable, driving, room::Room, shapes};
+use crate::{Invalid, Refusal, boundaries::AreaId, driving, room::Room, shapes};
 
 impl Room {
     pub(crate) fn check_space_for(&self, body: &Body) -> Result<(), Refusal> {
@@ -139,24 +139,6 @@ impl Room {
         let State { position, angle, velocity, spin } = self.engine.state(record.handle);
         let name = record.body.name.clone();
         BodyState { id: record.id, name, position: position.into(), angle, velocity: velocity.into(), spin }
-    }
-
-    /// A body as it is now, as a scene would describe it.
-    pub(crate) fn export_body(&self, record: &Record) -> Body {
-        let State { position, angle, velocity, spin } = self.engine.state(record.handle);
-        let (velocity, spin) = (velocity.clamp_length_max(MAX_SPEED), spin.clamp(-MAX_SPIN, MAX_SPIN));
-        let mut body =
-            Body { position: nameable(position), angle, velocity: velocity.into(), spin, ..Body::clone(&record.body) };
-        if let Some(script) = self.scripts.get(&record.id) {
-            script.export(&record.body, &mut body);
-        }
-        if body.region.is_none() && self.areas.of(&body) != Ok(record.area) {
-            body.region = Some(self.areas.name(record.area).to_owned());
-        }
-        if self.may_restart(record) {
-            body.start = Some(Box::new(start_of(&record.body)));
-        }
-        body
     }
 
     fn spec(&self, id: BodyId, body: &Body, area: AreaId) -> Result<BodySpec, Invalid> {

@@ -78,6 +78,11 @@ impl Areas {
         self.pens[id.0 as usize]
     }
 
+    /// Whether the area sends the bodies that leave it back to their start.
+    pub(crate) fn restarts(&self, id: AreaId) -> bool {
+        self.get(id).boundary == Boundary::Respawn && self.get(id).nozzle.is_none()
+    }
+
     pub(crate) fn regions(&self) -> &[Region] {
         &self.all[1..]
     }
@@ -133,12 +138,6 @@ impl Room {
         let Start { position, angle, velocity, spin } = start_of(&body);
         self.teleport(id, State { position: position.into(), angle, velocity: velocity.into(), spin });
         self.start_movers(id, &Body { position, angle, clock: 0.0, ..Body::clone(&body) });
-    }
-
-    /// Whether anything in the scene can send a body back to its start.
-    pub(crate) fn may_restart(&self, record: &Record) -> bool {
-        let area = self.areas.get(record.area);
-        area.boundary == Boundary::Respawn && area.nozzle.is_none() || self.watched.respawns.includes(&record.body)
     }
 
     fn spout(&mut self, id: BodyId, nozzle: Nozzle) {

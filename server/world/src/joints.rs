@@ -11,7 +11,7 @@ use ballroom_physics::{Bounds, JointHandle, Pose, Shape, State, overlap};
 use ballroom_protocol::{
     BodyId, PlayerId, PropId,
     prop::Prop,
-    scene::{BodyRef, Joint, Scene},
+    scene::{BodyRef, Scene},
 };
 use glam::Vec2;
 
@@ -33,8 +33,8 @@ impl Joints {
         self.links.len()
     }
 
-    fn iter(&self) -> impl Iterator<Item = (PropId, &Link)> {
-        self.links.iter().map(|(&id, (link, _))| (id, link))
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &Link> {
+        self.links.values().map(|(link, _)| link)
     }
 
     pub(crate) fn handles(&self) -> impl Iterator<Item = JointHandle> {
@@ -42,11 +42,11 @@ impl Joints {
     }
 
     pub(crate) fn of(&self, body: BodyId) -> impl Iterator<Item = &Link> {
-        self.iter().map(|(_, link)| link).filter(move |link| link.bodies().any(|end| end == body))
+        self.iter().filter(move |link| link.bodies().any(|end| end == body))
     }
 
     pub(crate) fn owned_by(&self, player: PlayerId) -> usize {
-        self.iter().filter(|(_, link)| link.owner == Some(player)).count()
+        self.iter().filter(|link| link.owner == Some(player)).count()
     }
 }
 
@@ -82,7 +82,7 @@ impl Room {
     /// The engine takes a joint to be at rest when it is added. One that is not, such as a saved wheel under load,
     /// is added with a body moved back to its rest for the moment.
     fn join_in_engine(&mut self, link: &Link) -> JointHandle {
-        let [a, b] = link.points(self);
+        let [a, b] = link.points(link.poses(self));
         let (end, shift) = if link.ends[1].body.is_some() { (1, a - b) } else { (0, b - a) };
         let Some(handle) = self.handle(link.ends[end].body).filter(|_| !link.spans_a_gap() && shift.length() > 1e-4)
         else {
@@ -113,7 +113,7 @@ impl Room {
     }
 
     pub(crate) fn remove_links(&mut self, goes: impl Fn(&Link) -> bool) {
-        for id in self.joints.iter().filter(|(_, link)| goes(link)).map(|(id, _)| id).collect::<Vec<_>>() {
+        for id in self.joints.iter().filter(|link| goes(link)).map(|link| link.id).collect::<Vec<_>>() {
             self.remove_link(id);
         }
     }
@@ -128,33 +128,18 @@ impl Room {
         let (stroke, stroke_pose) = line([from, to]);
         let reach = Bounds::new(from, to).grown(2.0 * blade);
         let is_crossed = |link: &Link| {
-            let [a, b] = link.points(self);
+            let [a, b] = link.points(link.poses(self));
             Bounds::new(a, b).intersects(reach) && {
                 let (shape, pose) = line([a, b]);
                 overlap(&stroke, stroke_pose, &shape, pose).is_some()
             }
         };
-        self.joints.iter().filter(|(_, link)| is_crossed(link)).map(|(id, link)| (id, link.owner)).collect()
+        self.joints.iter().filter(|link| is_crossed(link)).map(|link| (link.id, link.owner)).collect()
     }
 
     pub(crate) fn step_motors(&mut self) {
         for (link, handle) in self.joints.keyed.iter().map(|id| &self.joints.links[id]) {
             self.engine.set_motor(*handle, link.motor().map(|motor| link::drive(motor, self.players.keys)));
         }
-    }
-
-    /// All but those that hold an avatar.
-    pub(crate) fn lasting_joints(&self) -> impl Iterator<Item = &Link> {
-        let lasts = |body| self.bodies.get(body).is_some_and(|record| record.avatar_of.is_none());
-        self.joints.iter().map(|(_, link)| link).filter(move |link| link.bodies().all(lasts))
-    }
-
-    pub(crate) fn export_joints(&self) -> Vec<Joint> {
-        let exported: Vec<BodyId> = self.bodies.lasting().map(|record| record.id).collect();
-        let refer_to = |id| match self.bodies.get(id).and_then(|record| record.body.name.clone()) {
-            Some(name) => BodyRef::Name(name),
-            None => BodyRef::Index(exported.partition_point(|&other| other < id) as u32),
-        };
-        self.lasting_joints().map(|link| link.export(self, refer_to)).collect()
     }
 }

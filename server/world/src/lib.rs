@@ -41,6 +41,7 @@ mod room;
 mod save;
 mod shapes;
 mod stage;
+mod still;
 mod world;
 
 use ballroom_physics::TICK;
@@ -50,6 +51,7 @@ pub use error::{Invalid, Refusal};
 pub use file::{SceneError, load_scene, parse_scene};
 pub use limits::Limits;
 pub use save::Save;
+pub use still::Still;
 pub use world::{Setup, World};
 
 /// Steps in one second of a room's time.

@@ -146,13 +146,4 @@ impl Room {
             }
         }
     }
-
-    pub(crate) fn export(&self) -> Scene {
-        let mut scene = self.stage.export();
-        scene.regions = self.areas.regions().to_vec();
-        scene.bodies = self.bodies.lasting().map(|record| self.export_body(record)).collect();
-        scene.joints = self.export_joints();
-        scene.fireworks = self.fireworks.settings.clone();
-        scene
-    }
 }

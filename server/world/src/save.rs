@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use ballroom_protocol::{BodyId, PlayerId, prop::FireworkProp, scene::Scene};
 use serde::{Deserialize, Serialize};
 
-use crate::{Invalid, Limits, Setup, World, check, room::Room};
+use crate::{Invalid, Limits, Setup, Still, World, check, room::Room};
 
 /// The newest format that this release writes and reads.
 const VERSION: u32 = 1;
@@ -26,22 +26,28 @@ pub struct Save {
     rockets: Vec<FireworkProp>,
 }
 
-impl World {
+impl Still {
     /// Everything that outlasts a restart.
     pub fn save(&self) -> Save {
-        let room = &self.room;
-        let joint_owners = room.lasting_joints().enumerate().filter_map(|(index, link)| Some((index, link.owner?)));
+        let joint_owners = self.lasting_links().enumerate().filter_map(|(index, link)| Some((index, link.owner?)));
         Save {
             version: VERSION,
             scene: self.to_scene(),
-            ids: room.bodies.lasting().map(|record| record.id).collect(),
-            next_id: room.bodies.next_id,
-            tick: room.tick,
-            random: room.random.state(),
-            body_owners: room.bodies.lasting().filter_map(|record| Some((record.id, record.owner?))).collect(),
+            ids: self.bodies.lasting().map(|record| record.id).collect(),
+            next_id: self.bodies.next_id,
+            tick: self.tick,
+            random: self.random,
+            body_owners: self.bodies.lasting().filter_map(|record| Some((record.id, record.owner?))).collect(),
             joint_owners: joint_owners.collect(),
-            rockets: room.fireworks.rockets().cloned().collect(),
+            rockets: self.rockets.clone(),
         }
+    }
+}
+
+impl World {
+    /// Everything that outlasts a restart. For a large room, take a [`World::still`] and save that on another thread.
+    pub fn save(&self) -> Save {
+        self.still().save()
     }
 
     /// Opens a save, with nobody in it. `limits` apply to what is added later, so lowering them loses nothing.

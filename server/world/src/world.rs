@@ -122,13 +122,6 @@ impl World {
         self.room.bodies.named(name)
     }
 
-    /// The room as it is now, without the players and their avatars.
-    pub fn to_scene(&self) -> Scene {
-        let mut scene = self.room.export();
-        self.effects.iter().for_each(|effect| effect.export(&self.room, &mut scene));
-        scene
-    }
-
     /// A digest of the state. Two worlds that have gone the same way have the same one.
     pub fn hash(&self) -> u64 {
         let mut hasher = DefaultHasher::new();

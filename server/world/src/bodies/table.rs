@@ -30,6 +30,11 @@ impl Record {
         !self.body.fixed && self.body.movers.is_empty()
     }
 
+    /// Whether it is part of the scene, unlike an avatar, which comes and goes with its player.
+    pub(crate) fn lasts(&self) -> bool {
+        self.avatar_of.is_none()
+    }
+
     pub(crate) fn is_called(&self, word: &str) -> bool {
         self.body.name.as_deref() == Some(word) || self.body.tag.as_deref() == Some(word)
     }
@@ -71,9 +76,8 @@ impl Bodies {
         &self.records
     }
 
-    /// All but the avatars, which come and go with their players.
     pub(crate) fn lasting(&self) -> impl Iterator<Item = &Record> {
-        self.records.iter().filter(|record| record.avatar_of.is_none())
+        self.records.iter().filter(|record| record.lasts())
     }
 
     pub(crate) fn get(&self, id: BodyId) -> Option<&Record> {
@@ -92,7 +96,7 @@ impl Bodies {
         self.vertices
     }
 
-    fn place(&self, id: BodyId) -> Option<usize> {
+    pub(crate) fn place(&self, id: BodyId) -> Option<usize> {
         self.ids.binary_search(&id).ok()
     }
 

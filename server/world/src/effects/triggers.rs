@@ -120,11 +120,6 @@ impl Triggers {
 impl Effect for Triggers {
     fn export(&self, _: &Room, scene: &mut Scene) {
         scene.triggers = self.rules.to_vec();
-        let mut absent: BTreeSet<&String> = self.rules.iter().flat_map(words_in).collect();
-        for word in scene.bodies.iter().flat_map(|body| [&body.name, &body.tag]).flatten() {
-            absent.remove(word);
-        }
-        scene.absent = absent.into_iter().cloned().collect();
         scene.counters = self.counters.iter().map(|(counter, _)| counter.clone()).collect();
     }
 
@@ -146,6 +141,15 @@ impl Effect for Triggers {
     fn hash(&self, hasher: &mut DefaultHasher) {
         self.counters.iter().for_each(|(counter, _)| counter.value.hash(hasher));
     }
+}
+
+/// The names and tags that a scene's triggers use, and none of its bodies has.
+pub(crate) fn absent_words(scene: &Scene) -> Vec<String> {
+    let mut absent: BTreeSet<&String> = scene.triggers.iter().flat_map(words_in).collect();
+    for word in scene.bodies.iter().flat_map(|body| [&body.name, &body.tag]).flatten() {
+        absent.remove(word);
+    }
+    absent.into_iter().cloned().collect()
 }
 
 /// The names and tags that a rule uses.

@@ -69,19 +69,23 @@ impl Link {
         self.joint.motor.as_ref()
     }
 
-    /// Where its ends are now.
-    pub(super) fn points(&self, room: &Room) -> [Vec2; 2] {
-        self.ends.map(|end| room.pose(end.body).to_world(end.at.into()))
+    /// The body at each end, or none for the ground.
+    pub(crate) fn ends(&self) -> [Option<BodyId>; 2] {
+        self.ends.map(|end| end.body)
     }
 
-    fn poses(&self, room: &Room) -> [Pose; 2] {
-        self.ends.map(|end| room.pose(end.body))
+    pub(super) fn poses(&self, room: &Room) -> [Pose; 2] {
+        self.ends().map(|body| room.pose(body))
+    }
+
+    /// Where its ends are when its bodies are in these poses.
+    pub(super) fn points(&self, poses: [Pose; 2]) -> [Vec2; 2] {
+        [0, 1].map(|end| poses[end].to_world(self.ends[end].at.into()))
     }
 
     /// Its limits, with a hinge's counted from the present angle.
-    fn limits(&self, room: &Room) -> Option<[f32; 2]> {
+    fn limits(&self, [a, b]: [Pose; 2]) -> Option<[f32; 2]> {
         let limits = self.joint.limits?;
-        let [a, b] = self.poses(room);
         if self.joint.kind != JointKind::Hinge {
             return Some(limits);
         }
@@ -90,13 +94,13 @@ impl Link {
         Some(limits.map(|limit| limit - turned + whole_turns * TAU))
     }
 
-    fn world_axis(&self, room: &Room) -> Vec2 {
-        Vec2::from_angle(self.poses(room)[0].angle).rotate(self.axis)
+    fn world_axis(&self, [a, _]: [Pose; 2]) -> Vec2 {
+        Vec2::from_angle(a.angle).rotate(self.axis)
     }
 
-    /// The joint as a scene would describe it now.
-    pub(super) fn export(&self, room: &Room, refer_to: impl Fn(BodyId) -> BodyRef) -> Joint {
-        let [anchor, anchor_b] = self.points(room);
+    /// The joint as a scene would describe it, with its bodies in these poses.
+    pub(crate) fn export(&self, poses: [Pose; 2], refer_to: impl Fn(BodyId) -> BodyRef) -> Joint {
+        let [anchor, anchor_b] = self.points(poses);
         let has_axis = matches!(self.joint.kind, JointKind::Slider | JointKind::Wheel);
         Joint {
             a: self.ends[0].body.map(&refer_to),
@@ -104,16 +108,17 @@ impl Link {
             anchor: Some(nameable(anchor)),
             anchor_b: (self.spans_a_gap() || anchor != anchor_b).then_some(nameable(anchor_b)),
             length: self.spans_a_gap().then_some(self.length),
-            axis: has_axis.then(|| self.world_axis(room).into()),
-            limits: self.limits(room),
+            axis: has_axis.then(|| self.world_axis(poses).into()),
+            limits: self.limits(poses),
             ..Joint::clone(&self.joint)
         }
     }
 
     /// The joint as the engine wants it. Unless it spans a gap, its ends must be together.
     pub(super) fn spec(&self, room: &Room) -> JointSpec {
-        let (anchors, length, axis) = (self.points(room), self.length, self.world_axis(room));
-        let (anchor, limits) = (anchors[0], self.limits(room));
+        let poses = self.poses(room);
+        let (anchors, length, axis) = (self.points(poses), self.length, self.world_axis(poses));
+        let (anchor, limits) = (anchors[0], self.limits(poses));
         let motor = self.motor().map(|motor| drive(motor, room.players.keys));
         let spring = |(hertz, damping_ratio)| Spring {
             stiffness: (self.joint.stiffness.map(Stiffness::Constant))
