@@ -64,7 +64,6 @@ suiteWithAndWithoutWebGl(
       await button(page, "Add").click();
       await button(page, "Green").click();
       await page.getByLabel("Size").fill("0.1");
-      await page.waitForFunction(() => document.querySelector("[type=range]").value === "0.1");
       await tap(page, [6, 12]);
       await button(page, "Box").click();
       await tap(page, [14, 12]);

@@ -76,6 +76,26 @@ suite("the way into a room", (world) => {
     assert.equal(await player(), before);
   });
 
+  it("is as close behind the server as before, two seconds after a stall", async () => {
+    const page = await world.open((await world.server.room(space([]))).url);
+    const lags = await page.evaluate(() =>
+      // A stalled server loses its ticks; a stalled link delivers them all at once.
+      [
+        (tick) => tick / 0.06 + (tick > 120 ? 3000 : 0),
+        (tick) => (tick > 120 ? Math.max(tick / 0.06, 5000) : tick / 0.06),
+      ].map((arrival) => {
+        const clock = new window.ballroom.timeline.clock.constructor();
+        const lagBy = [];
+        for (let tick = 0; arrival(tick) <= 7000; tick += 2) {
+          clock.arrived(tick, arrival(tick));
+          lagBy[tick] = tick - clock.tickAt(arrival(tick));
+        }
+        return [lagBy[120], lagBy.at(-1)];
+      }),
+    );
+    for (const [before, after] of lags) assertNear([before, after], [2.4, 2.4], 0.5);
+  });
+
   it("shows one's own drag before the server has heard of it, and blends the throw back with no jump", async (test) => {
     const relay = await startRelay(test, world.server, { roundTripMs: 150 });
     const room = await world.server.room(space([ball([4, 9])], { size: [200, 100] }));

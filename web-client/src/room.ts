@@ -60,6 +60,7 @@ export class Room implements RoomHandle {
     client.frames.listen((frame) => {
       this.timeline.add(frame, performance.now());
       this.trails.add(frame);
+      for (const [player, seq] of frame.applied) if (player === client.welcome?.player) this.lead.applied(seq);
     });
     client.changed.listen(() => {
       if (client.room) this.timeline.clock.setSpeed(client.room.paused ? 0 : client.room.speed, performance.now());

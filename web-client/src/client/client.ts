@@ -83,9 +83,10 @@ export class Client {
     return this.room !== undefined && (this.room.host || this.room.guests === "build" || this.room.guests === needed);
   }
 
-  /** Sends a command and does not wait. A refusal comes through `errors`. */
-  send(command: Command): void {
-    this.link.send({ ...command, seq: this.nextSeq++ });
+  /** Sends a command and does not wait. A refusal comes through `errors`. Returns its `seq`. */
+  send(command: Command): number {
+    this.link.send({ ...command, seq: this.nextSeq });
+    return this.nextSeq++;
   }
 
   /** Sends a command that the server answers, such as an edit. It rejects with the server's `Refused`. */

@@ -48,13 +48,13 @@ export class Link {
     };
     socket.onclose = () => this.retry();
     this.socket = socket;
-    this.after(this.handshakeMs, () => this.retry());
+    this.after(this.handshakeMs, () => this.retry(0));
   }
 
   /** Drops the socket and soon opens another. */
-  retry(): void {
+  retry(maxWaitMs = MAX_RETRY_MS): void {
     this.close();
-    this.after(MAX_RETRY_MS * (0.2 + 0.8 * Math.random()), () => this.open());
+    this.after(maxWaitMs * (0.2 + 0.8 * Math.random()), () => this.open());
     this.listener.lost();
   }
 

@@ -12,9 +12,9 @@ export class Outbox {
     this.client = client;
   }
 
-  send(command: Command): void {
+  send(command: Command): number {
     this.flush();
-    this.client.send(command);
+    return this.client.send(command);
   }
 
   /** Sends a command that the same pointer's next move would make pointless. */

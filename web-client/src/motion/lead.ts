@@ -6,20 +6,21 @@ import { type Picture, propsOf } from "./picture.ts";
 
 /** Seconds in which a thrown body closes most of its lead on the server's. */
 const BLEND_TIME = 0.25;
-/** Seconds after which a release that the server never showed is given up on. */
-const MAX_WAIT = 0.6;
+/** Milliseconds after which a grab or a release that the picture never showed is given up on. */
+const MAX_WAIT_MS = 1000;
 /** A free body trails the pointer by less than this share of the room. A wider gap means that something is in the way. */
 const BLOCKED_SHARE_OF_ROOM = 0.08;
 
 interface Grip {
   pointer: number;
+  grabbedAt: number;
   /** Where the server's pointer is, as of the picture. */
   echo: Point;
   /** Where the real one is. */
   at: Point;
   /** Whether the picture has shown the server holding the body. */
   confirmed: boolean;
-  thrown?: { at: number; velocity: Point };
+  thrown?: { at: number; velocity: Point; seq: number };
   lead: Point;
   /** When the picture showed the release, from which time the lead dies away. */
   shownAt?: number;
@@ -32,8 +33,8 @@ interface Grip {
 export class Lead {
   private readonly grips = new Map<BodyId, Grip>();
 
-  grab(id: BodyId, pointer: number, at: Point): void {
-    this.grips.set(id, { pointer, echo: at, at, confirmed: false, lead: [0, 0] });
+  grab(id: BodyId, pointer: number, at: Point, now: number): void {
+    this.grips.set(id, { pointer, grabbedAt: now, echo: at, at, confirmed: false, lead: [0, 0] });
   }
 
   drag(id: BodyId, to: Point): void {
@@ -41,9 +42,16 @@ export class Lead {
     if (grip) grip.at = to;
   }
 
-  release(id: BodyId, velocity: Point, now: number): void {
+  release(id: BodyId, velocity: Point, seq: number, now: number): void {
     const grip = this.grips.get(id);
-    if (grip) grip.thrown = { at: now, velocity };
+    if (grip) grip.thrown = { at: now, velocity, seq };
+  }
+
+  /** A whole throw can fall between two snapshots. The picture then never shows it held, and needs no lead. */
+  applied(seq: number): void {
+    for (const [id, { confirmed, thrown }] of this.grips) {
+      if (!confirmed && thrown && thrown.seq <= seq) this.grips.delete(id);
+    }
   }
 
   /** Moves the held and just-thrown bodies of a picture. */
@@ -84,7 +92,8 @@ function leadOf(grip: Grip, id: BodyId, picture: Picture, me: PlayerId | undefin
   const flown = grip.thrown ? (now - grip.thrown.at) / 1000 : 0;
   const pointer = add(grip.at, grip.thrown?.velocity ?? [0, 0], flown);
   const lead = add([0, 0], subtract(pointer, grip.echo), freedom);
-  if (!hand && (grip.confirmed || flown > MAX_WAIT)) grip.shownAt = now;
+  const waitingSince = grip.confirmed ? (grip.thrown?.at ?? now) : grip.grabbedAt;
+  if ((grip.confirmed && !hand) || now - waitingSince > MAX_WAIT_MS) grip.shownAt = now;
   else grip.lead = lead;
   return grip.lead;
 }

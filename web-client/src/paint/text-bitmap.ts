@@ -1,11 +1,13 @@
 import { FONT_FAMILY, newContext, resize } from "./canvas.ts";
+import { isolated } from "./text.ts";
 
 /** Rows of cells, top row first, as a scene file has them: "#" where there is ink and "." elsewhere. */
 export type Bitmap = string[];
 
 /** Sets a line of text in any script with the browser's own fonts, `size` cells high or as fits in `maxWidth`. */
-export function textBitmap(text: string, size: number, maxWidth: number): Bitmap {
+export function textBitmap(words: string, size: number, maxWidth: number): Bitmap {
   const context = newContext({ willReadFrequently: true });
+  const text = isolated(words);
   const fontOf = (height: number) => `700 ${height}px ${FONT_FAMILY}`;
   context.font = fontOf(size);
   const font = fontOf(size * Math.min(1, (maxWidth - 4) / (context.measureText(text).width || 1)));

@@ -57,3 +57,18 @@ export function useFleeting<T>(milliseconds: number): [T | undefined, (value: T)
   }, [shown, milliseconds]);
   return [shown?.value, (value) => show({ value })];
 }
+
+/** Passes on the first value at once, and after it only the latest of each interval. */
+export function useThrottled<T>(action: (value: T) => void, milliseconds: number): (value: T) => void {
+  const latest = useLatest(action);
+  const state = useRef({ resting: false, waiting: [] as T[] }).current;
+  const passOn = () => {
+    state.resting = state.waiting.length > 0;
+    if (state.resting) setTimeout(passOn, milliseconds);
+    for (const value of state.waiting.splice(0)) latest(value);
+  };
+  return (value) => {
+    state.waiting = [value];
+    if (!state.resting) passOn();
+  };
+}

@@ -82,6 +82,11 @@ export function remember(client: Client): void {
     if (options.resume) resumeOf(address).set(options.resume);
     if (options.hostKey && client.room?.host) hostKeyOf(address).set(options.hostKey);
   });
+  const firstKey = options.hostKey;
+  client.errors.listen(({ code }) => {
+    const isStale = code === "wrong_key" && !client.room?.host && hostKeyOf(address).get() === firstKey;
+    if (isStale) hostKeyOf(address).set("");
+  });
   addEventListener("hashchange", () => {
     const key = takeKeyFromAddress();
     if (key && !client.room?.host) client.useHostKey(key);

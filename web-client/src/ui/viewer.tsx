@@ -81,7 +81,7 @@ export function Viewer({ room }: { room: Room }) {
         <div class="notices">
           {hasChrome && (
             <p class="hint" dir="auto" aria-live="polite">
-              {tip || stage?.hint}
+              <span key={tip || stage?.hint}>{tip || stage?.hint}</span>
             </p>
           )}
           {hasChrome && <SceneControls client={client} />}

@@ -1,7 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { css, PALETTE } from "../paint/color.ts";
-import { useFleeting } from "./hooks.ts";
+import { useFleeting, useThrottled } from "./hooks.ts";
 import { Icon, type IconName } from "./icons.tsx";
 
 interface IconButtonProps {
@@ -92,17 +92,11 @@ export function Slider({
   ...range
 }: Field<number> & { min: number; max: number; step: number; unit?: string }) {
   const [moved, setMoved] = useFleeting<number>(SLIDER_HOLD_MS);
-  const sending = useRef<{ value: number }>(undefined);
+  const report = useThrottled(onChange, SLIDER_REPORT_MS);
   const shown = moved ?? value;
   const move = (to: number) => {
     setMoved(to);
-    if (!sending.current) {
-      setTimeout(() => {
-        if (sending.current) onChange(sending.current.value);
-        sending.current = undefined;
-      }, SLIDER_REPORT_MS);
-    }
-    sending.current = { value: to };
+    report(to);
   };
   return (
     <label class="slider">

@@ -17,11 +17,11 @@ export const handTool: Tool = ({ room, pointer, at: start, pick }) => {
   const grip = body && { body: id, at: rotate(subtract(start, body.position), -body.angle) };
   let at = start;
   room.send({ type: "grab", at, pointer, id });
-  if (id !== undefined) room.lead.grab(id, pointer, at);
+  if (id !== undefined) room.lead.grab(id, pointer, at, performance.now());
 
   function release(velocity: Point): void {
-    room.send({ type: "release", pointer, velocity });
-    if (id !== undefined) room.lead.release(id, velocity, performance.now());
+    const seq = room.outbox.send({ type: "release", pointer, velocity });
+    if (id !== undefined) room.lead.release(id, room.client.room?.paused ? [0, 0] : velocity, seq, performance.now());
   }
 
   return {

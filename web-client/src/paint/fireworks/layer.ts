@@ -5,6 +5,8 @@ import type { Recipe } from "./shells.ts";
 
 /** The radius of a star of size 1, in burst radii. */
 const STAR_RADIUS = 0.016;
+/** Seconds of a star's path that one straight piece of its trail may stand for. */
+const MAX_PIECE_TIME = 0.27;
 
 interface Star {
   /** Where drag would bring it to rest, with no gravity. */
@@ -80,6 +82,8 @@ export interface Burst {
   detail: number;
   /** The share of the stars to draw, which falls when the sky is very full. */
   density: number;
+  /** Stars are finer in a full sky, which would otherwise blur into white. */
+  starSize: number;
   /** No twinkling. */
   calm: boolean;
 }
@@ -88,12 +92,14 @@ export function drawLayer(lights: PackedList, layer: Layer, burst: Burst): void 
   const age = burst.age - layer.delay;
   if (age <= 0 || age > layer.life) return;
   const { at, radius } = burst;
-  const size = layer.size * STAR_RADIUS * radius;
+  const size = layer.size * burst.starSize * STAR_RADIUS * radius;
   const pieces = Math.min(burst.detail, Math.ceil(layer.trail * 6));
+  // With few pieces to spend, a trail is cut short before it would show corners.
+  const trail = Math.min(layer.trail, pieces * MAX_PIECE_TIME, age * 0.92);
   // The layer's centre and spread now, then at moments further and further back along the trails.
   const x = at[0] + layer.origin[0] * radius;
   const moments = Array.from({ length: pieces + 1 }, (_, piece) => {
-    const [spread, fall] = progress(layer, age - (Math.min(layer.trail, age * 0.92) * piece) / (pieces || 1));
+    const [spread, fall] = progress(layer, age - (trail * piece) / (pieces || 1));
     return { y: at[1] + (layer.origin[1] - fall) * radius, spread: spread * radius };
   });
   // Stars start dim, since hundreds on one spot would otherwise be a white flash.

@@ -175,6 +175,6 @@ export const SHELLS: Record<Shell, (recipe: Recipe) => Layer[]> = {
         mark === "#" ? [[(x - row.length / 2) * cell, (rows.length / 2 - y) * cell]] : [],
       ),
     );
-    return [layer(recipe, ink, { trail: 0, life: 4, drag: 5, sink: 0.05, size: cell * 30, twinkle: 0.2 })];
+    return [layer(recipe, ink, { trail: 0, life: 4, drag: 5, sink: 0.05, size: cell * 42, twinkle: 0.2 })];
   },
 };

@@ -11,6 +11,9 @@ const TWO_CHANNELS = 0x00ff00ff;
 /** A light's strength out of 256, by its squared distance from the centre in 256ths of the halo's. */
 const FALLOFF = Int32Array.from({ length: 256 }, (_, i) => (256 * (1 - i / 256) ** 2) / (1 + (14 * i) / 256));
 
+/** For each opacity, how far into `FALLOFF` a light can be seen. Leaving out the rest halves the work. */
+const VISIBLE = Int32Array.from({ length: 257 }, (_, opacity) => FALLOFF.findIndex((it) => it * opacity < 4 * 256));
+
 /** Lays `color` over `under`, covering `share` 256ths of it. `ImageData` is not premultiplied. */
 function cover(under: number, color: number, share: number): number {
   if (under === 0) return (color & 0xffffff) | (((share * 255) >> 8) << 24);
@@ -99,16 +102,17 @@ export class PixelPainter implements PackedPainter {
     }
   }
 
-  private glow(x: number, y: number, reach: number, color: number, opacity: number): void {
+  private glow(x: number, y: number, halo: number, color: number, opacity: number): void {
     const { pixels, width } = this;
-    const perSquare = 256 / (reach * reach);
-    const last = Math.min(this.height - 1, Math.floor(y + reach)) | 0;
-    for (let row = Math.max(0, Math.ceil(y - reach)) | 0; row <= last; row++) {
+    const perSquare = 256 / (halo * halo);
+    const squared = VISIBLE[opacity] / perSquare;
+    const last = Math.min(this.height - 1, Math.floor(y + Math.sqrt(squared))) | 0;
+    for (let row = Math.max(0, Math.ceil(y - Math.sqrt(squared))) | 0; row <= last; row++) {
       const rise = (row - y) * (row - y);
-      const half = Math.sqrt(Math.max(0, reach * reach - rise));
+      const half = Math.sqrt(Math.max(0, squared - rise));
       const right = Math.min(width - 1, Math.floor(x + half)) | 0;
       for (let column = Math.max(0, Math.ceil(x - half)) | 0; column <= right; column++) {
-        const strength = FALLOFF[Math.min(255, ((rise + (column - x) * (column - x)) * perSquare) | 0)];
+        const strength = FALLOFF[((rise + (column - x) * (column - x)) * perSquare) & 255];
         const at = row * width + column;
         pixels[at] = brighten(pixels[at], color, (strength * opacity) >> 8);
       }

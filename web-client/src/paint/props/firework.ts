@@ -13,9 +13,10 @@ import { text } from "../text.ts";
 /** Seconds. */
 const FLASH_TIME = 0.9;
 const EMBER_LIFE = 0.7;
-const NAME_LINGERS = 1.6;
+const USUAL_LIFE = 3;
+const NAME_LINGERS = 1;
 /** Trails lose detail as the sky fills, so that all the bursts together have about this many pieces per star. */
-const TRAIL_BUDGET = 120;
+const TRAIL_BUDGET = 150;
 /** About 20,000 sparks. With more bursts than this alight, each is thinned. */
 const MAX_FULL_BURSTS = 100;
 
@@ -29,8 +30,20 @@ const skyOf = memo((props: Picture["props"]) => {
 });
 
 const alightIn = memo(
-  ({ props, tick }: Picture) => skyOf(props).fireworks.filter(({ burst_tick }) => burst_tick < tick).length,
+  ({ props, tick }: Picture) =>
+    skyOf(props).fireworks.filter(
+      ({ burst_tick }) => burst_tick < tick && tick - burst_tick < USUAL_LIFE * TICKS_PER_SECOND,
+    ).length,
 );
+
+const halfWidthOf = memo((prop: FireworkProp) => Math.max(0, ...layersOf(prop)[0].stars.map(({ x }) => Math.abs(x))));
+
+/** A message is moved, and shrunk if need be, so that all of it is in the room. */
+function placeMessage(prop: FireworkProp, [width]: Point): { at: Point; radius: number } {
+  const radius = Math.min(prop.radius, (0.48 * width) / halfWidthOf(prop));
+  const margin = halfWidthOf(prop) * radius + 0.02 * width;
+  return { at: [clamp(prop.at[0], margin, width - margin), prop.at[1]], radius };
+}
 
 const ageOf = (prop: FireworkProp, { picture }: Painting) => (picture.tick - prop.burst_tick) / TICKS_PER_SECOND;
 
@@ -78,7 +91,9 @@ export const firework: Painter<FireworkProp> = {
     const alight = alightIn(picture) || 1;
     const detail = calm ? 1 : clamp(Math.floor(TRAIL_BUDGET / alight), 1, 10);
     const density = prop.shell === "text" ? 1 : (calm ? 0.5 : 1) * Math.min(1, MAX_FULL_BURSTS / alight);
-    const burst = { at: prop.at, radius: prop.radius, age, detail, density, calm };
+    const starSize = prop.shell === "text" ? 1 : lerp(1, 0.5, Math.min(1, alight / MAX_FULL_BURSTS));
+    const { at, radius } = prop.shell === "text" ? placeMessage(prop, picture.size) : prop;
+    const burst = { at, radius, age, detail, density, starSize, calm };
     for (const layer of layersOf(prop)) drawLayer(lights, layer, burst);
   },
 

@@ -34,6 +34,7 @@ export function ShellPicture({ shell, color }: { shell: Shell; color: string }) 
         age,
         detail: 8,
         density: 1,
+        starSize: 1.3,
         calm: true,
       });
     }
