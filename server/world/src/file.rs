@@ -10,6 +10,9 @@ use serde_path_to_error::Segment;
 
 use crate::{Invalid, Limits, check, error::Step};
 
+/// Characters of a faulty line that an error quotes.
+const QUOTED: usize = 60;
+
 /// A scene file that cannot be used: `room.toml:12:9: bodies[3].shape.circle: must be from ...`.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub struct SceneError {
@@ -49,6 +52,9 @@ pub fn parse_scene(bytes: &[u8], file_name: &str) -> Result<Scene, SceneError> {
         let place = text.find(char::REPLACEMENT_CHARACTER).map(|offset| locate::line_and_column(&text, offset));
         return Err(source.error(place, "this is not UTF-8 text; save the file as UTF-8"));
     }
+    if text.trim().is_empty() {
+        return Err(source.error(None, "the file is empty; a scene needs at least `world.size`"));
+    }
     let scene = match format {
         Format::Json => source.parse_json()?,
         Format::Toml => source.parse_toml()?,
@@ -82,14 +88,14 @@ impl Source<'_> {
             };
             let message = syntax.to_string();
             let cause = message.rsplit_once(" at line ").map_or(message.as_str(), |(cause, _)| cause);
-            self.error(Some((syntax.line(), syntax.column())), cause)
+            self.syntax_error(Some((syntax.line(), syntax.column())), cause)
         })
     }
 
     fn parse_toml(&self) -> Result<Scene, SceneError> {
         // Read straight from the text, `[1, 2, 3]` would silently pass for `[1, 2]`. A `Value` checks lengths.
         let table: toml::Table = toml::from_str(self.text).map_err(|error| {
-            self.error(error.span().map(|span| locate::line_and_column(self.text, span.start)), error.message())
+            self.syntax_error(error.span().map(|span| locate::line_and_column(self.text, span.start)), error.message())
         })?;
         with_path(toml::Value::Table(table)).map_err(|invalid| self.explain(&invalid))
     }
@@ -100,6 +106,15 @@ impl Source<'_> {
             Format::Toml => locate::in_toml(self.text, &invalid.path),
         };
         self.error(place, &invalid.to_string())
+    }
+
+    /// Quotes the line, escaped, since the cause is often a character that an editor does not show.
+    fn syntax_error(&self, place: Option<(usize, usize)>, cause: &str) -> SceneError {
+        let quote = place.and_then(|(line, column)| {
+            let around = self.text.lines().nth(line.checked_sub(1)?)?.chars().skip(column.saturating_sub(QUOTED / 2));
+            Some(format!(", in `{}`", around.take(QUOTED).collect::<String>().trim_ascii().escape_debug()))
+        });
+        self.error(place, &format!("{cause}{}", quote.unwrap_or_default().replace("\\\"", "\"")))
     }
 
     fn error(&self, place: Option<(usize, usize)>, cause: &str) -> SceneError {

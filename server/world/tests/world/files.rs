@@ -84,6 +84,8 @@ fn what_makes_no_sense_is_refused_by_name() {
         ("a = \"ball\"", "a = \"bal\"", "joints[0].a: no body is named \"bal\""),
         ("name = \"ball\"", "name = \"ball\"\nmass = 1\ndensity = 1", "either mass or density"),
         ("[[joints]]", "[[bodies]]\nname = 'ball'\nshape.circle = 1\nposition = [1, 1]\n[[joints]]", "already named"),
+        ("size =", "size\u{a0}=", "in `size\\u{a0}= [32, 18]`"),
+        (TOML, "", "the file is empty"),
         ("size = [32, 18]", "", "missing field `size`"),
     ];
     for (right, wrong, cause) in cases {

@@ -79,6 +79,25 @@ fn a_held_ball_is_neither_pulled_through_a_thin_wall_nor_flung_on_release() {
 }
 
 #[test]
+fn a_heavy_held_body_does_not_crush_a_light_one_through_a_wall() {
+    for (held, light) in
+        [("circle = 1", "circle = 0.2"), ("box = [2, 2]", "circle = 0.2"), ("box = [2, 2]", "box = [0.4, 0.4]")]
+    {
+        for mass in [1, 30, 1000] {
+            let mut play = weightless(&format!(
+                "{{ name = 'heavy', shape.{held}, position = [15, 4], mass = {mass} }},
+                {{ name = 'light', shape.{light}, position = [19.7, 4], mass = 0.1 }},
+                {{ shape.box = [0.1, 18], position = [20, 9], fixed = true }}"
+            ));
+            play.send(ANN, json!({"type": "grab", "at": [15, 4]}));
+            play.send(ANN, json!({"type": "drag", "to": [30, 4]}));
+            assert!(play.path("light", 3.0).iter().all(|at| at.x < 20.0), "{mass} kg {held} on {light}");
+            assert!(play.position("heavy").x < 19.1);
+        }
+    }
+}
+
+#[test]
 fn a_held_ball_pushes_others() {
     let mut play = weightless("{ name = 'other', shape.circle = 0.5, position = [8, 9] }");
     play.send(ANN, json!({"type": "grab", "at": [5, 9]}));
