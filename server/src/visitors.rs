@@ -22,6 +22,9 @@ const CONNECTIONS_PER_CLIENT: usize = 7;
 /// Uploads and exports that one address may have under way, which bounds the memory that they hold.
 const CHORES_AT_ONCE: usize = 4;
 
+/// The bytes that count as one message.
+const MESSAGE_BYTES: usize = 256;
+
 pub struct Visitor {
     /// `None` for the server's own machine and for the operator, to whom no quota applies.
     pub address: Option<IpAddr>,
@@ -70,6 +73,11 @@ impl Visitor {
     /// The address that names this visitor as a guest.
     pub fn identity(&self) -> IpAddr {
         self.address.unwrap_or(Ipv4Addr::LOCALHOST.into())
+    }
+
+    /// A long message counts as several, since a room keeps what it is sent for as long as it can rewind.
+    pub fn count_message(&self, bytes: &[u8]) -> Result<(), Refused> {
+        self.count_messages(1 + (bytes.len() / MESSAGE_BYTES) as u32)
     }
 
     pub fn count_messages(&self, count: u32) -> Result<(), Refused> {

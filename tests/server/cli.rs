@@ -4,6 +4,7 @@ use std::fs;
 use std::io::Read;
 use std::os::unix::fs::PermissionsExt;
 
+use ballroom_protocol::client::Stream;
 use ballroom_protocol::command::Shell;
 use ballroom_protocol::event::Event;
 use ballroom_protocol::message::ServerMessage;
@@ -106,7 +107,8 @@ async fn the_host_key_is_in_a_private_file_and_never_in_a_pipe_and_a_signal_stop
 #[tokio::test(flavor = "multi_thread")]
 async fn firework_and_show_launch_rockets_where_they_are_told_to() {
     let (directory, running) = (TempDir::new().unwrap(), Running::scene(scenes::one_ball()).await);
-    let (url, mut viewer) = (running.server.room_url("main"), running.client().await);
+    let (url, mut viewer) =
+        (running.server.room_url("main"), running.connect().stream(Stream::None).client().await.unwrap());
     let show = json!({ "size": [1, 1], "cues": [{ "time": 0.3, "at": [0.5, 0.5], "text": "Hi" }] });
     run(&["firework", &url, "--at", "3,4.5", "--shell", "Willow"]).unwrap();
     run(&["show", &url, &write(&directory, "show.json", show)]).unwrap();

@@ -83,6 +83,7 @@ async fn a_slow_link_behind_nginx_settles_on_a_lower_rate_loses_no_reply_and_rec
     assert_eq!(running.guest.metric("slowed_clients").await, 1.0);
     link.set(Quality::default());
     settle(&mut client, |gap| gap == 2).await;
+    assert_eq!(client.frame().ids.len(), 2003);
 }
 
 #[tokio::test(flavor = "multi_thread")]

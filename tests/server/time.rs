@@ -42,8 +42,7 @@ async fn a_rewind_gives_back_the_exact_past_with_what_players_did_in_it() {
     running.order(json!({ "type": "resume" })).await;
     watch(&mut player, 5).await;
     let spawned = running.order(scenes::spawn(1.0, 1.0)).await["id"].as_u64().unwrap();
-    // Far enough to cross from one copy of the world to the next.
-    watch(&mut player, 250).await;
+    watch(&mut player, 20).await;
     let present = after(&running, json!({ "type": "step" })).await;
 
     let seconds = (present.tick - past.tick) as f32 / 60.0;

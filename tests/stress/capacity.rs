@@ -12,7 +12,7 @@ use crate::rig::{Cores, Measured, Rig};
 const HELD: f64 = 0.99;
 
 /// The share of a core that Colyseus 0.18 takes for the same 2,000 viewers, on the machine in docs/performance.md.
-const COLYSEUS_CPU: f64 = 0.8;
+const COLYSEUS_CPU: f64 = 0.63;
 
 fn steady(Measured { report, cpu_share, .. }: &Measured, snapshot_rate: f64, scores: &mut Scores) {
     scores.at_least("ticks a second", report.ticks_per_s, 60.0 * HELD);

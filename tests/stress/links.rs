@@ -10,7 +10,7 @@ use crate::Scores;
 use crate::rig::{Cores, Rig};
 
 /// How long after its first picture a client counts as joined. The server needs this to find the link's rate.
-const JOINING: Duration = Duration::from_secs(4);
+const JOINING: Duration = Duration::from_secs(2);
 
 /// When each tick arrived.
 type Arrivals = BTreeMap<u64, Instant>;

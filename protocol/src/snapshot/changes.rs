@@ -60,7 +60,7 @@ fn differing<'a, Id: Copy + Ord + 'a, Value: PartialEq + 'a>(
 pub struct Journal {
     entries: VecDeque<(u64, Changes)>,
     /// The tick of the latest snapshot whose changes are not among the entries.
-    forgotten_tick: u64,
+    pub forgotten_tick: u64,
 }
 
 impl Journal {
@@ -73,11 +73,6 @@ impl Journal {
         if self.entries.len() > REMEMBERED_SNAPSHOTS {
             self.forgotten_tick = self.entries.pop_front().map_or(tick, |(tick, _)| tick);
         }
-    }
-
-    /// Whether it holds every change since any snapshot with this tick.
-    pub fn covers(&self, tick: u64) -> bool {
-        tick > self.forgotten_tick
     }
 
     pub fn all(&self) -> Changes {

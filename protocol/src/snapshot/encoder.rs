@@ -31,7 +31,6 @@ pub struct Encoder {
     props: BTreeMap<PropId, Arc<Prop>>,
     journal: Journal,
     full_keyframe: Option<Bytes>,
-    partial_keyframe: Option<Bytes>,
 }
 
 impl Encoder {
@@ -56,7 +55,7 @@ impl Encoder {
         }
         let in_step = frame.world_tick.wrapping_sub(self.world_tick) == frame.tick.wrapping_sub(self.tick);
         (self.tick, self.world_tick) = (frame.tick, frame.world_tick);
-        (self.full_keyframe, self.partial_keyframe) = (None, None);
+        self.full_keyframe = None;
         self.model.sequence = self.model.sequence.wrapping_add(1);
 
         let changes = Changes::between(&self.model.ids, &self.model.looks, &self.props, frame);
@@ -90,13 +89,18 @@ impl Encoder {
     /// A keyframe for a client whose last snapshot from this encoder had `last_tick`. If that was recent, it leaves
     /// out the looks and props that have not changed, which are most of a keyframe's bytes.
     pub fn catch_up(&mut self, last_tick: u64) -> Bytes {
-        if !self.journal.covers(last_tick) {
-            return self.keyframe();
-        }
-        if self.partial_keyframe.is_none() {
-            self.partial_keyframe = Some(self.build_keyframe(&self.journal.all(), true));
-        }
-        self.partial_keyframe.clone().unwrap_or_default()
+        if last_tick > self.horizon() { self.partial_keyframe(self) } else { self.keyframe() }
+    }
+
+    /// The tick after which this encoder remembers every change of looks and props.
+    pub fn horizon(&self) -> u64 {
+        self.journal.forgotten_tick
+    }
+
+    /// A keyframe for any client whose last snapshot came after the horizon of `witness`. That snapshot may be another
+    /// encoder's, as when a client changes to a slower stream, provided that `witness` was given every frame.
+    pub fn partial_keyframe(&self, witness: &Self) -> Bytes {
+        self.build_keyframe(&witness.journal.all(), true)
     }
 
     fn build_keyframe(&self, changes: &Changes, partial: bool) -> Bytes {

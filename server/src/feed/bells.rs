@@ -11,8 +11,8 @@ use tokio::sync::watch;
 /// Divisible by most batch sizes, so that each turn wakes an equal share.
 const GROUPS: usize = 12;
 
-/// Writes per second that one core is asked for before batching starts: about a fifth of its time.
-const WRITES_PER_CORE: f32 = 20_000.0;
+/// Writes per second that one core is asked for before batching starts: about a tenth of its time.
+const WRITES_PER_CORE: f32 = 10_000.0;
 
 /// The longest, in seconds, that a watcher's snapshot is held back.
 const LONGEST_HOLD: f32 = 0.101;
@@ -69,7 +69,7 @@ mod tests {
 
     #[test]
     fn batches_grow_with_the_crowd_until_the_wait_would_show() {
-        assert_eq!([40.0, 1000.0, 2000.0, 20_000.0].map(|clients| batch_size(30.0, clients)), [1, 2, 3, 4]);
+        assert_eq!([300.0, 600.0, 1000.0, 20_000.0].map(|clients| batch_size(30.0, clients)), [1, 2, 3, 4]);
         assert_eq!(batch_size(5.0, 20_000.0), 1);
     }
 

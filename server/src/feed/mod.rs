@@ -7,6 +7,7 @@ mod bells;
 mod publisher;
 mod ring;
 mod subscription;
+mod tracks;
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
@@ -22,6 +23,9 @@ pub use subscription::{Continuity, Subscription};
 use bells::Bells;
 use ring::Ring;
 
+/// How much a client may miss, in bytes, and still be sent all of it. For snapshots, a keyframe's size if that is more.
+const CATCH_UP_BYTES: usize = 16 * 1024;
+
 /// What a client asked to be sent.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -32,7 +36,7 @@ pub enum Stream {
     None,
 }
 
-/// The compact stream comes at three rates. Each is encoded only while someone reads it.
+/// The compact stream comes at three rates. The slower ones are encoded only while someone reads them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Track {
     Full,
@@ -78,29 +82,58 @@ pub struct Feed {
 #[derive(Default)]
 struct Published {
     tracks: [TrackLog; Track::ALL.len()],
+    /// A client whose last tick is later than this needs only a partial keyframe.
+    horizon: u64,
     /// The newest message of the plain stream, and how many there have been.
     state: (Bytes, u64),
-    /// Events and heartbeats, which every stream carries.
-    notices: Ring,
+    /// Events and heartbeats.
+    compact_notices: Ring,
+    other_notices: Ring,
+}
+
+impl Published {
+    fn notices(&self, stream: Stream) -> &Ring {
+        if stream == Stream::Compact { &self.compact_notices } else { &self.other_notices }
+    }
 }
 
 #[derive(Default)]
 struct TrackLog {
     deltas: Ring,
-    /// The newest keyframe, and the position of the delta that follows it.
-    keyframe: Option<(Bytes, u64)>,
+    /// The tick of the newest delta.
+    tick: u64,
+    /// The newest of each [`Extent`].
+    keyframes: [Option<Keyframe>; 2],
+}
+
+/// How much a keyframe says.
+#[derive(Clone, Copy)]
+enum Extent {
+    /// It leaves out the looks that have not changed lately, which are most of the bytes.
+    Partial,
+    Whole,
+}
+
+struct Keyframe {
+    bytes: Bytes,
+    /// The position of the delta that follows it.
+    position: u64,
+    /// It serves a client whose last tick is later than this. `None` serves anyone.
+    horizon: Option<u64>,
 }
 
 #[derive(Default)]
 struct Demand {
     readers: AtomicUsize,
-    wants_keyframe: AtomicBool,
+    /// For each [`Extent`].
+    wants_keyframe: [AtomicBool; 2],
 }
 
 impl Feed {
     /// Whether someone waits for a keyframe, which comes with the next frame.
     pub fn wants_keyframe(&self) -> bool {
-        self.demand.iter().any(|demand| demand.wants_keyframe.load(Relaxed) && demand.readers.load(Relaxed) > 0)
+        let read = self.demand.iter().filter(|demand| demand.readers.load(Relaxed) > 0);
+        read.flat_map(|demand| &demand.wants_keyframe).any(|is_wanted| is_wanted.load(Relaxed))
     }
 
     pub fn has_compact_readers(&self) -> bool {

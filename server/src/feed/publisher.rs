@@ -3,14 +3,14 @@
 use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
-use std::sync::atomic::Ordering::Relaxed;
 
+use ballroom_protocol::event::Event;
 use ballroom_protocol::frame::Frame;
 use ballroom_protocol::message::ServerMessage;
-use ballroom_protocol::snapshot::Encoder;
 use parking_lot::Mutex;
 
-use super::{Feed, Track, bells};
+use super::tracks::{Tracks, carry_over};
+use super::{CATCH_UP_BYTES, Feed, bells};
 use crate::framing;
 use crate::metrics::Metrics;
 use crate::pool::{self, Job, Pool, Task, Then};
@@ -20,9 +20,6 @@ const BACKLOG: usize = 6;
 
 /// The most events in one parcel. A pile of bodies that all report their contacts could bury every client.
 const NOTICES_PER_PARCEL: usize = 256;
-
-/// How much a client may miss, in bytes, and still be sent all of it. For snapshots, a keyframe's size if that is more.
-const CATCH_UP_BYTES: usize = 16 * 1024;
 
 /// What a room has to show after one pulse.
 #[derive(Default)]
@@ -44,16 +41,6 @@ impl Parcel {
         self.state = self.state.take().or(older.state);
         self.notices.splice(..0, older.notices);
     }
-}
-
-/// Moves what a frame says about the time before it into a later one, for when the first is not sent.
-fn carry_over(skipped: &mut Frame, later: &mut Frame) {
-    later.jumped.append(&mut skipped.jumped);
-    later.jumped.sort_unstable();
-    later.jumped.dedup();
-    later.applied.append(&mut skipped.applied);
-    later.applied.sort_by_key(|(player, _)| *player);
-    later.applied.dedup_by_key(|(player, _)| *player);
 }
 
 /// The room's end of a feed.
@@ -85,18 +72,10 @@ impl Publisher {
 struct Encoding {
     feed: Arc<Feed>,
     backlog: Arc<Mutex<VecDeque<Parcel>>>,
-    tracks: [Option<TrackEncoder>; Track::ALL.len()],
+    tracks: Tracks,
     turn: usize,
     cores: f32,
     metrics: Arc<Metrics>,
-}
-
-#[derive(Default)]
-struct TrackEncoder {
-    encoder: Encoder,
-    due_pulse: u64,
-    /// Holds the jumps and applied commands of the frames since the last one sent.
-    skipped: Frame,
 }
 
 impl Job for Encoding {
@@ -112,9 +91,26 @@ impl Job for Encoding {
 }
 
 impl Encoding {
+    fn announce(&self, notices: &[ServerMessage]) {
+        let (mut all, mut compact) = (Vec::new(), Vec::new());
+        for notice in notices {
+            let frame = framing::binary(notice.encode());
+            all.extend_from_slice(&frame);
+            // The compact stream has already said where and when each rocket bursts.
+            if !matches!(notice, ServerMessage::Event(Event::Burst { .. })) {
+                compact.extend_from_slice(&frame);
+            }
+        }
+        let mut published = self.feed.published.write();
+        published.other_notices.push(all.into(), CATCH_UP_BYTES);
+        if !compact.is_empty() {
+            published.compact_notices.push(compact.into(), CATCH_UP_BYTES);
+        }
+    }
+
     fn deliver(&mut self, parcel: Parcel) {
         if let Some(frame) = &parcel.frame {
-            Track::ALL.into_iter().for_each(|track| self.encode(track, frame, parcel.pulse));
+            self.tracks.encode(frame, parcel.pulse, &self.feed);
             self.turn += 1;
         }
         if let Some(state) = &parcel.state {
@@ -123,8 +119,7 @@ impl Encoding {
             published.state = (state, published.state.1 + 1);
         }
         if !parcel.notices.is_empty() {
-            let frames: Vec<_> = parcel.notices.iter().map(|notice| framing::binary(notice.encode())).collect();
-            self.feed.published.write().notices.push(frames.concat().into(), CATCH_UP_BYTES);
+            self.announce(&parcel.notices);
         }
 
         let batch = bells::batch_size(parcel.rate, self.metrics.clients.get() as f32 / self.cores);
@@ -134,33 +129,5 @@ impl Encoding {
         if parcel.state.is_some() || !parcel.notices.is_empty() {
             self.feed.bells.ring_others();
         }
-    }
-
-    fn encode(&mut self, track: Track, frame: &Frame, pulse: u64) {
-        let (demand, slot) = (&self.feed.demand[track as usize], &mut self.tracks[track as usize]);
-        if demand.readers.load(Relaxed) == 0 {
-            *slot = None;
-            return;
-        }
-        let TrackEncoder { encoder, due_pulse, skipped } = slot.get_or_insert_default();
-        let delta = if track == Track::Full {
-            encoder.delta(frame)
-        } else {
-            let mut older = std::mem::replace(skipped, frame.clone());
-            carry_over(&mut older, skipped);
-            if pulse < *due_pulse {
-                return;
-            }
-            *due_pulse = pulse + track.gap_in_pulses();
-            encoder.delta(&std::mem::take(skipped))
-        };
-        let delta = framing::binary(delta);
-        let keyframe = demand.wants_keyframe.swap(false, Relaxed).then(|| framing::binary(encoder.keyframe()));
-
-        let log = &mut self.feed.published.write().tracks[track as usize];
-        if let Some(keyframe) = keyframe {
-            log.keyframe = Some((keyframe, log.deltas.end() + 1));
-        }
-        log.deltas.push(delta, log.keyframe.as_ref().map_or(0, |(keyframe, _)| keyframe.len()).max(CATCH_UP_BYTES));
     }
 }

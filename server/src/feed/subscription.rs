@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use bytes::Bytes;
 
 use super::bells::Bell;
-use super::{Feed, Published, Stream, Track};
+use super::{Extent, Feed, Keyframe, Published, Stream, Track};
 
 /// Whether a client got everything since its last turn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,6 +29,8 @@ pub struct Subscription {
     stream: Stream,
     track: Track,
     place: Place,
+    /// Of the last snapshot that was taken.
+    last_tick: Option<u64>,
     states_seen: u64,
     next_notice: u64,
     prompt_bell: Bell,
@@ -43,10 +45,11 @@ impl Subscription {
         };
         let (states_seen, next_notice) = {
             let published = feed.published.read();
-            (published.state.1, published.notices.end())
+            (published.state.1, published.notices(stream).end())
         };
-        let (track, place) = (Track::Full, Place::Adrift(0));
-        let mut subscription = Self { feed, stream, track, place, states_seen, next_notice, prompt_bell, watcher_bell };
+        let (track, place, last_tick) = (Track::Full, Place::Adrift(0), None);
+        let mut subscription =
+            Self { feed, stream, track, place, last_tick, states_seen, next_notice, prompt_bell, watcher_bell };
         subscription.enter();
         subscription
     }
@@ -71,36 +74,48 @@ impl Subscription {
         let published = self.feed.published.read();
         let mut continuity = Continuity::Kept;
         match self.stream {
-            Stream::Compact => (self.place, continuity) = self.take_snapshots(&published, &mut send),
+            Stream::Compact => {
+                (self.place, continuity) = self.take_snapshots(&published, &mut send);
+                if let Place::At(_) = self.place {
+                    self.last_tick = Some(published.tracks[self.track as usize].tick);
+                }
+            }
             Stream::Plain if published.state.1 > self.states_seen => {
                 self.states_seen = published.state.1;
                 send(published.state.0.clone());
             }
             Stream::Plain | Stream::None => {}
         }
-        let notices = &published.notices;
+        let notices = published.notices(self.stream);
         notices.since(self.next_notice.max(notices.start())).into_iter().flatten().for_each(send);
         self.next_notice = notices.end();
         continuity
     }
 
-    fn take_snapshots(&self, published: &Published, mut send: impl FnMut(Bytes)) -> (Place, Continuity) {
+    fn take_snapshots(&self, published: &Published, send: impl FnMut(Bytes)) -> (Place, Continuity) {
         let log = &published.tracks[self.track as usize];
-        let (keyframe, position) = match (self.place, &log.keyframe) {
-            (Place::At(position), _) => (None, position),
-            (Place::Adrift(since), Some((keyframe, position))) if *position > since => (Some(keyframe), *position),
-            (Place::Adrift(_), _) => return (self.place, Continuity::Kept),
+        let (keyframe, position) = match self.place {
+            Place::At(position) => (None, position),
+            Place::Adrift(since) => {
+                let serves = |keyframe: &&Keyframe| keyframe.horizon.is_none() || keyframe.horizon < self.last_tick;
+                match log.keyframes.iter().flatten().filter(|keyframe| keyframe.position > since).find(serves) {
+                    Some(keyframe) => (Some(keyframe.bytes.clone()), keyframe.position),
+                    // It asks again, since the horizon may have passed it by.
+                    None => return (self.ask_for_keyframe(published), Continuity::Kept),
+                }
+            }
         };
         let Some(deltas) = log.deltas.since(position) else {
             return (self.ask_for_keyframe(published), Continuity::Lost);
         };
-        keyframe.cloned().into_iter().chain(deltas).for_each(&mut send);
+        keyframe.into_iter().chain(deltas).for_each(send);
         (Place::At(log.deltas.end()), Continuity::Kept)
     }
 
     /// The caller's read lock means that the keyframe which answers this is published later, at a higher position.
     fn ask_for_keyframe(&self, published: &Published) -> Place {
-        self.feed.demand[self.track as usize].wants_keyframe.store(true, Relaxed);
+        let extent = if self.last_tick > Some(published.horizon) { Extent::Partial } else { Extent::Whole };
+        self.feed.demand[self.track as usize].wants_keyframe[extent as usize].store(true, Relaxed);
         Place::Adrift(published.tracks[self.track as usize].deltas.end())
     }
 

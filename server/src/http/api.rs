@@ -181,6 +181,7 @@ async fn command(
     body: Body,
 ) -> Result<Json<Applied>, Failure> {
     let body = read_body(body, app.services.limits.max_message_kb * 1024).await?;
+    asker.visitor.count_message(&body)?;
     let command::Request { command, .. } = parse_json(&body)?;
     if command.needs() == Access::Host {
         asker.require_key("host's")?;

@@ -14,13 +14,13 @@ use crate::pool::PULSE_RATE;
 const REACH: u64 = 60 * PULSE_RATE;
 
 /// Ticks between copies. Shorter takes more memory; longer makes a rewind replay more.
-const CHAPTER_TICKS: u64 = 4 * PULSE_RATE;
+const CHAPTER_TICKS: u64 = 10 * PULSE_RATE;
 
-/// The most that the past may weigh, in bodies, which is about 64 MB. A room of 10,000 keeps its whole minute.
-const MOST_WEIGHT: usize = 170_000;
+/// The most that the past may weigh, in bodies, at about a kilobyte each. A room of 20,000 keeps its whole minute.
+const MOST_WEIGHT: usize = 150_000;
 
 /// About how many inputs take the memory of one body.
-const INPUTS_PER_BODY: usize = 3;
+const INPUTS_PER_BODY: usize = 6;
 
 /// A chapter ends early at this many inputs, so that the weight can be shed in parts.
 const CHAPTER_INPUTS: usize = 30_000;
@@ -61,19 +61,21 @@ impl Chapter {
         self.start.body_count().max(LEAST_WEIGHT) + self.inputs.len() / INPUTS_PER_BODY
     }
 
-    /// Lives the chapter again up to `end`, showing the world to `visit` after each step.
+    /// Lives the chapter again up to `end` and the inputs made then, showing the world to `visit` after each step.
     fn replay<E>(&self, end: u64, mut visit: impl FnMut(&World) -> Result<(), E>) -> Result<World, E> {
         let mut world = World::clone(&self.start);
         let mut inputs = self.inputs.iter().peekable();
-        while world.tick() < end {
+        loop {
             while let Some((_, input)) = inputs.next_if(|(tick, _)| *tick == world.tick()) {
                 input.apply_to(&mut world);
             }
-            world.step();
             world.take_events();
+            if world.tick() >= end {
+                return Ok(world);
+            }
+            world.step();
             visit(&world)?;
         }
-        Ok(world)
     }
 }
 
@@ -204,5 +206,37 @@ impl Recording {
             chapter.replay(end, |world| if world.tick() > start { visit(world) } else { Ok(()) })?;
         }
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use ballroom_protocol::command::Launch;
+    use ballroom_world::{Setup, builtin_scene};
+
+    use super::*;
+
+    #[test]
+    fn any_tick_of_the_last_minute_comes_back_exactly_and_older_ones_are_forgotten() {
+        let mut scene = builtin_scene("playground").unwrap();
+        scene.fills.iter_mut().for_each(|fill| fill.count = fill.count.min(5));
+        let (mut timeline, mut hashes) = (Timeline::new(World::new(&scene, Setup::default()).unwrap()), Vec::new());
+        for tick in 0..REACH + 2 * CHAPTER_TICKS + 7 {
+            if tick % 100 == 0 {
+                let rocket = Command::Firework(Launch { at: Some([tick as f32 % 31.0, 1.0]), ..Launch::default() });
+                timeline.apply(Actor { player: PlayerId(1), is_host: true }, &rocket).unwrap();
+            }
+            hashes.push(timeline.world().hash());
+            timeline.step();
+        }
+        let end = timeline.world().tick();
+        assert!(timeline.chapters.len() as u64 <= REACH / CHAPTER_TICKS + 2);
+
+        for (ticks, back) in [(1, 1), (6, 7), (1, 8), (2000, 2008), (i64::MAX, REACH), (-3000, 600)] {
+            timeline.rewind(ticks);
+            assert_eq!((timeline.world().hash(), timeline.reach().1), (hashes[(end - back) as usize], back));
+        }
+        timeline.step();
+        assert_eq!(timeline.reach().1, 0);
     }
 }

@@ -21,7 +21,8 @@ impl Rooms {
             let digest = scene.as_ref().map(|source| source.read().map(|scene| room::scene_digest(source, &scene)));
             let charter = room::decode_charter(&stored).map_err(plain)?;
             if digest.transpose()?.is_none_or(|digest| digest == charter.scene_digest) {
-                let mut room = self.restore(&id, stored).await.map_err(plain)?;
+                let advice = "main cannot be resumed; another --scene would archive it and start afresh";
+                let mut room = self.restore(&id, stored).await.map_err(plain).context(advice)?;
                 room.charter.host_key = KeyHash::of(key);
                 if !charter.host_key.matches(key) {
                     store.write(&id, room.first_save()).await.context("the new host key cannot be saved")?;

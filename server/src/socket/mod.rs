@@ -31,6 +31,9 @@ use session::Session;
 /// How long a locked room waits for a `host` command before it turns a newcomer away.
 const KNOCK_TIME: Duration = Duration::from_secs(1);
 
+/// The characters of a name that are kept, which is more than the world shows.
+const LONGEST_NAME: usize = 64;
+
 /// A socket's query string.
 #[derive(Debug, Deserialize)]
 pub struct Options {
@@ -75,7 +78,7 @@ async fn enter(wire: &mut Wire, Caller { room, options, key, visitor, services }
     let permit = permit.map_err(|_| Code::Quota.because("too many people are connected from this address"))?;
     let (line, messages) = mpsc::unbounded_channel();
     let socket = SocketId(SOCKETS.fetch_add(1, Relaxed));
-    let name = options.name.filter(|name| !name.trim().is_empty());
+    let name = options.name.map(|name| format!("{:.LONGEST_NAME$}", name.trim())).filter(|name| !name.is_empty());
     let arrival = Arrival { socket, name, resume: options.resume, key, line };
     let join = async |arrival| room.ask(|answer| Request::Join(arrival, answer)).await?;
 

@@ -197,7 +197,7 @@ impl Session {
     }
 
     fn submit(&mut self, bytes: &[u8], now: Instant) -> Result<(), Refused> {
-        self.visitor.count_messages(1 + bytes.len() as u32 / 256)?;
+        self.visitor.count_message(bytes)?;
         let request = decode(bytes)?;
         if request.command.needs() > Access::Watch {
             self.playing_until = now + PLAYING_TIME;
