@@ -1,5 +1,7 @@
 //! Reading a room out. The room only hands over a copy; the slow part, writing it as text, happens elsewhere.
 
+use std::time::{Duration, Instant};
+
 use axum::body::Bytes;
 use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
 use axum::response::{IntoResponse, Response};
@@ -19,12 +21,15 @@ use crate::table::Table;
 /// The most rows in a history: a minute of 100 bodies, about 30 MB, and well within what a spreadsheet opens.
 const MOST_ROWS: usize = 360_000;
 
+/// The longest that a history may take to replay, which is a minute of about 30,000 bodies.
+const LONGEST_REPLAY: Duration = Duration::from_secs(10);
+
 pub async fn state(Opened(room): Opened, asker: Asker) -> Result<Response, Failure> {
     export(&asker, "application/json", room.ask(Request::State), to_json).await
 }
 
 pub async fn scene(Opened(room): Opened, asker: Asker) -> Result<Response, Failure> {
-    export(&asker, "application/json", room.ask(Request::Scene), to_json).await
+    export(&asker, "application/json", room.ask(Request::Still), |still| to_json(still.to_scene())).await
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -77,12 +82,15 @@ fn to_csv(past: &Recording, Span { seconds, body }: Span) -> Result<Vec<u8>, Ref
         return Err(Code::Invalid.because("seconds: must be zero or more"));
     }
     let failed = |error: std::io::Error| Code::Internal.because(error);
-    let (mut text, mut rows) = (Vec::new(), 0);
+    let (mut text, mut rows, started) = (Vec::new(), 0, Instant::now());
     let mut table = Table::new(&mut text).map_err(failed)?;
     past.replay((seconds * PULSE_RATE as f32).round() as u64, |world| {
         let mut states = body.map_or_else(|| world.body_states(), |id| world.body_state(id).into_iter().collect());
         if states.iter().any(|state| state.name.is_some()) {
             states.retain(|state| state.name.is_some());
+        }
+        if started.elapsed() > LONGEST_REPLAY {
+            return Err(Code::TooLarge.because("this room takes too long to replay; ask for fewer seconds"));
         }
         rows += states.len();
         if rows > MOST_ROWS {

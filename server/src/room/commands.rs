@@ -115,6 +115,7 @@ impl Room {
             Command::Resume => self.set_time(false, self.charter.speed),
             Command::Speed { factor } => self.set_time(self.charter.paused, factor),
             Command::Step => {
+                self.check_solvency()?;
                 self.step();
                 self.set_time(true, self.charter.speed)
             }
@@ -128,8 +129,9 @@ impl Room {
     }
 
     fn change_world(&mut self, actor: Actor, command: Command) -> Result<Effect, Refused> {
-        if let Command::Spawn { .. } = command {
-            self.owner.claim(self.world().body_count() + 1)?;
+        let takes_away = matches!(command, Command::Remove { .. } | Command::Cut { .. } | Command::Undo);
+        if command.needs() == Access::Build && !takes_away {
+            self.owner.claim(self.world().weight() + 1)?;
         }
         let next_body = self.world().next_body_id();
         let outcome = self.timeline.apply(actor, &command).map_err(refusal::from_world)?;
@@ -163,6 +165,7 @@ impl Room {
         if !seconds.is_finite() {
             return Err(Code::Invalid.because("seconds: must be a finite number"));
         }
+        self.check_solvency()?;
         self.timeline.rewind((seconds * PULSE_RATE as f32).round() as i64);
         self.populate();
         self.saver.note_edit();
@@ -171,6 +174,7 @@ impl Room {
     }
 
     fn load(&mut self, source: SceneSource) -> Result<Effect, Refused> {
+        self.check_solvency()?;
         let scene = owner::read_scene(&source)?;
         self.replace(source, &scene).map(|()| Effect::Saved(None))
     }

@@ -37,6 +37,7 @@ pub use timeline::Recording;
 
 use crate::services::Services;
 use crate::source::SceneSource;
+use crate::visitors::too_fast;
 use meter::Meter;
 use saver::Saver;
 use seats::Seats;
@@ -52,6 +53,8 @@ pub struct Room {
     seats: Seats,
     saver: Saver,
     meter: Meter,
+    /// Whether its owner's rooms have used up their share of the CPU. It still answers, but neither steps nor saves.
+    is_in_debt: bool,
     /// The part of a step that slow motion has saved up.
     step_credit: f32,
     /// Whether anything that a viewer sees may have changed since the last snapshot.
@@ -90,6 +93,7 @@ impl Room {
             timeline,
             seats: Seats::default(),
             meter: Meter::default(),
+            is_in_debt: false,
             step_credit: 0.0,
             has_changed: true,
             applied: Vec::new(),
@@ -108,7 +112,7 @@ impl Room {
     /// Lets one sixtieth of a second pass. Answers whether the world moved.
     fn pass_time(&mut self) -> bool {
         self.meter.pass_time();
-        if !self.charter.paused {
+        if !self.charter.paused && !self.is_in_debt {
             self.step_credit += self.charter.speed;
         }
         let is_due = self.step_credit >= 1.0;
@@ -125,6 +129,12 @@ impl Room {
         self.note_change();
     }
 
+    /// For what takes as long as many steps.
+    fn check_solvency(&self) -> Result<(), Refused> {
+        let refused = || too_fast("this room's creator has used up their share of the server for a moment");
+        (!self.is_in_debt).then_some(()).ok_or_else(refused)
+    }
+
     fn note_change(&mut self) {
         self.has_changed = true;
         self.saver.note_change();
@@ -136,6 +146,7 @@ impl Room {
 
     /// Starts over from a scene. The people stay, and body ids go on from where they were.
     fn replace(&mut self, source: SceneSource, scene: &Scene) -> Result<(), Refused> {
+        self.check_solvency()?;
         let first_body = self.world().next_body_id();
         self.timeline = Timeline::new(self.owner.build(&source, scene, first_body)?);
         self.source = source;

@@ -30,7 +30,7 @@ impl Owner {
     /// Builds a world within the owner's limits, just as `simulate` does.
     pub fn build(&mut self, source: &SceneSource, scene: &Scene, first_body: BodyId) -> Result<World, Refused> {
         let world = source.build(scene, first_body, self.limits).map_err(invalid_scene)?;
-        self.claim(world.body_count())?;
+        self.claim(world.weight())?;
         Ok(world)
     }
 

@@ -6,6 +6,7 @@ use ballroom_protocol::BodyId;
 use ballroom_protocol::command::{self, Command};
 use ballroom_protocol::message::{Done, Refused, ServerMessage, State};
 use ballroom_protocol::scene::Scene;
+use ballroom_world::Still;
 use tokio::sync::{mpsc, oneshot};
 
 use super::timeline::Recording;
@@ -36,7 +37,7 @@ pub enum Request {
     /// Starts over with another scene, which has already been read.
     Replace(SceneSource, Box<Scene>, Reply),
     State(Answer<State>),
-    Scene(Answer<Scene>),
+    Still(Answer<Still>),
     Recording(Answer<Recording>),
     /// Answers once the room as it is now is in the store.
     Save(Reply),

@@ -37,9 +37,7 @@ pub struct Runner {
 impl Job for Runner {
     fn run(&mut self, pulse: u64) -> Then {
         let (started, account) = (Instant::now(), self.room.owner.visitor.clone());
-        if !account.room_time.is_solvent() {
-            return Then::Rest;
-        }
+        self.room.is_in_debt = !account.room_time.is_solvent();
         let then = catch_unwind(AssertUnwindSafe(|| self.turn(pulse, started))).unwrap_or_else(|_| self.recover(pulse));
         account.room_time.charge(started.elapsed().as_secs_f64());
         then
@@ -92,7 +90,7 @@ impl Runner {
                 Err(refused) => reply.send(Err(refused)),
             },
             Request::State(answer) => drop(answer.send(room.state())),
-            Request::Scene(answer) => drop(answer.send(room.world().to_scene())),
+            Request::Still(answer) => drop(answer.send(room.world().still())),
             Request::Recording(answer) => drop(answer.send(room.timeline.recording())),
             Request::Save(reply) => {
                 room.saver.confirm_by_save(None, reply);

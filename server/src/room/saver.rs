@@ -109,14 +109,14 @@ impl Saver {
 impl Room {
     /// Saves if it is time or an edit is waiting, but never while the last save is still being written.
     pub(super) fn save_if_due(&mut self, pulse: u64) {
-        if self.saver.is_due(pulse) {
+        if !self.is_in_debt && self.saver.is_due(pulse) {
             self.saver.due_pulse = pulse + self.saver.gap;
             self.save(false);
         }
     }
 
     pub(super) fn save(&mut self, is_last: bool) {
-        let save = self.to_save(is_last);
+        let save = self.save_later(is_last);
         let saver = &mut self.saver;
         let mut progress = saver.progress.lock();
         let may_lack_scene = std::mem::take(&mut saver.has_new_scene) || progress.has_failed || progress.is_saving;
@@ -124,7 +124,7 @@ impl Room {
         (progress.is_saving, saver.has_changed) = (true, false);
 
         let (waiting, progress) = (std::mem::take(&mut saver.waiting), saver.progress.clone());
-        let change = move || Change::Save { scene: scene.as_ref().map(encode), save: encode(&save) };
+        let change = move || Change::Save { scene: scene.as_ref().map(encode), save: save() };
         saver.store.submit(&saver.room, change, move |result| {
             let mut progress = progress.lock();
             (progress.is_saving, progress.has_failed) = (false, result.is_err());

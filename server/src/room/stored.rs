@@ -27,7 +27,7 @@ const TICKS_AFTER_SAVE: u64 = 2 * PULSE_RATE;
 const IDS_AFTER_SAVE: u32 = 10_000;
 
 #[derive(Serialize, Deserialize)]
-pub struct Save<W = ballroom_world::Save> {
+struct Save<W = ballroom_world::Save> {
     format: u32,
     charter: Charter,
     next_body: BodyId,
@@ -78,21 +78,23 @@ pub fn scene_digest(source: &SceneSource, scene: &Scene) -> String {
 }
 
 impl Room {
-    pub(super) fn to_save(&self, is_last: bool) -> Save {
+    /// Takes what a save needs now. The slow part, making its bytes, can then happen on another thread.
+    pub(super) fn save_later(&self, is_last: bool) -> impl FnOnce() -> Vec<u8> + Send + use<> {
         let is_untouched = matches!(self.source, SceneSource::Builtin(_)) && !self.saver.is_edited();
-        let world = (!is_untouched || self.id.is_main()).then(|| self.world().save());
-        Save { format: FORMAT, charter: self.charter.clone(), next_body: self.world().next_body_id(), is_last, world }
+        let still = (!is_untouched || self.id.is_main()).then(|| self.world().still());
+        let (charter, next_body) = (self.charter.clone(), self.world().next_body_id());
+        move || encode(&Save { format: FORMAT, charter, next_body, is_last, world: still.map(|still| still.save()) })
     }
 
     /// The change that puts a new room into the store.
     pub fn creation(&self) -> Change {
         let creator = self.owner.visitor.address.map(|address| address.to_string());
-        Change::Create { creator, scene: encode(&self.source), save: encode(&self.to_save(true)) }
+        Change::Create { creator, scene: encode(&self.source), save: self.save_later(true)() }
     }
 
     /// The change that stores a restored room again, before it has run.
     pub fn first_save(&self) -> Change {
-        Change::Save { scene: None, save: encode(&self.to_save(true)) }
+        Change::Save { scene: None, save: self.save_later(true)() }
     }
 
     /// The room of a save, with the edits that were logged after it.
@@ -122,7 +124,7 @@ impl Room {
             charter.last_player.0 += IDS_AFTER_SAVE;
             world.skip_body_ids_to(BodyId(world.next_body_id().0.saturating_add(IDS_AFTER_SAVE)));
         }
-        owner.claim(world.body_count())?;
+        owner.claim(world.weight())?;
 
         let mut room = Self::around(world, id, charter, source, owner, services);
         if is_edited {

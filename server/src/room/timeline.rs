@@ -58,7 +58,7 @@ struct Chapter {
 
 impl Chapter {
     fn weight(&self) -> usize {
-        self.start.body_count().max(LEAST_WEIGHT) + self.inputs.len() / INPUTS_PER_BODY
+        self.start.weight().max(LEAST_WEIGHT) + self.inputs.len() / INPUTS_PER_BODY
     }
 
     /// Lives the chapter again up to `end` and the inputs made then, showing the world to `visit` after each step.
@@ -182,7 +182,7 @@ impl Timeline {
         let now = self.world.tick();
         self.furthest = None;
         self.chapters.retain(|chapter| chapter.start.tick() < now);
-        let mut weight = self.chapters.iter().map(Chapter::weight).sum::<usize>() + self.world.body_count();
+        let mut weight = self.chapters.iter().map(Chapter::weight).sum::<usize>() + self.world.weight();
         while weight > MOST_WEIGHT || self.chapters.get(1).is_some_and(|next| next.start.tick() + REACH <= now) {
             let Some(oldest) = self.chapters.pop_front() else { break };
             weight -= oldest.weight();
