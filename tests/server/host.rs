@@ -28,11 +28,13 @@ async fn the_host_decides_whether_guests_watch_play_or_build() {
     let running = Running::scene(scenes::one_ball()).await;
     let mut guest = running.client().await;
     let message = json!({ "type": "firework", "text": "hi" });
-    let attempts = [json!({ "type": "tap", "at": [5, 5] }), scenes::spawn(9.0, 9.0), message];
+    let mut labelled = scenes::spawn(20.0, 9.0);
+    labelled["body"]["label"] = json!("hi");
+    let attempts = [json!({ "type": "tap", "at": [5, 5] }), scenes::spawn(9.0, 9.0), message, labelled];
     for (settings, expected) in [
-        (json!({ "type": "settings", "guests": "watch" }), [false, false, false]),
-        (json!({ "type": "settings", "guests": "play" }), [true, false, true]),
-        (json!({ "type": "settings", "guests": "build", "messages": false }), [true, true, false]),
+        (json!({ "type": "settings", "guests": "watch" }), [false, false, false, false]),
+        (json!({ "type": "settings", "guests": "play" }), [true, false, true, false]),
+        (json!({ "type": "settings", "guests": "build", "messages": false }), [true, true, false, false]),
     ] {
         running.order(settings).await;
         for (attempt, is_allowed) in attempts.iter().zip(expected) {

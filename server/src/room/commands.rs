@@ -83,8 +83,11 @@ impl Room {
     }
 
     fn permit(&self, actor: Actor, command: &Command) -> Result<(), Refused> {
-        let has_message = matches!(command, Command::Firework(launch) if launch.text.is_some())
-            || matches!(command, Command::Spell { .. });
+        let has_message = match command {
+            Command::Firework(launch) => launch.text.is_some(),
+            Command::Spawn { body } => body.label.is_some() || body.name.is_some() || body.tag.is_some(),
+            other => matches!(other, Command::Spell { .. }),
+        };
         match command.needs() {
             _ if actor.is_host => Ok(()),
             Access::Host => Err(Code::Forbidden.because("only the host can do that")),
