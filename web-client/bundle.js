@@ -17,7 +17,7 @@ export function bundle(packages = here) {
     bundle: true,
     minify: true,
     format: "esm",
-    target: ["chrome100", "firefox115", "safari16"],
+    target: ["chrome105", "firefox121", "safari16"],
     outdir,
     write: false,
   });

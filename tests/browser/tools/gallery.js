@@ -13,10 +13,10 @@ const POSES = {
   playground: [1.3],
   avalanche: [4],
   fireworks: [
-    rocket("willow", [15, 24], "#ffd166"),
+    rocket("willow", [23, 17], "#ffd166"),
     0.3,
-    rocket("chrysanthemum", [33, 22], "#ff6bcb"),
-    rocket("ring", [50, 25], "#4cc9f0"),
+    rocket("chrysanthemum", [37, 25], "#ff6bcb"),
+    rocket("ring", [51, 17], "#4cc9f0"),
     1.9,
   ],
   ships: [{ type: "keys", down: ["up"] }, 0.7],
