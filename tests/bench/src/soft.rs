@@ -18,14 +18,20 @@ const DAMPING: f32 = 1.0;
 
 pub fn run(bench: &Bench) -> anyhow::Result<()> {
     heading(
-        "A cloth of 100×100 knots, as Ballroom / rapier",
-        "Hung by | Step | Times rapier | Mean stretch, % | Worst stretch, %",
+        "A cloth of 100×100 knots",
+        "Hung by | Engine | Step | Times Ballroom | Mean stretch, % | Worst stretch, %",
     );
     for (name, pins) in [("its top edge", (0..KNOTS).collect()), ("two corners", vec![0, KNOTS - 1])] {
-        let ((ours, our_knots), (theirs, their_knots)) = (ballroom_cloth(bench, &pins)?, rapier_cloth(bench, &pins));
-        let ((our_mean, our_worst), (mean, worst)) = (stretch(&our_knots), stretch(&their_knots));
-        let stretches = format!("{our_mean:.2} / {mean:.2} | {our_worst:.1} / {worst:.1}");
-        println!("| {name} | {ours:.3} / {theirs:.3} | {:.1} | {stretches} |", theirs / ours);
+        let runs = [
+            ("Ballroom", ballroom_cloth(bench, &pins)?),
+            ("rapier", rapier_cloth(bench, &pins, IntegrationParameters::default().num_solver_iterations)),
+            ("rapier, 24 substeps", rapier_cloth(bench, &pins, 24)),
+        ];
+        let (_, (ours, _)) = runs[0];
+        for (engine, (time, knots)) in runs {
+            let (mean, worst) = stretch(&knots);
+            println!("| {name} | {engine} | {time:.2} | {:.1} | {mean:.2} | {worst:.1} |", time / ours);
+        }
     }
 
     heading("50,000 dots", "Disturbed by | Step");
@@ -65,10 +71,11 @@ fn ballroom_cloth(bench: &Bench, pins: &[usize]) -> anyhow::Result<(f64, Vec<[f3
     Ok((outcome.step_ms.mean, seen.iter().zip(depths).map(|(&[x, y], &[z, _])| [x, y, z]).collect()))
 }
 
-/// Point masses with no colliders, tied by rope joints, with rapier's default solver.
-fn rapier_cloth(bench: &Bench, pins: &[usize]) -> (f64, Vec<[f32; 3]>) {
+/// Point masses with no colliders, tied by stiff springs. Rope joints cost as much, and stretch far more.
+fn rapier_cloth(bench: &Bench, pins: &[usize], substeps: usize) -> (f64, Vec<[f32; 3]>) {
     let mut world = PhysicsWorld::new();
     (world.gravity, world.integration_parameters.dt) = ([0.0, -9.81].into(), TICK);
+    world.integration_parameters.num_solver_iterations = substeps;
     let knot = |knot: usize| {
         let at = [CORNER[0] + (knot % KNOTS) as f32 * SPACING, CORNER[1] - (knot / KNOTS) as f32 * SPACING];
         let start = if pins.contains(&knot) { RigidBodyBuilder::fixed() } else { RigidBodyBuilder::dynamic() };
@@ -77,7 +84,7 @@ fn rapier_cloth(bench: &Bench, pins: &[usize]) -> (f64, Vec<[f32; 3]>) {
     };
     let knots: Vec<_> = (0..KNOTS * KNOTS).map(knot).collect();
     for [a, b] in threads() {
-        world.insert_impulse_joint(knots[a], knots[b], RopeJointBuilder::new(SPACING));
+        world.insert_impulse_joint(knots[a], knots[b], SpringJointBuilder::new(SPACING, 1e6, 10.0));
     }
     let times = bench.time(|| world.step());
     (times.mean, knots.into_iter().map(|knot| world.bodies[knot].translation()).map(|at| [at.x, at.y, 0.0]).collect())
