@@ -41,8 +41,11 @@ impl Softness {
     }
 }
 
-/// Between moving bodies. Below 40 Hz a body sinks 2 cm into one a hundredth of its mass; higher, deep piles tremble.
-pub const CONTACT: Softness = Softness::new(42.0, 10.0);
+/// Between two moving hulls. Below 40 Hz a box sinks 2 cm into one a hundredth of its mass; higher, stacks tremble.
+pub const FLAT_CONTACT: Softness = Softness::new(42.0, 10.0);
+
+/// Between moving bodies of which one is round. A little softer, which lets a deep pile pack and settle.
+pub const ROUND_CONTACT: Softness = Softness::new(37.0, 10.0);
 
 /// Against something immovable. Stiffer, so that a pile squeezes itself before it squeezes through the floor.
 pub const SCENERY_CONTACT: Softness = Softness::new(84.0, 10.0);

@@ -80,6 +80,7 @@ impl Engine {
     }
 
     /// The contact between two parts, unless they pass through each other.
+    #[inline(always)]
     fn admit(&self, a: u32, b: u32) -> Option<Fresh> {
         let (first, second) = (&self.parts[a], &self.parts[b]);
         let collide = if first.wall || second.wall {

@@ -6,7 +6,7 @@
 
 use super::Engine;
 use crate::{
-    Bounds, Kind,
+    Bounds, Kind, MAX_SPEED,
     geometry::{Frame, rotation},
     solver::flag,
 };
@@ -109,7 +109,8 @@ impl Engine {
         let (spot, normal, slot) = (frame.to_world(spot), frame.rotation.rotate(normal), body.slot);
         let restitution = body.spec.material.restitution.max(obstacle.spec.material.restitution).min(1.0);
         let closing = (self.velocity_at(self.parts[scenery].body, spot) - self.slots.motion[slot].velocity).dot(normal);
-        self.slots.motion[slot].velocity += normal * (closing.max(0.0) * (1.0 + restitution));
+        let velocity = &mut self.slots.motion[slot].velocity;
+        *velocity = (*velocity + normal * (closing.max(0.0) * (1.0 + restitution))).clamp_length_max(MAX_SPEED);
         self.put_back(handle, spot - self.slots.frame[slot].rotation.rotate(place.offset));
     }
 }

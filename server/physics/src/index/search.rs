@@ -4,9 +4,11 @@ use std::ops::Range;
 
 use fearless_simd::{prelude::*, u32x16};
 use fearless_simd_macros::simd;
+use glam::{Vec2, vec2};
 
 use super::{Index, grid::Grid, proxy::RESTLESS};
 use crate::{
+    Bounds,
     cpu::Cpu,
     lanes::{Bits, LANES, Mask, Wide, Wide2, bits, each_lane, first_lanes, having},
     parts::NO_PART,
@@ -46,7 +48,9 @@ impl Index {
     pub fn new_pairs<T: Send>(&self, cpu: Cpu, admit: impl Fn(u32, u32) -> Option<T> + Sync) -> Vec<Found<T>> {
         cpu.map(self.jobs().into_iter(), |job| {
             let Found { pairs, crowded, tested } = dispatch!(cpu.level, simd => job.run(simd, self));
-            Found { pairs: pairs.into_iter().filter_map(|[a, b]| admit(a, b)).collect(), crowded, tested }
+            let mut admitted = Vec::with_capacity(pairs.len());
+            admitted.extend(pairs.into_iter().filter_map(|[a, b]| admit(a, b)));
+            Found { pairs: admitted, crowded, tested }
         })
     }
 
@@ -148,7 +152,14 @@ impl Job<'_> {
             // A large probe has room for as many more neighbours as its area is greater.
             let size = (radius / targets.min_radius).clamp(1.0, 1e3);
             let limit = (CROWD as f32 * size * size) as usize;
-            for run in targets.sweep(index.now.bounds(probes.part[one])) {
+            // A long part's own bounds can be far tighter than its circle, but they are a cache miss away.
+            let is_large = radius > 2.0 * targets.max_radius;
+            let bounds = if is_large {
+                index.now.bounds(probes.part[one])
+            } else {
+                Bounds::around(vec2(x, y), Vec2::splat(radius))
+            };
+            for run in targets.sweep(bounds) {
                 found.tested += run.entries.len();
                 let mut first = run.entries.start;
                 while first < run.entries.end && pairs <= limit {

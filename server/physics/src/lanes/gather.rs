@@ -6,47 +6,107 @@
 //! indices, made just before they are used.
 #![expect(unsafe_code)]
 
-use bytemuck::{Pod, cast_mut, cast_ref};
+use std::ops::Range;
+
+use bytemuck::{Pod, Zeroable, cast_mut, cast_ref};
 use fearless_simd::{f32x4, prelude::*};
 
 use super::{Indices, LANES, Load, Wide, transpose::transpose};
 
-/// The fields of `records[at[lane]]`, one column each.
+/// Bytes in a record.
+const RECORD: u32 = 16;
+
+/// Sixteen indices kept as byte offsets, which saves the hottest loops a shift for each. Always multiples of a record.
+#[derive(Clone, Copy, Zeroable)]
+#[repr(transparent)]
+pub struct Offsets(Indices);
+
+impl Offsets {
+    pub fn get(&self, lane: usize) -> u32 {
+        self.0[lane] / RECORD
+    }
+
+    pub fn set(&mut self, lane: usize, index: u32) {
+        self.0[lane] = index * RECORD;
+    }
+}
+
+/// Picks sixteen records. Multiplying its numbers by `BYTES` gives multiples of a record.
+pub trait Pick {
+    const BYTES: usize;
+    fn numbers(&self) -> &Indices;
+}
+
+impl Pick for Indices {
+    const BYTES: usize = RECORD as usize;
+
+    #[inline(always)]
+    fn numbers(&self) -> &Indices {
+        self
+    }
+}
+
+impl Pick for Offsets {
+    const BYTES: usize = 1;
+
+    #[inline(always)]
+    fn numbers(&self) -> &Indices {
+        &self.0
+    }
+}
+
+/// The fields of the picked records, one column each.
 #[inline(always)]
-pub fn gather<S: Simd, T: Pod>(simd: S, records: &[T], at: &Indices) -> [Wide<S>; 4] {
-    check(simd, records.len(), at);
-    // SAFETY: `check` found every index below the length.
+pub fn gather<S: Simd, T: Pod>(simd: S, records: &[T], at: &impl Pick) -> [Wide<S>; 4] {
+    check(simd, records, at);
+    // SAFETY: `check` found every offset to be that of a record.
     columns(
         simd,
         #[inline(always)]
-        |lane| unsafe { records.get_unchecked(index(at, lane)) },
+        |lane| unsafe { &*records.as_ptr().byte_add(offset(at, lane)) },
     )
 }
 
-/// Writes columns back to `records[at[lane]]`.
+/// Writes columns back to the picked records.
 #[inline(always)]
-pub fn scatter<S: Simd, T: Pod>(simd: S, records: &mut [T], at: &Indices, columns: [Wide<S>; 4]) {
-    check(simd, records.len(), at);
-    // SAFETY: `check` found every index below the length.
+pub fn scatter<S: Simd, T: Pod>(simd: S, records: &mut [T], at: &impl Pick, columns: [Wide<S>; 4]) {
+    check(simd, records, at);
+    // SAFETY: `check` found every offset to be that of a record, and each reference ends before the next is made.
     each_record(
         columns,
         #[inline(always)]
-        |lane, record| record.store_array(cast_mut(unsafe { records.get_unchecked_mut(index(at, lane)) })),
+        |lane, record| record.store_array(cast_mut(unsafe { &mut *records.as_mut_ptr().byte_add(offset(at, lane)) })),
     );
 }
 
 #[inline(always)]
-fn check<S: Simd>(simd: S, length: usize, at: &Indices) {
+fn check<S: Simd, T, P: Pick>(simd: S, records: &[T], at: &P) {
+    const { assert!(size_of::<T>() == RECORD as usize) };
     // Truncating the length can only make the check stricter.
-    assert!(simd.indices(at).simd_lt(length as u32).all_true(), "a lane points past its table");
+    let end = (size_of_val(records) / P::BYTES) as u32;
+    assert!(simd.indices(at.numbers()).simd_lt(end).all_true(), "a lane points past its table");
 }
 
-/// Reads an index from memory. Left to itself, the compiler picks each one out of the vector that `check` loaded and
-/// parks it on the stack for next time, which is twice as slow.
+/// Left to itself, the compiler picks each number out of the vector that `check` loaded and parks it on the stack for
+/// next time, which is twice as slow as reading it again.
 #[inline(always)]
-fn index(at: &Indices, lane: usize) -> usize {
+fn offset<P: Pick>(at: &P, lane: usize) -> usize {
     // SAFETY: a reference is valid to read.
-    unsafe { std::ptr::read_volatile(&at[lane]) as usize }
+    unsafe { std::ptr::read_volatile(&at.numbers()[lane]) as usize * P::BYTES }
+}
+
+/// Asks for some bytes of the row after next.
+#[inline(always)]
+pub fn prefetch_beyond<Row>(row: &Row, bytes: Range<usize>) {
+    let ahead = std::ptr::from_ref(row).wrapping_add(2).cast::<i8>();
+    for line in bytes.step_by(64).map(|offset| ahead.wrapping_add(offset)) {
+        // SAFETY: a prefetch reads nothing and cannot fault, and every x86-64 processor has it.
+        #[cfg(target_arch = "x86_64")]
+        unsafe {
+            std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T1 }>(line);
+        }
+        _ = line;
+    }
 }
 
 /// The fields of sixteen neighbouring records.

@@ -11,7 +11,7 @@ mod vector;
 
 use fearless_simd::{f32x16, mask32x16, prelude::*, u32x16};
 
-pub use gather::{gather, load, scatter, store};
+pub use gather::{Offsets, gather, load, prefetch_beyond, scatter, store};
 pub use table::Table;
 pub use vector::{Column2, Wide2, wrap_angles};
 

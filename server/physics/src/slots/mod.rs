@@ -15,6 +15,9 @@ use crate::{BodyHandle, Bounds, geometry::Frame, lanes::Table};
 /// Slots in a region: the unit of work for one thread. Its velocities fit the first cache, and its contacts the second.
 pub const REGION: usize = 2048;
 
+/// Slots past which fetching rows ahead saves more than the 8% that it costs.
+const LARGE_WORLD: usize = 10 * REGION;
+
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
 pub struct Motion {
@@ -136,8 +139,9 @@ impl Slots {
 
     /// What the solver changes, and what it only reads.
     pub fn split(&mut self) -> (Moving<'_>, Placed<'_>) {
+        let is_large = self.owner.len() > LARGE_WORLD;
         (
-            Moving { motion: &mut self.motion, previous: &mut self.previous, drift: &mut self.drift },
+            Moving { motion: &mut self.motion, previous: &mut self.previous, drift: &mut self.drift, is_large },
             Placed { frame: &self.frame, angle: &self.angle, traits: &self.traits },
         )
     }
@@ -148,12 +152,20 @@ pub struct Moving<'a> {
     pub motion: &'a mut [Motion],
     pub previous: &'a mut [Motion],
     pub drift: &'a mut [Drift],
+    /// Whether the world is so large that rows leave the near caches between passes.
+    pub is_large: bool,
 }
 
 impl Moving<'_> {
     pub fn regions(&mut self) -> impl Iterator<Item = Moving<'_>> {
+        let is_large = self.is_large;
         let tables = self.motion.chunks_mut(REGION).zip(self.previous.chunks_mut(REGION));
-        tables.zip(self.drift.chunks_mut(REGION)).map(|((motion, previous), drift)| Moving { motion, previous, drift })
+        tables.zip(self.drift.chunks_mut(REGION)).map(move |((motion, previous), drift)| Moving {
+            motion,
+            previous,
+            drift,
+            is_large,
+        })
     }
 }
 

@@ -6,16 +6,16 @@
 
 use glam::Vec2;
 
-use super::AnyRow;
+use super::{AnyRow, push::MAX_PUSH_SPEED};
 use crate::{MAX_SPEED, lanes::each_lane, slots::Moving, tuning::SUBSTEP};
 
 /// Substeps of acceleration that a rebound must outlast. Under gravity, bouncing ends at about a millimetre high.
 const MIN_FLIGHT: f32 = 4.0;
 
-/// Metres a second. A slower rebound is no bounce, even with nothing pressing.
+/// Metres a second. A slower rebound that also loses energy is no bounce, even with nothing pressing.
 const MIN_REBOUND: f32 = 0.005;
 
-/// Seconds. A pair that will leave its overlap this soon needs no push, which would add energy.
+/// Seconds. A pair that will leave its overlap this soon needs no push.
 const PARTING_TIME: f32 = 0.25;
 
 /// Metres of overlap that need no push at all.
@@ -39,7 +39,7 @@ impl AnyRow {
     /// Bounces each arriving lane, or hands it to the soft solver.
     pub fn bounce(&mut self, moving: &mut Moving) {
         for lane in each_lane(std::mem::take(&mut self.status.arriving)) {
-            let locals = [0, 1].map(|side| self.links.locals[side][lane] as usize);
+            let locals = self.links.locals_in(lane).map(|local| local as usize);
             let inverse_inertias = [0, 1].map(|side| self.links.inverse_inertias[side][lane]);
             self.bounce_lane(lane, Bodies { moving, locals, inverse_inertias });
         }
@@ -66,7 +66,7 @@ impl AnyRow {
         self.status.touched |= 1 << lane;
 
         let least_flight = MIN_FLIGHT * gain.abs();
-        if -speed * restitution > least_flight.max(MIN_REBOUND) {
+        if -speed * restitution > least_flight.max(MIN_REBOUND * (1.0 - restitution)) {
             let (rebound, shift) = rebound(gap.max(0.0), speed, gain, restitution);
             let mass = 1.0 / bodies.give(line);
             bodies.kick(line, mass * (rebound - speed));
@@ -77,11 +77,14 @@ impl AnyRow {
             if limit > 0.0 {
                 bodies.kick(tangent, (-bodies.speed(tangent) / bodies.give(tangent)).clamp(-limit, limit));
             }
-        } else if speed < least_flight || gap + speed * PARTING_TIME < -SLOP {
+        } else if speed < least_flight {
             self.status.engaged |= 1 << lane;
             for point in &mut self.points {
                 point.gap[lane] = point.gap_after(lane, normal, drifts);
             }
+        } else if gap + speed * PARTING_TIME < -SLOP {
+            // Nothing presses them together, so moving them apart is enough, and changes no energy.
+            bodies.shift(line, (-gap / 4.0).min(MAX_PUSH_SPEED * SUBSTEP) / bodies.give(line));
         }
     }
 }
@@ -128,6 +131,7 @@ impl Bodies<'_, '_> {
     }
 
     /// The previous velocities change too, or extrapolating would repeat the impulse.
+    #[inline(always)]
     fn kick(&mut self, line: Line, impulse: f32) {
         for side in 0..2 {
             let ((velocity, spin), local) = (self.response(line, impulse, side), self.locals[side]);
@@ -138,6 +142,7 @@ impl Bodies<'_, '_> {
         }
     }
 
+    #[inline(always)]
     fn shift(&mut self, line: Line, amount: f32) {
         for side in 0..2 {
             let (shift, turn) = self.response(line, amount, side);

@@ -1,5 +1,7 @@
 //! How contacts are stored. They stay in their rows from step to step, so nothing is copied in or out to solve them.
 
+use std::{mem::offset_of, ops::Range};
+
 use bytemuck::Zeroable;
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
@@ -8,11 +10,12 @@ use glam::Vec2;
 use super::{
     Link,
     colours::{Colours, Seat},
+    geometry::Measured,
     pair::{Line, Links},
 };
 use crate::{
     index::Proxies,
-    lanes::{Bits, Column, Column2, Indices, LANES, Load, Wide2, bits},
+    lanes::{Bits, Column, Column2, Indices, LANES, Load, Mask, Wide2, bits},
     parts::NO_PART,
     slots::Drift,
 };
@@ -74,21 +77,26 @@ pub struct Point {
     /// The lever on each body of an impulse along the tangent, and along the normal.
     pub tangent_levers: [Column; 2],
     pub levers: [Column; 2],
+    /// The gap when the geometry was measured.
+    pub measured_gap: Column,
 }
 
 /// Sixteen contacts. An empty lane is all zero: it joins the blank slot to itself and does nothing.
+///
+/// The more often a field is needed, the later it comes, so that each pass reads one unbroken stretch.
 #[derive(Clone, Copy, Zeroable)]
 #[repr(C, align(64))]
 pub struct Row<Points>
 where
     Points: ?Sized,
 {
-    pub parts: [Indices; 2],
-    pub outlines: [Indices; 2],
-    pub flags: Indices,
-    pub restitution: Column,
     /// How fast they were closing when the step began. Kept only in rows with a reported lane.
     pub closing: Column,
+    pub outlines: [Indices; 2],
+    pub measured: Measured,
+    pub parts: [Indices; 2],
+    pub flags: Indices,
+    pub restitution: Column,
     pub links: Links,
     pub normal: Column2,
     pub friction: Column,
@@ -169,6 +177,21 @@ impl AnyRow {
 }
 
 impl<const POINTS: usize> Row<[Point; POINTS]> {
+    /// The bytes that preparing a row touches, and those that a substep does. Balls need fewer.
+    pub const fn stretches(centred: bool) -> [Range<usize>; 2] {
+        let (start, end) = if centred {
+            (offset_of!(Self, parts), offset_of!(Self, points) + offset_of!(Point, levers))
+        } else {
+            (offset_of!(Self, measured), size_of::<Self>())
+        };
+        [start..end, offset_of!(Self, links.locals)..end]
+    }
+
+    #[inline(always)]
+    pub fn in_use<S: Simd>(&self, simd: S) -> Mask<S> {
+        simd.indices(&self.parts[0]).simd_ne(NO_PART)
+    }
+
     /// Leaves out the kind and which bodies are dynamic, which a row does not need to know.
     fn get(&self, lane: usize) -> Contact {
         let pick = |columns: &[Indices; 2]| [columns[0][lane], columns[1][lane]];
@@ -184,7 +207,7 @@ impl<const POINTS: usize> Row<[Point; POINTS]> {
         Contact {
             parts: pick(&self.parts),
             outlines: pick(&self.outlines),
-            link: Link { slots: pick(&self.links.slots), locals: pick(&self.links.locals), ..Link::default() },
+            link: Link { slots: pick(&self.links.slots), locals: self.links.locals_in(lane), ..Link::default() },
             flags: self.flags[lane],
             memory,
             ..Contact::default()
@@ -197,6 +220,7 @@ impl<const POINTS: usize> Row<[Point; POINTS]> {
         }
         self.links.put(lane, &contact.link);
         self.flags[lane] = contact.flags;
+        self.measured.forget(lane);
         for (point, memory) in self.points.iter_mut().zip(&contact.memory) {
             (point.normal_impulse[lane], point.tangent_impulse[lane]) = (memory.normal_impulse, memory.tangent_impulse);
             if POINTS > 1 {
@@ -258,8 +282,7 @@ where
         while let Some(lane) = lanes.checked_ilog2() {
             lanes ^= 1 << lane;
             let hole = Seat { colour, row, lane: lane as usize };
-            let locals = &self.row(hole).links.locals;
-            let locals = [locals[0][hole.lane], locals[1][hole.lane]];
+            let locals = self.row(hole).links.locals_in(hole.lane);
             let last = self.release(colour, locals);
             let moved = self.row(last).get(last.lane % LANES);
             self.row(hole).put(hole.lane, &moved);

@@ -8,6 +8,7 @@ mod bounce;
 mod colours;
 mod contact;
 mod ends;
+mod geometry;
 mod group;
 mod pair;
 mod pin;

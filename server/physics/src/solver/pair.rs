@@ -1,12 +1,12 @@
 //! The two bodies of a constraint: which slots they are in, and their velocities while a row is solved.
 
-use bytemuck::{Pod, Zeroable};
+use bytemuck::Zeroable;
 use fearless_simd::prelude::*;
 
 use super::GroupId;
 use crate::{
     Kind,
-    lanes::{Column, Indices, Load, Wide, Wide2, gather, scatter},
+    lanes::{Column, Indices, Load, Offsets, Wide, Wide2, gather, scatter},
     slots::{Motion, REGION},
 };
 
@@ -33,19 +33,25 @@ impl Link {
 }
 
 /// Sixteen constraints' bodies.
-#[derive(Clone, Copy, Pod, Zeroable)]
+#[derive(Clone, Copy, Zeroable)]
 #[repr(C)]
 pub struct Links {
     pub slots: [Indices; 2],
-    pub locals: [Indices; 2],
+    pub locals: [Offsets; 2],
     pub inverse_inertias: [Column; 2],
 }
 
 impl Links {
     pub fn put(&mut self, lane: usize, link: &Link) {
         for side in 0..2 {
-            (self.slots[side][lane], self.locals[side][lane]) = (link.slots[side], link.locals[side]);
+            self.slots[side][lane] = link.slots[side];
+            self.locals[side].set(lane, link.locals[side]);
         }
+    }
+
+    #[inline(always)]
+    pub fn locals_in(&self, lane: usize) -> [u32; 2] {
+        [self.locals[0].get(lane), self.locals[1].get(lane)]
     }
 
     #[inline(always)]

@@ -5,12 +5,13 @@ use fearless_simd_macros::simd;
 
 use super::{
     contact::{Contacts, OUT_OF_REACH, Point, Row, flag},
+    geometry::Geometry,
     pair::{Line, Pair},
 };
 use crate::{
-    collide::{Approach, Manifold, OutlineAndDisc, Outlines, Placement, TwoHulls, balls, first_touch},
-    lanes::{Load, Wide, Wide2, bits, gather, having, inverse},
-    parts::{NO_PART, Parts},
+    collide::{Approach, OutlineAndDisc, Outlines, Placement, TwoHulls, balls, first_touch},
+    lanes::{Load, Wide, Wide2, bits, gather, having, inverse, prefetch_beyond},
+    parts::Parts,
     slots::{Moving, Placed},
     tuning::SUBSTEP,
 };
@@ -23,7 +24,7 @@ impl Contacts<1> {
         for row in self.rows_mut() {
             let (pair, placement, approach) = row.meet(simd, moving, placed);
             let manifold = balls(placement.offset, approach.velocity, approach.reach_a, approach.reach_b);
-            arriving |= row.set_up::<S, true>(simd, moving, pair, manifold);
+            arriving |= row.set_up::<S, true>(simd, moving, pair, Geometry::new(manifold));
         }
         arriving
     }
@@ -33,12 +34,16 @@ impl Contacts<1> {
         let mut arriving = false;
         for row in self.rows_mut() {
             let (pair, placement, mut approach) = row.meet(simd, moving, placed);
-            let [.., radius_a, _] = gather(simd, &parts.place, &row.parts[0]);
             let [x, y, radius_b, _] = gather(simd, &parts.place, &row.parts[1]);
-            let outline = Outlines::gather(simd, &parts.corners, &row.outlines[0]);
             approach.reach_b = x.abs() + y.abs();
-            let pieces = OutlineAndDisc { outline, radius_a, centre_b: Wide2::new(x, y), radius_b };
-            arriving |= row.set_up::<S, false>(simd, moving, pair, first_touch(&pieces, placement, approach));
+            let (mut geometry, stale) = row.recall(&placement, &approach);
+            if stale.any_true() {
+                let [.., radius_a, _] = gather(simd, &parts.place, &row.parts[0]);
+                let outline = Outlines::gather(simd, &parts.corners, &row.outlines[0]);
+                let pieces = OutlineAndDisc { outline, radius_a, centre_b: Wide2::new(x, y), radius_b };
+                row.refresh(&mut geometry, stale, &placement, first_touch(&pieces, placement, approach));
+            }
+            arriving |= row.set_up::<S, false>(simd, moving, pair, geometry);
         }
         arriving
     }
@@ -50,41 +55,19 @@ impl Contacts<2> {
         let mut arriving = false;
         for row in self.rows_mut() {
             let (pair, placement, approach) = row.meet(simd, moving, placed);
-            let [a, b] = &row.outlines;
-            let pieces =
-                TwoHulls { a: Outlines::gather(simd, &parts.corners, a), b: Outlines::gather(simd, &parts.corners, b) };
-            let manifold = first_touch(&pieces, placement, approach);
-            row.follow_points(&manifold);
-            arriving |= row.set_up::<S, false>(simd, moving, pair, manifold);
+            let (mut geometry, stale) = row.recall(&placement, &approach);
+            if stale.any_true() {
+                let [a, b] = &row.outlines;
+                let pieces = TwoHulls {
+                    a: Outlines::gather(simd, &parts.corners, a),
+                    b: Outlines::gather(simd, &parts.corners, b),
+                };
+                row.refresh(&mut geometry, stale, &placement, first_touch(&pieces, placement, approach));
+                row.follow_points(&geometry);
+            }
+            arriving |= row.set_up::<S, false>(simd, moving, pair, geometry);
         }
         arriving
-    }
-}
-
-impl Row<[Point; 2]> {
-    /// Hands each point's impulses to the nearest new point. When a box rolls, its corner changes places in the pair.
-    #[inline(always)]
-    fn follow_points<S: Simd>(&mut self, manifold: &Manifold<S, 2>) {
-        let simd = manifold.separation.simd;
-        let levers = [
-            manifold.points[0].anchor_b.perp_dot(manifold.normal),
-            manifold.points[1].anchor_b.perp_dot(manifold.normal),
-        ];
-        let zero = Wide2::new(simd.all(0.0), simd.all(0.0));
-        let mut inherited = [zero; 2];
-        for (own, old) in self.points.iter().enumerate() {
-            let (lever, impulses) = (
-                simd.wide(&old.levers[1]),
-                Wide2::new(simd.wide(&old.normal_impulse), simd.wide(&old.tangent_impulse)),
-            );
-            // The margin keeps two points that nearly coincide from piling their impulses on one.
-            let crosses = ((levers[1 - own] - lever).abs() + 0.001).simd_lt((levers[own] - lever).abs());
-            inherited[own] = inherited[own] + Wide2::select(crosses, zero, impulses);
-            inherited[1 - own] = inherited[1 - own] + Wide2::select(crosses, impulses, zero);
-        }
-        for (point, impulses) in self.points.iter_mut().zip(inherited) {
-            (point.normal_impulse, point.tangent_impulse) = (impulses.x.to_array(), impulses.y.to_array());
-        }
     }
 }
 
@@ -120,10 +103,14 @@ impl<const POINTS: usize> Row<[Point; POINTS]> {
         simd: S,
         moving: &mut Moving,
         pair: Pair<S>,
-        manifold: Manifold<S, POINTS>,
+        geometry: Geometry<S, POINTS>,
     ) -> bool {
-        let (normal, flags) = (manifold.normal, simd.indices(&self.flags));
-        let in_use = simd.indices(&self.parts[0]).simd_ne(NO_PART);
+        if moving.is_large {
+            let [prepared, _] = Self::stretches(CENTRED);
+            prefetch_beyond(self, prepared);
+        }
+        let (normal, flags) = (geometry.normal, simd.indices(&self.flags));
+        let in_use = self.in_use(simd);
         let dull = in_use & simd.wide(&self.restitution).simd_le(0.0);
         let mut loaded = simd.mask(0);
         for point in &self.points {
@@ -133,15 +120,15 @@ impl<const POINTS: usize> Row<[Point; POINTS]> {
 
         self.normal = normal.to_column();
         let (mut arriving, mut closing) = (simd.mask(0), simd.all(0.0));
-        for (point, found) in self.points.iter_mut().zip(manifold.points) {
+        for (point, found) in self.points.iter_mut().zip(geometry.spots) {
             if !CENTRED {
-                point.levers = [found.anchor_a.perp_dot(normal).to_array(), found.anchor_b.perp_dot(normal).to_array()];
+                point.levers = [found.levers[0].to_array(), found.levers[1].to_array()];
             }
-            point.tangent_levers = [found.anchor_a.dot(normal).to_array(), found.anchor_b.dot(normal).to_array()];
+            point.tangent_levers = [found.tangent_levers[0].to_array(), found.tangent_levers[1].to_array()];
             let line: Line<S> = point.normal_line::<S, CENTRED>(normal);
             point.normal_mass = inverse(pair.give(line)).to_array();
             point.tangent_mass = inverse(pair.give(point.tangent_line(normal))).to_array();
-            point.base_gap = found.gap.to_array();
+            point.base_gap = in_use.select(found.gap, simd.all(OUT_OF_REACH)).to_array();
             point.gap = engaged.select(found.gap, simd.all(OUT_OF_REACH)).to_array();
             let speed = pair.speed(line);
             arriving |= arrives(found.gap, speed);
@@ -150,7 +137,7 @@ impl<const POINTS: usize> Row<[Point; POINTS]> {
 
         let status = &mut self.status;
         (status.engaged, status.dull, status.touched) = (bits(engaged), bits(dull), 0);
-        status.flipped = bits(manifold.flipped);
+        status.flipped = bits(geometry.flipped);
         status.arriving = bits(arriving & in_use & !engaged);
         status.seamed = having(flags, flag::SEAMED[0] | flag::SEAMED[1]).any_true();
         status.guarded = having(flags, flag::GUARDED[0] | flag::GUARDED[1]).any_true();

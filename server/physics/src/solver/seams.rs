@@ -53,7 +53,7 @@ pub fn hide_phantoms(rows: &mut [&mut AnyRow], placed: Placed) {
                 let ends = [&row.points[0], &row.points[row.points.len() - 1]];
                 let face_side = usize::from(row.status.flipped & 1 << lane != 0);
                 brushes.push(Brush {
-                    key: [row.parts[1 - surface][lane], row.links.locals[surface][lane]],
+                    key: [row.parts[1 - surface][lane], row.links.locals[surface].get(lane)],
                     row: index,
                     lane,
                     normal: normal * sign,

@@ -5,7 +5,7 @@ use crate::support::*;
 
 #[test]
 fn an_elastic_gas_keeps_its_energy() {
-    for seed in 0..5 {
+    for seed in 0..40 {
         let (mut engine, rng) = (weightless(8.0, 8.0), &mut Rng::with_seed(seed));
         let add = |at: Vec2| {
             let velocity = point_in(rng, -5.0, 5.0);
@@ -109,6 +109,17 @@ fn a_box_that_lands_flat_rises_flat() {
     let heights = record(&mut engine, 1.5, |engine| engine.pose(body).position.y);
     assert_near(highest(&heights[45..]), 0.25 + 2.0 * 0.64, 0.01);
     assert_near(engine.pose(body).angle, 0.0, 1e-3);
+}
+
+#[test]
+fn a_dull_box_that_lands_flat_stays_where_it_fell() {
+    for height in [2.0, 5.3, 8.5] {
+        let mut engine = room(10.0, 10.0);
+        let body = engine.add_body(block(1.0, 1.0, 5.0, height + 0.5));
+        let tilts = record(&mut engine, 3.0, |engine| engine.pose(body).angle.abs());
+        assert!(highest(&tilts) < 0.01, "{}", highest(&tilts));
+        assert_near(engine.pose(body).position.x, 5.0, 0.005);
+    }
 }
 
 #[test]

@@ -17,6 +17,24 @@ fn poured_bouncy_balls_come_to_rest() {
     }
 }
 
+#[test]
+fn nothing_rattles_deep_in_a_pile_of_every_shape() {
+    for seed in 0..4 {
+        let (mut engine, rng) =
+            (Engine::new(Settings { sleep: false, ..Settings::new(vec2(6.0, 50.0)) }), &mut Rng::with_seed(seed));
+        let add = |at| {
+            let radius = between(rng, 0.15, 0.3);
+            engine.add_body(any_body(rng, radius, at).material(0.3, 0.5))
+        };
+        let bodies: Vec<_> = lattice(&mut Rng::with_seed(seed), 500, 8, 0.7).into_iter().map(add).collect();
+        run(&mut engine, 20.0);
+        // A body may see-saw on a ball for ever, but only a rattle changes its spin this fast.
+        let spins: Vec<_> = bodies.iter().map(|&body| engine.state(body).spin).collect();
+        engine.step();
+        bodies.iter().zip(spins).for_each(|(&body, spin)| assert_near(engine.state(body).spin, spin, 0.5));
+    }
+}
+
 fn sleeping_stack(engine: &mut Engine, base: f32) -> Vec<BodyHandle> {
     let stack: Vec<_> = (0..5).map(|k| engine.add_body(block(1.0, 1.0, 5.0, base + 0.5 + k as f32))).collect();
     run(engine, 3.0);
