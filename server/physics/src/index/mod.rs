@@ -20,7 +20,7 @@ use crate::{
     Bounds,
     cpu::Cpu,
     lanes::{Bits, LANES, each_lane},
-    parts::{Form, Parts},
+    parts::{Form, Parts, Slab},
     slots::{REGION, Slots},
 };
 use layer::Layer;
@@ -75,7 +75,8 @@ impl Index {
         standing.present |= bit;
         standing.hull = standing.hull & !bit | if form == Form::Hull { bit } else { 0 };
         self.now.circles[part as usize].flags = if form == Form::Hull { HULL } else { 0 };
-        self.now.slabs[part as usize] = crate::parts::Slab::BOUNDLESS;
+        // Only a hull's slab is kept up to date, so a disc must not inherit one from the last part of this number.
+        (self.now.slabs[part as usize], self.before.slabs[part as usize]) = (Slab::BOUNDLESS, Slab::BOUNDLESS);
         self.renew(part);
         self.displace(part);
     }

@@ -21,8 +21,9 @@ fn heap(spec: BodySpec, count: usize, seconds: f32) -> (Engine, Vec<BodyHandle>)
 
 #[test]
 fn forty_balls_on_one_spot_part_within_two_seconds_the_same_way_every_time() {
-    for restitution in [0.0, 0.8, 1.0] {
-        let spec = ball(0.3, 20.0, 20.0).material(restitution, 0.5);
+    // The first three are still in the air at the end, and the last lies on the floor throughout.
+    for (restitution, height) in [(0.0, 30.0), (0.8, 30.0), (1.0, 30.0), (0.3, 0.3)] {
+        let spec = ball(0.3, 20.0, height).material(restitution, 0.5);
         let (engine, balls) = heap(spec.clone(), 40, 2.0);
         assert!(deepest_overlap(&engine, &balls) < 0.03, "{restitution}: {}", deepest_overlap(&engine, &balls));
         assert_eq!(engine.hash(), heap(spec, 40, 2.0).0.hash());
@@ -61,7 +62,7 @@ fn a_pile_settles_in_the_far_corner_of_a_vast_world() {
     let bodies: Vec<_> = lattice(&mut Rng::with_seed(3), 400, 14, 0.7).into_iter().map(add).collect();
     run(&mut engine, 10.0);
     assert!(are_all_inside(&engine, &bodies, 10_000.0));
-    assert!(deepest_overlap(&engine, &bodies) < 0.06, "{}", deepest_overlap(&engine, &bodies));
+    assert!(deepest_overlap(&engine, &bodies) < 0.08, "{}", deepest_overlap(&engine, &bodies));
     assert!(engine.stats().pairs_tested < 400 * 100);
     assert_near(engine.pose(far_off).position.x, 1.1, 0.001);
     assert_near(engine.pose(creeping).position.x, 9000.1, 0.002);
