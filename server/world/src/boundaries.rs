@@ -146,7 +146,7 @@ impl Room {
         self.teleport(id, State { position: nozzle.position.into(), angle: 0.0, velocity, spin: 0.0 });
     }
 
-    fn teleport(&mut self, id: BodyId, state: State) {
+    pub(crate) fn teleport(&mut self, id: BodyId, state: State) {
         let Some(&Record { handle, .. }) = self.bodies.get(id) else { return };
         if let Some(script) = self.scripts.get_mut(&id) {
             script.shift(state.position - self.engine.state(handle).position);

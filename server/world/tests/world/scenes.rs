@@ -192,6 +192,17 @@ fn the_maze_holds_and_can_be_solved() {
 }
 
 #[test]
+fn a_runner_that_new_walls_bury_is_set_free() {
+    let mut play = Play::builtin("maze");
+    play.keys(ANN, &[]);
+    play.ticks(1);
+    let left_half = json!({"bitmap": {"rows": ["#."], "cell": 21}});
+    play.send(HOST, json!({"type": "edit", "id": play.id("walls"), "shape": left_half, "position": [17, 10.5]}));
+    play.run(1.0);
+    assert_near(play.avatar(ANN).position[0], 19.0, 1.5);
+}
+
+#[test]
 fn in_pinball_the_plunger_launches_a_bumper_scores_and_a_flipper_saves() {
     let mut play = Play::builtin("pinball");
     play.keys(ANN, &["down"]);
