@@ -32,7 +32,7 @@ impl Engine {
         if !self.index.update(cpu, &self.parts, &self.slots, self.steps) {
             return;
         }
-        let found = self.index.new_pairs(cpu, |a, b| self.admit(a, b));
+        let found = self.index.new_pairs(cpu, &self.parts, |a, b| self.admit(a, b));
 
         // Each region gets its own queue, and the border the last. A group with no queue has nothing to prune.
         let border = self.solver.regions.len();

@@ -11,6 +11,9 @@ use crate::{
     solver::{AnyRow, flag},
 };
 
+/// Pieces that sensors may look at in one step, beyond four for each part. Only sensors piled on one spot need more.
+const SENSING_BUDGET: usize = 50_000;
+
 /// Two things that touch.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Contact {
@@ -43,6 +46,8 @@ type PairKey = (Option<BodyHandle>, Option<BodyHandle>);
 #[derive(Clone, Default)]
 pub(super) struct Events {
     sensors: BTreeSet<BodyHandle>,
+    /// The sensor whose turn is first, if the last step ran out of budget.
+    next_sensor: Option<BodyHandle>,
     reporters: usize,
     touching: BTreeMap<PairKey, Contact>,
     latest: Vec<ContactEvent>,
@@ -104,13 +109,15 @@ impl Engine {
             let touched = row.flagged(flag::REPORTED).filter(|lane| row.status.touched & 1 << lane != 0);
             touched.filter_map(|lane| self.contact_in(row, lane)).for_each(&mut note);
         }
-        self.events.sensors.iter().for_each(|&sensor| self.sense(sensor, &mut note));
+        let unvisited = self.sense_in_turn(&mut note);
+        self.events.next_sensor = unvisited.first().copied();
+        let unvisited = BTreeSet::from_iter(unvisited);
 
         for (key, contact) in std::mem::take(&mut self.events.touching) {
             // Sleepers' contacts are out of the solver, but they touch as they did.
             let mut bodies = contact.b.into_iter().chain([contact.a]);
             let is_dormant = !contact.sensor && bodies.all(|body| self.contains(body) && self.is_asleep(body));
-            if now.remove(&key).is_some() || is_dormant {
+            if now.remove(&key).is_some() || is_dormant || contact.sensor && unvisited.contains(&contact.a) {
                 self.events.touching.insert(key, contact);
             } else {
                 self.events.latest.push(ContactEvent::Ended(contact));
@@ -120,12 +127,29 @@ impl Engine {
         self.events.touching.append(&mut now);
     }
 
+    /// Returns the sensors that must wait for the next step, in their turn.
+    fn sense_in_turn(&self, note: &mut impl FnMut(Contact)) -> Vec<BodyHandle> {
+        let (sensors, mut budget) = (&self.events.sensors, SENSING_BUDGET + 4 * self.parts.list.len());
+        let mut turns: Vec<BodyHandle> = sensors.iter().copied().collect();
+        turns.rotate_left(self.events.next_sensor.map_or(0, |next| sensors.range(..next).count()));
+        let mut turns = turns.into_iter();
+        while budget > 0
+            && let Some(sensor) = turns.next()
+        {
+            budget = budget.saturating_sub(self.sense(sensor, note));
+        }
+        turns.collect()
+    }
+
     /// Notes each solid body that overlaps a sensor, or whose centre went right through it in this step.
-    fn sense(&self, handle: BodyHandle, note: &mut impl FnMut(Contact)) {
+    /// Returns how many pieces it looked at.
+    fn sense(&self, handle: BodyHandle, note: &mut impl FnMut(Contact)) -> usize {
+        let mut looked_at = 0;
         let sensor = &self.bodies[handle];
         let frame = self.shape_frame(sensor);
         for piece in sensor.spec.shape.pieces() {
             self.each_piece_near(piece.bounds(frame).grown(self.index.slack), |other, body, other_piece| {
+                looked_at += 1;
                 let both_fixed = sensor.spec.kind == Kind::Fixed && body.spec.kind == Kind::Fixed;
                 if body.spec.sensor || both_fixed || !sensor.spec.filter.admits(body.spec.filter) {
                     return;
@@ -143,5 +167,6 @@ impl Engine {
                 }
             });
         }
+        looked_at
     }
 }

@@ -11,15 +11,18 @@ use crate::{
     Bounds,
     cpu::Cpu,
     lanes::{Bits, LANES, Mask, Wide, Wide2, bits, each_lane, first_lanes, having},
-    parts::NO_PART,
+    parts::{NO_PART, Parts},
 };
 
 /// Probes in one thread's job.
 const JOB_PROBES: usize = 2048;
 
-/// The most neighbours taken for a probe no larger than them. Only a heap on one spot has more, and its pairs would
-/// be quadratic.
+/// Neighbours that a probe no larger than them may have before it is suspected of lying in a heap on one spot, whose
+/// pairs would be quadratic.
 const CROWD: usize = 64;
+
+/// How many times as many it may have if it does not. Long parts that lie side by side overlap only in their circles.
+const MOST_CROWDS: usize = 64;
 
 /// Neighbours passed between looks at the crowd limit.
 const STRETCH: usize = 64;
@@ -45,9 +48,14 @@ struct Job<'a> {
 
 impl Index {
     /// Pairs come in the same order at any thread count.
-    pub fn new_pairs<T: Send>(&self, cpu: Cpu, admit: impl Fn(u32, u32) -> Option<T> + Sync) -> Vec<Found<T>> {
+    pub fn new_pairs<T: Send>(
+        &self,
+        cpu: Cpu,
+        parts: &Parts,
+        admit: impl Fn(u32, u32) -> Option<T> + Sync,
+    ) -> Vec<Found<T>> {
         cpu.map(self.jobs().into_iter(), |job| {
-            let Found { pairs, crowded, tested } = dispatch!(cpu.level, simd => job.run(simd, self));
+            let Found { pairs, crowded, tested } = dispatch!(cpu.level, simd => job.run(simd, self, parts));
             let mut admitted = Vec::with_capacity(pairs.len());
             admitted.extend(pairs.into_iter().filter_map(|[a, b]| admit(a, b)));
             Found { pairs: admitted, crowded, tested }
@@ -85,12 +93,12 @@ struct Hit {
 
 impl Job<'_> {
     #[simd]
-    fn run<S: Simd>(&self, simd: S, index: &Index) -> Found<[u32; 2]> {
+    fn run<S: Simd>(&self, simd: S, index: &Index, parts: &Parts) -> Found<[u32; 2]> {
         let mut found = Found { pairs: Vec::new(), crowded: Vec::new(), tested: 0 };
         let hits = if std::ptr::eq(self.probes, self.targets) {
-            self.search_within(simd, &mut found)
+            self.search_within(simd, parts, &mut found)
         } else {
-            self.search_across(simd, index, &mut found)
+            self.search_across(simd, index, parts, &mut found)
         };
         let ([a, b], count) = self.list_pairs(hits);
         found.pairs.reserve(count / 2);
@@ -110,15 +118,16 @@ impl Job<'_> {
 
     /// Holds sixteen entries in the lanes and passes their neighbours by them, taking each pair in one order only.
     #[simd]
-    fn search_within<S: Simd>(&self, simd: S, found: &mut Found<[u32; 2]>) -> Vec<Hit> {
+    fn search_within<S: Simd>(&self, simd: S, parts: &Parts, found: &mut Found<[u32; 2]>) -> Vec<Hit> {
         let grid = self.probes;
         let (mut hits, mut len) = (vec![Hit::default(); self.entries.len() + STRETCH], 0);
         for first in self.entries.clone().step_by(LANES) {
             let entries = first..self.entries.end.min(first + LANES);
             let (circles, in_use) = (Circles::new(simd, grid, first), first_lanes(entries.len()));
             let (orders, mut pairs) = (u32x16::from_slice(simd, &grid.order[first..first + LANES]), 0);
+            let mut is_crowded = false;
             for mut run in grid.later_neighbours(entries.clone()) {
-                while !run.is_empty() && pairs <= CROWD * LANES {
+                while !run.is_empty() && !is_crowded {
                     let next = run.start..run.end.min(run.start + STRETCH);
                     (run.start, found.tested) = (next.end, found.tested + next.len() * entries.len());
                     if len + STRETCH > hits.len() {
@@ -134,9 +143,10 @@ impl Job<'_> {
                         len += usize::from(lanes != 0);
                         pairs += lanes.count_ones() as usize;
                     }
+                    is_crowded = self.is_crowded(parts, &hits[..len], pairs, CROWD * LANES);
                 }
             }
-            if pairs > CROWD * LANES {
+            if is_crowded {
                 found.crowded.extend(&grid.part[entries]);
             }
         }
@@ -145,13 +155,13 @@ impl Job<'_> {
     }
 
     #[simd]
-    fn search_across<S: Simd>(&self, simd: S, index: &Index, found: &mut Found<[u32; 2]>) -> Vec<Hit> {
+    fn search_across<S: Simd>(&self, simd: S, index: &Index, parts: &Parts, found: &mut Found<[u32; 2]>) -> Vec<Hit> {
         let (probes, targets, mut hits) = (self.probes, self.targets, Vec::new());
         for one in self.entries.clone() {
             let (x, y, radius, mut pairs) = (probes.x[one], probes.y[one], probes.radius[one], 0);
             // A large probe has room for as many more neighbours as its area is greater.
             let size = (radius / targets.min_radius).clamp(1.0, 1e3);
-            let limit = (CROWD as f32 * size * size) as usize;
+            let (limit, mut is_crowded) = ((CROWD as f32 * size * size) as usize, false);
             // A long part's own bounds can be far tighter than its circle, but they are a cache miss away.
             let is_large = radius > 2.0 * targets.max_radius;
             let bounds = if is_large {
@@ -162,18 +172,31 @@ impl Job<'_> {
             for run in targets.sweep(bounds) {
                 found.tested += run.entries.len();
                 let mut first = run.entries.start;
-                while first < run.entries.end && pairs <= limit {
+                while first < run.entries.end && !is_crowded {
                     let overlapping = bits(Circles::new(simd, targets, first).overlap(x, y, radius));
                     let lanes =
                         overlapping & targets.belonging(simd, first, &run) & first_lanes(run.entries.end - first);
                     hits.push(Hit { one: one as u32, sixteen: first as u32, lanes });
                     hits.truncate(hits.len() - usize::from(lanes == 0));
                     (first, pairs) = (first + LANES, pairs + lanes.count_ones() as usize);
+                    is_crowded = self.is_crowded(parts, &hits, pairs, limit);
                 }
             }
-            found.crowded.extend((pairs > limit).then_some(probes.part[one]));
+            found.crowded.extend(is_crowded.then_some(probes.part[one]));
         }
         hits
+    }
+
+    /// Past the limit, the latest pair is taken as a sample. Plump parts have that many neighbours only in a heap.
+    #[inline(always)]
+    fn is_crowded(&self, parts: &Parts, hits: &[Hit], pairs: usize, limit: usize) -> bool {
+        let Some(hit) = hits.last().filter(|_| pairs > limit) else { return false };
+        let sample = [
+            self.probes.part[hit.one as usize],
+            self.targets.part[(hit.sixteen + hit.lanes.trailing_zeros()) as usize],
+        ];
+        let is_plump = |part: u32| parts.place[part as usize].core > 0.3 * parts.place[part as usize].radius;
+        pairs > limit * MOST_CROWDS || sample.into_iter().all(is_plump)
     }
 
     /// Spreads hits into two columns of parts, padded to whole groups, and counts the pairs.

@@ -120,3 +120,28 @@ fn sparse_clusters_of_every_size_lose_no_contact() {
         assert_near(engine.state(struck).velocity.dot(way), 2.0, 0.01);
     }
 }
+
+#[test]
+fn many_long_parts_side_by_side_are_no_heap() {
+    let mut engine = room(40.0, 62.0);
+    let add = |y: f32| {
+        engine.add_body(block(38.0, 0.05, 20.0, y).fixed());
+        (engine.add_body(ball(0.1, 20.0, y + 0.16)), engine.add_body(block(15.0, 0.05, 10.0, y + 0.1)), y)
+    };
+    let shelves: Vec<_> = (1..200).map(|k| k as f32 * 0.3).map(add).collect();
+    run(&mut engine, 2.0);
+    for (ball, plank, y) in shelves {
+        assert_near(engine.pose(ball).position.y, y + 0.125, 0.002);
+        assert_near(engine.pose(plank).position.y, y + 0.05, 0.002);
+    }
+}
+
+#[test]
+fn sensors_piled_on_one_spot_take_turns_and_all_report_once() {
+    let mut engine = weightless(10.0, 10.0);
+    (0..1000).for_each(|_| _ = engine.add_body(ball(1.0, 5.0, 5.0).fixed().with(|spec| spec.sensor = true)));
+    engine.add_body(ball(0.1, 5.0, 5.0).moving(0.01, 0.0));
+    let events = record(&mut engine, 1.0, |engine| engine.contact_events().len() as f32);
+    assert!(highest(&events) < 100.0);
+    assert_eq!(events.iter().sum::<f32>(), 1000.0);
+}
