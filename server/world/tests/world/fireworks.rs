@@ -57,3 +57,21 @@ fn a_guest_who_is_out_of_rockets_is_told_how_long_to_wait_and_others_are_not_hel
     play.run(refusal.retry_after.unwrap());
     play.send(ANN, launch);
 }
+
+#[test]
+fn a_sky_of_20_000_sparks_costs_a_viewer_under_10_kb_a_second() {
+    // The viewer's shells average 410 spark-seconds each, so 50 a second keep 20,000 sparks alight.
+    let (mut play, mut encoder) = (Play::builtin("fireworks"), ballroom_protocol::snapshot::Encoder::new());
+    let mut bytes = 0;
+    for tick in 0..60 * 10 {
+        if tick % 6 != 0 {
+            play.send(HOST, json!({"type": "firework"}));
+        }
+        play.ticks(1);
+        if tick % (60 / play.world.snapshot_rate().unwrap() as usize) == 0 {
+            let snapshot = encoder.delta(&play.world.frame());
+            bytes += if tick >= 60 * 8 { snapshot.len() } else { 0 };
+        }
+    }
+    assert!(bytes / 2 < 9_500, "{} bytes a second", bytes / 2);
+}

@@ -52,6 +52,12 @@ function lit(color: Rgb, { x, y }: Points, [a, b, c, d]: number[]): Rgb {
   return light > 0 ? mix(color, WHITE, light) : mix(color, SHADE, clamp(-light * 0.7, 0, 0.6));
 }
 
+/** The knots at the corners of a block, or of as much of it as the cloth has. */
+function cornersOf({ knots: [columns, rows] }: ClothProp, [left, top]: Point, [right, bottom]: Point): number[] {
+  const knot = (column: number, row: number) => clamp(row, 0, rows - 1) * columns + clamp(column, 0, columns - 1);
+  return [knot(left, top), knot(right, top), knot(right, bottom), knot(left, bottom)];
+}
+
 function paintSheet(prop: ClothProp, points: Points, { context, pixel }: Painting): void {
   const [columns, rows] = prop.knots;
   const span = Math.ceil(Math.sqrt((columns * rows) / MOST_PATCHES));
@@ -60,14 +66,11 @@ function paintSheet(prop: ClothProp, points: Points, { context, pixel }: Paintin
     for (let column = 0; column < columns - 1; column += span) {
       const [right, bottom] = [Math.min(columns - 1, column + span), Math.min(rows - 1, row + span)];
       if (!isWhole(points, columns, [column, row], [right, bottom])) continue;
-      const corners = [
-        row * columns + column,
-        row * columns + right,
-        bottom * columns + right,
-        bottom * columns + column,
-      ];
+      const corners = cornersOf(prop, [column, row], [right, bottom]);
+      // Lit as a wider patch is, so that creases of one cell do not show as facets.
+      const around = cornersOf(prop, [column - 1, row - 1], [right + 1, bottom + 1]);
       const depth = points.x[columns * rows + corners[0]] + points.x[columns * rows + corners[2]];
-      patches.push({ corners, color: lit(dye(prop, column, row), points, corners), depth });
+      patches.push({ corners, color: lit(dye(prop, column, row), points, around), depth });
     }
   }
   // The outline closes the hairline that would show between two patches.
