@@ -93,6 +93,8 @@ limits! {
     max_parts, "BALLROOM_MAX_PARTS" = 256;
     /// Bodies, and as many joints, that one guest may add to a room
     max_guest_bodies, "BALLROOM_MAX_GUEST_BODIES" = 500;
+    /// Bodies that all guests together may add to a room
+    max_guest_bodies_per_room, "BALLROOM_MAX_GUEST_BODIES_PER_ROOM" = 10_000;
     /// Kilobytes in one WebSocket message or HTTP command
     max_message_kb, "BALLROOM_MAX_MESSAGE_KB" = 64;
     /// Messages a second on one WebSocket

@@ -4,7 +4,7 @@ use ballroom::{Config, Limits};
 use ballroom_protocol::client::{ClientError, Connect};
 use ballroom_protocol::command::Command;
 use ballroom_protocol::message::ServerMessage;
-use ballroom_tests::{Api, Nginx, scenes};
+use ballroom_tests::{Api, Nginx, parsed, scenes};
 use serde_json::json;
 
 use crate::{Running, config, next_error, refusal, watch};
@@ -109,4 +109,16 @@ async fn a_visitors_heavy_room_is_slowed_to_their_share_of_the_cpu() {
     from(&running, "192.0.2.9").create("heavy", pit).await;
     watch(&mut bystander, 150).await;
     assert!(running.guest.state("heavy").await.tick < 100);
+}
+
+#[tokio::test]
+async fn a_guest_who_keeps_reconnecting_cannot_fill_main() {
+    let running = behind_proxy(Limits { max_guest_bodies_per_room: 3, ..Limits::default() }).await;
+    running.order(scenes::spawn(2.0, 9.0)).await;
+    for x in [4.0, 6.0, 8.0] {
+        running.client().await.request(parsed!(scenes::spawn(x, 9.0))).await.unwrap();
+    }
+    assert_eq!(refusal(running.client().await.request(parsed!(scenes::spawn(10.0, 9.0))).await).code, "quota");
+    running.order(scenes::spawn(12.0, 9.0)).await;
+    running.guest.command("main", scenes::spawn(14.0, 9.0)).await.refusal(429, "quota");
 }

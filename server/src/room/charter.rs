@@ -29,6 +29,8 @@ pub struct Charter {
     /// The id of the first body of the present scene.
     pub first_body: BodyId,
     pub last_player: PlayerId,
+    /// The weight of the present scene and of what the host has added to it. The rest is the guests'.
+    pub hosts_weight: usize,
     pub paused: bool,
     /// Steps per pulse, at most 1.
     pub speed: f32,
@@ -48,6 +50,7 @@ impl Charter {
             tick: 0,
             first_body: BodyId::default(),
             last_player: PlayerId::default(),
+            hosts_weight: 0,
             paused: false,
             speed: 1.0,
             guests: Guests::Build,

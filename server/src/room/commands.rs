@@ -134,13 +134,16 @@ impl Room {
     fn change_world(&mut self, actor: Actor, command: Command) -> Result<Effect, Refused> {
         let takes_away = matches!(command, Command::Remove { .. } | Command::Cut { .. } | Command::Undo);
         if command.needs() == Access::Build && !takes_away {
-            self.owner.claim(self.world().weight() + 1)?;
+            self.make_space(actor)?;
         }
-        let next_body = self.world().next_body_id();
+        let (next_body, weight) = (self.world().next_body_id(), self.world().weight());
         let outcome = self.timeline.apply(actor, &command).map_err(refusal::from_world)?;
         self.has_changed = true;
         if !outcome.edit {
             return Ok(Effect::Nothing);
+        }
+        if actor.is_host {
+            self.charter.hosts_weight += self.world().weight().saturating_sub(weight);
         }
         self.saver.note_edit();
         Ok(match command {
@@ -149,6 +152,15 @@ impl Room {
             }
             _ => Effect::Saved(outcome.id),
         })
+    }
+
+    /// A guest's own quota starts afresh with each new connection, so guests also have one between them.
+    fn make_space(&mut self, actor: Actor) -> Result<(), Refused> {
+        let (weight, most) = (self.world().weight(), self.services.limits.max_guest_bodies_per_room);
+        if !actor.is_host && weight >= self.charter.hosts_weight + most {
+            return Err(Code::Quota.because(format_args!("guests may add {most} bodies to a room between them")));
+        }
+        self.owner.claim(weight + 1)
     }
 
     fn set_time(&mut self, paused: bool, speed: f32) -> Result<Effect, Refused> {

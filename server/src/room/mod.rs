@@ -73,8 +73,9 @@ impl Room {
         services: Arc<Services>,
     ) -> Result<Self, Refused> {
         let scene = read_scene(&source)?;
-        let charter = Charter::new(host_key, scene_digest(&source, &scene));
+        let mut charter = Charter::new(host_key, scene_digest(&source, &scene));
         let world = owner.build(&source, &scene, charter.first_body)?;
+        charter.hosts_weight = world.weight();
         Ok(Self::around(world, id, charter, source, owner, services))
     }
 
@@ -151,6 +152,7 @@ impl Room {
         self.timeline = Timeline::new(self.owner.build(&source, scene, first_body)?);
         self.source = source;
         self.charter.first_body = first_body;
+        self.charter.hosts_weight = self.world().weight();
         self.saver.note_new_scene();
         self.populate();
         self.announce_status();

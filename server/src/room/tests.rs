@@ -71,3 +71,12 @@ async fn a_room_is_unloaded_after_a_minute_alone_and_comes_back_as_it_was() {
     assert!(is_loaded.upgrade().is_none() && !watched.has_ended());
     assert_eq!(names(&open(&rooms, "left").await.ask(Request::State).await.unwrap()), names(&before));
 }
+
+#[tokio::test]
+async fn a_save_that_panics_fails_alone() {
+    let (services, rooms) = rooms(&["other"]).await;
+    let (answer, result) = tokio::sync::oneshot::channel();
+    services.store.submit(&RoomId::main(), || panic!("a test asked for this"), |result| drop(answer.send(result)));
+    assert!(result.await.unwrap().is_err());
+    spawn(&*open(&rooms, "other").await).await;
+}

@@ -5,6 +5,7 @@
 
 mod sqlite;
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
@@ -157,7 +158,14 @@ impl Clerk {
         let mut batch = Vec::new();
         for order in queue {
             match order {
-                Order::Write(room, change, done) => batch.push(((room, change()), done)),
+                Order::Write(room, change, done) => match catch_unwind(AssertUnwindSafe(change)) {
+                    Ok(change) => batch.push(((room, change), done)),
+                    // Making a save runs a room's own code, which must not stop the others from being saved.
+                    Err(_) => {
+                        self.metrics.store_failures.inc();
+                        done(Err(StoreError::Failed("the server failed to make this room's save".into())));
+                    }
+                },
                 Order::Load(room, answer) => {
                     self.commit(&mut batch);
                     let _ = answer.send(self.storage.load(&room));
