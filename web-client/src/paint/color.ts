@@ -15,6 +15,8 @@ export const PALETTE: readonly Rgb[] = [0xff6b81, 0xff9f5a, 0xffd166, 0x5fe0a8, 
 /** Reads "#rrggbb". */
 export const rgb = (hex: string): Rgb => Number.parseInt(hex.slice(1, 7), 16);
 
+export const isBright = (color: Rgb) => Math.max(color >> 16, (color >> 8) & 255, color & 255) > 127;
+
 const SCENERY: Rgb = 0x474c8c;
 
 export function colorOf({ color, fixed }: Look, id: BodyId): Rgb {

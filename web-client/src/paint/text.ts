@@ -12,6 +12,8 @@ interface TextStyle {
   color?: string;
   weight?: number;
   align?: CanvasTextAlign;
+  /** The colour of a rim round the letters, which sets them off from whatever passes behind. */
+  rim?: string;
 }
 
 /** Runs `draw` in CSS pixels with y down, and the origin at a point in the world. */
@@ -40,7 +42,13 @@ export function text(painting: Painting, words: string, at: Point, style: TextSt
     context.fillStyle = style.color ?? INK;
     const lines = words.split("\n");
     for (const [row, line] of lines.entries()) {
-      context.fillText(isolated(line), 0, (row - (lines.length - 1) / 2) * style.size * 1.3);
+      const y = (row - (lines.length - 1) / 2) * style.size * 1.3;
+      if (style.rim) {
+        context.strokeStyle = style.rim;
+        context.lineWidth = style.size * 0.3;
+        context.strokeText(isolated(line), 0, y);
+      }
+      context.fillText(isolated(line), 0, y);
     }
   });
 }

@@ -1,5 +1,6 @@
 import type { LabelProp } from "../../generated/protocol.ts";
 import { add } from "../../geometry.ts";
+import { css, isBright, rgb, SHADE } from "../color.ts";
 import type { Painter } from "../painting.ts";
 import { FAINT_INK, text } from "../text.ts";
 
@@ -8,6 +9,9 @@ export const label: Painter<LabelProp> = {
 
   overlay({ text: words, body, at, height, color }, painting) {
     const middle = add(at, painting.picture.body(body)?.position ?? [0, 0]);
-    text(painting, words, middle, { size: height / painting.pixel, color: color ?? FAINT_INK });
+    const ink = color ?? FAINT_INK;
+    // A body's trail has the colour of its label, and would strike it out.
+    const rim = isBright(rgb(ink)) ? css(SHADE, 0.8) : undefined;
+    text(painting, words, middle, { size: height / painting.pixel, color: ink, rim });
   },
 };
