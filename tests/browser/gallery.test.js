@@ -1,8 +1,19 @@
 import assert from "node:assert/strict";
 import { it } from "node:test";
-import { button, drawnProps, sees } from "./support/observe.js";
+import { button, drawnProps, noteCommands, sees } from "./support/observe.js";
 import { drag, tap } from "./support/play.js";
 import { suite, until } from "./support/suite.js";
+
+/** Runs in the page: notes the last of its commands that the server has applied, and any that it refused. */
+function noteAnswers() {
+  const { client } = window.ballroom;
+  const answers = { applied: 0, refused: [] };
+  client.errors.listen(({ message }) => answers.refused.push(message));
+  client.frames.listen(({ applied }) => {
+    answers.applied = new Map(applied).get(client.welcome.player) ?? answers.applied;
+  });
+  return answers;
+}
 
 suite("the gallery", (world) => {
   it("has a picture of each scene, and one click opens a room of your own", async () => {
@@ -54,11 +65,20 @@ suite("the gallery", (world) => {
       await page.goto(room.url);
       await sees(page, hint);
       await page.locator("[data-ready]").waitFor();
-      const [{ size }] = await drawnProps(page, "stage");
+      const [{ size, controls = [] }] = await drawnProps(page, "stage");
+      const sent = await noteCommands(page);
+      const answers = await page.evaluateHandle(noteAnswers);
       await page.keyboard.down("KeyW");
       await drag(page, [size[0] * 0.4, size[1] * 0.1], [size[0] * 0.6, size[1] * 0.5]);
-      await tap(page, [size[0] * 0.5, size[1] * 0.7]);
+      await tap(page, [size[0] * 0.5, size[1] * 0.4]);
       await page.keyboard.up("KeyW");
+      const counts = await Promise.all(
+        ["grab", "release", "tap", "keys"].map(async (type) => (await sent(type)).length),
+      );
+      assert.deepEqual(counts, [2, 2, 1, controls.includes("up") ? 2 : 0], name);
+      const [{ seq }] = await sent("tap");
+      await until(async () => (await answers.jsonValue()).applied >= seq);
+      assert.deepEqual((await answers.jsonValue()).refused, [], name);
       const { tick } = await room.state();
       await page.waitForFunction((then) => window.ballroom.picture.tick > then + 5, tick);
       await room.command({ type: "pause" });

@@ -14,6 +14,7 @@ import { assertNear, suite, suiteWithAndWithoutWebGl, until } from "./support/su
 
 const PUBLIC_URL = "http://192.168.1.20:8080";
 const NIGHT = space([], { theme: "night" });
+const SHELLS = "peony chrysanthemum willow palm ring crossette crackle strobe horsetail comet heart text".split(" ");
 
 const rocketOn = (page, shell) =>
   until(async () => (await drawnProps(page, "firework")).find((rocket) => rocket.shell === shell));
@@ -31,7 +32,35 @@ function thumbnailsAt(ticks) {
   });
 }
 
+/** Runs in the page: the light that the room's one rocket adds to the sky as each shell, with all else the same. */
+function sparksOf(shells) {
+  const { renderer, picture, trails, canvas } = window.ballroom;
+  const [id, rocket] = [...picture.props].find(([, { type }]) => type === "firework");
+  const small = new OffscreenCanvas(128, 72).getContext("2d", { willReadFrequently: true });
+  small.imageSmoothingQuality = "high";
+  const paint = (changes) => {
+    const props = new Map(picture.props).set(id, { ...rocket, seed: 1, ...changes });
+    // By now the flash, which every shell has, is over.
+    renderer.paint(Object.assign(Object.create(picture), { props, tick: rocket.burst_tick + 70 }), trails);
+    small.drawImage(canvas, 0, 0, 128, 72);
+    return [...small.getImageData(0, 0, 128, 72).data];
+  };
+  const sky = paint({ launch_tick: Infinity, burst_tick: Infinity });
+  return shells.map((shell) => paint({ shell }).map((value, i) => Math.abs(value - sky[i])));
+}
+
 const sum = (values) => values.reduce((total, value) => total + value, 0);
+
+function assertTwelveUnlike(pictures) {
+  assert.equal(pictures.length, 12);
+  for (const [i, a] of pictures.entries()) {
+    assert.ok(sum(a) > 0, `shell ${i} is dark`);
+    for (const [j, b] of pictures.slice(0, i).entries()) {
+      const unlike = sum(a.map((value, k) => Math.abs(value - b[k]))) / sum(a.map((value, k) => Math.max(value, b[k])));
+      assert.ok(unlike > 0.45, `shells ${j} and ${i} differ by only ${unlike}`);
+    }
+  }
+}
 
 suiteWithAndWithoutWebGl(
   "a party",
@@ -103,9 +132,8 @@ suiteWithAndWithoutWebGl(
 suite("the sky", (world) => {
   const small = { viewport: { width: 640, height: 360 } };
 
-  it("has twelve shells that all look different", async () => {
+  it("offers twelve shells that all look different on the controller", async () => {
     const room = await world.server.room(NIGHT);
-    const page = await world.open(`${room.url}?display`, small);
     const phone = await world.open(`${room.url}/remote`, PHONE);
     // The controller's pictures are all drawn from one seed and colour, so they differ only by shell.
     const pictures = await until(() =>
@@ -120,15 +148,18 @@ suite("the sky", (world) => {
         return cells.every((cell) => cell.some(Boolean)) && cells;
       }),
     );
-    assert.equal(pictures.length, 12);
-    for (const [i, a] of pictures.entries()) {
-      for (const [j, b] of pictures.slice(0, i).entries()) {
-        const unlike =
-          sum(a.map((value, k) => Math.abs(value - b[k]))) / sum(a.map((value, k) => Math.max(value, b[k])));
-        assert.ok(unlike > 0.45, `shells ${j} and ${i} differ by only ${unlike}`);
-      }
-    }
-    assert.deepEqual(await drawnProps(page, "firework"), []);
+    assertTwelveUnlike(pictures);
+  });
+
+  it("draws one rocket differently as each of the twelve shells", async () => {
+    const room = await world.server.room(NIGHT);
+    const page = await world.open(`${room.url}?display`, small);
+    await room.command({ type: "pause" });
+    await room.command({ type: "firework", at: [16, 10], shell: "text", text: "Hello", color: "#ffffff" });
+    await room.command({ type: "step" });
+    await rocketOn(page, "text");
+    const pictures = await page.evaluate(sparksOf, SHELLS);
+    assertTwelveUnlike(pictures);
   });
 
   it("flashes at most three times a second, and not at all with reduced motion", async () => {

@@ -29,13 +29,17 @@ export const greenPixels = (page) =>
     return count;
   });
 
-/** Starts to note the commands that a page sends. Returns a function that lists those of one type. */
+/** Starts to note the commands that a page sends. Returns a function that lists those of one type, each with its `seq`. */
 export async function noteCommands(page) {
   await page.evaluate(() => {
     const { client } = window.ballroom;
     const send = client.send.bind(client);
     window.sent = [];
-    client.send = (command) => window.sent.push(command) && send(command);
+    client.send = (command) => {
+      const seq = send(command);
+      window.sent.push({ ...command, seq });
+      return seq;
+    };
   });
   return (type) => page.evaluate((wanted) => window.sent.filter((command) => command.type === wanted), type);
 }

@@ -35,27 +35,24 @@ export async function fingers(page) {
     });
 }
 
+const MOUSE_EVENTS = { Start: "mousePressed", Move: "mouseMoved", End: "mouseReleased" };
+
 /** Throws at a steady `speed` in metres a second. The events carry their own times, so a busy machine changes nothing. */
-export async function flick(page, from, to, speed) {
+export async function flick(page, from, to, speed, { byFinger = false } = {}) {
   const session = await page.context().newCDPSession(page);
   const [start, end] = [await toScreen(page, from), await toScreen(page, to)];
   const seconds = Math.hypot(to[0] - from[0], to[1] - from[1]) / speed;
   const began = Date.now() / 1000;
-  const send = async (type, share) => {
+  const send = async (phase, share) => {
     const timestamp = began + share * seconds;
     await setTimeout(Math.max(0, timestamp * 1000 - Date.now()));
     const [x, y] = [0, 1].map((axis) => start[axis] + (end[axis] - start[axis]) * share);
-    await session.send("Input.dispatchMouseEvent", {
-      type,
-      x,
-      y,
-      timestamp,
-      button: "left",
-      buttons: 1,
-      clickCount: 1,
-    });
+    const touch = { type: `touch${phase}`, touchPoints: phase === "End" ? [] : [{ x, y }], timestamp };
+    const mouse = { type: MOUSE_EVENTS[phase], x, y, button: "left", buttons: 1, clickCount: 1, timestamp };
+    if (byFinger) await session.send("Input.dispatchTouchEvent", touch);
+    else await session.send("Input.dispatchMouseEvent", mouse);
   };
-  await send("mousePressed", 0);
-  for (let step = 1; step <= 10; step++) await send("mouseMoved", step / 10);
-  await send("mouseReleased", 1);
+  await send("Start", 0);
+  for (let step = 1; step <= 10; step++) await send("Move", step / 10);
+  await send("End", 1);
 }

@@ -1,9 +1,9 @@
-// Faults that viewers of this kind are known for.
+// The picture and the controls hold up on any screen and with any input device.
 import assert from "node:assert/strict";
 import { it } from "node:test";
 import { PHONE } from "./support/browser.js";
-import { button, drawnProps, noteCommands } from "./support/observe.js";
-import { drawnBodies, fingers, hold, toScreen } from "./support/play.js";
+import { button, drawnProps, greenPixels, noteCommands } from "./support/observe.js";
+import { drawnBodies, fingers, flick, hold, toScreen } from "./support/play.js";
 import { ball, space } from "./support/scenes.js";
 import { assertNear, suiteWithAndWithoutWebGl, until } from "./support/suite.js";
 
@@ -35,7 +35,7 @@ async function record(count) {
   };
 }
 
-suiteWithAndWithoutWebGl("known faults", (world) => {
+suiteWithAndWithoutWebGl("screens and input", (world) => {
   const spinner = space([ball([2, 4], { velocity: [30, 0], spin: 25 })], {
     size: [12, 8],
     boundary: "wrap",
@@ -178,7 +178,7 @@ suiteWithAndWithoutWebGl("known faults", (world) => {
   });
 
   it("a swipe over the room throws the ball and leaves the page still", async () => {
-    const room = await world.server.room(space([ball([16, 3])]));
+    const room = await world.server.room(space([ball([16, 3])], { boundary: "wrap" }));
     const page = await world.open(room.url, PHONE);
     await page.evaluate(() =>
       Object.assign(document.querySelector(".viewer").style, {
@@ -187,12 +187,39 @@ suiteWithAndWithoutWebGl("known faults", (world) => {
         marginBottom: "900px",
       }),
     );
-    const touch = await fingers(page);
-    await touch("Start", await toScreen(page, [16, 3]));
-    for (const y of [5, 7, 9, 11]) await touch("Move", await toScreen(page, [16, y]));
-    await until(async () => (await room.state()).bodies[0].position[1] > 10);
-    await touch("End");
-    assertNear(await page.evaluate(() => scrollY), 0, 0);
+    await flick(page, [16, 3], [16, 9], 15, { byFinger: true });
+    // The finger stopped at 9, so only a throw takes the ball further.
+    const { velocity } = await until(async () => (await room.state()).bodies.find(({ position }) => position[1] > 13));
+    assertNear(velocity, [0, 15], 1);
+    assert.equal(await page.evaluate(() => scrollY), 0);
+  });
+
+  it("the wheel zooms about the pointer, and the right or middle button pans without touching a ball", async () => {
+    const page = await world.open((await world.server.room(space([ball([12, 8], { color: "#00ff00" })]))).url);
+    const sent = await noteCommands(page);
+    const centre = () => toScreen(page, [12, 8]);
+    const radius = async () => (await toScreen(page, [13, 8]))[0] - (await centre())[0];
+    const [home, wholeRoomRadius] = [await centre(), await radius()];
+    const wholeRoomArea = await until(() => greenPixels(page));
+    await page.mouse.move(...home);
+    await page.mouse.wheel(0, -500);
+    await until(async () => (await greenPixels(page)) > 5 * wholeRoomArea);
+    assertNear((await radius()) / wholeRoomRadius, Math.E, 0.01);
+    assertNear(await centre(), home, 2);
+
+    for (const button of ["right", "middle"]) {
+      const [x, y] = await centre();
+      await page.mouse.down({ button });
+      await page.mouse.move(x + 90, y - 40, { steps: 3 });
+      await page.mouse.up({ button });
+      assertNear(await centre(), [x + 90, y - 40], 2);
+    }
+    assert.deepEqual(await sent("grab"), []);
+
+    // Zooming out stops at the whole room, wherever the pointer is.
+    await page.mouse.wheel(0, 2000);
+    await until(async () => (await radius()) < 2 * wholeRoomRadius);
+    assertNear([...(await centre()), await radius()], [...home, wholeRoomRadius], 0.01);
   });
 
   it("a touch screen gets buttons for the scene's controls", async () => {
