@@ -8,7 +8,7 @@ import { assertNear, suite, suiteWithAndWithoutWebGl, until } from "./support/su
 
 suiteWithAndWithoutWebGl("a shared room", (world) => {
   it("shows one page's throw on another, and a firework sent by HTTP on both", async () => {
-    const room = await world.server.room(space([ball([4, 4])]));
+    const room = await world.server.room(space([ball([4, 4])], { boundary: "wrap" }));
     const [thrower, watcher] = await Promise.all([world.open(room.url), world.open(room.url)]);
     await flick(thrower, [4, 4], [7, 4], 10);
     await until(async () => (await drawnBodies(watcher))[0].position[0] > 15);
@@ -17,8 +17,12 @@ suiteWithAndWithoutWebGl("a shared room", (world) => {
 
     await room.command({ type: "clear" });
     for (const page of [thrower, watcher]) await until(async () => (await greenPixels(page)) === 0);
+    // The room is stepped into the burst and left there, so that a slow page cannot miss it.
+    await room.command({ type: "pause" });
     await room.command({ type: "firework", at: [16, 12], shell: "willow", color: "#00ff00" });
-    await room.command({ type: "firework", at: [16, 12], shell: "peony", color: "#00ff00", delay: 1 });
+    await room.command({ type: "firework", at: [16, 12], shell: "peony", color: "#00ff00" });
+    for (let batch = 0; batch < 3; batch++)
+      await Promise.all(Array.from({ length: 33 }, () => room.command({ type: "step" })));
     await Promise.all([thrower, watcher].map((page) => until(async () => (await greenPixels(page)) > 1000)));
   });
 
