@@ -39,6 +39,23 @@ test("rain splashes on the ground and on a body, and none falls under it", () =>
   assert.ok(paint(500, (painting) => paintRain(0.3, painting)).streaks.length < streaks.length / 3);
 });
 
+test("rain splashes on cloth, and falls through where it is cut", () => {
+  const under = (broken) => {
+    const { streaks, discs } = paint(500, (painting) => {
+      painting.picture.props.set(1, { type: "cloth", knots: [2, 1] });
+      painting.picture.points.set(1, { x: Float32Array.of(1, 9, 0, 0), y: Float32Array.of(12, 12, broken, 0) });
+      paintRain(1, painting);
+    });
+    const isBetweenKnots = ({ x }) => x > 2 && x < 8;
+    return [
+      streaks.filter(isBetweenKnots).some(({ y }) => y < 11.9),
+      discs.filter(isBetweenKnots).some(({ y }) => y > 12),
+    ];
+  };
+  assert.deepEqual(under(0), [false, true]);
+  assert.deepEqual(under(1), [true, false]);
+});
+
 test("rain leans with the wind", () => {
   const { streaks } = paint(500, (painting) => paintRain(1, painting), [5, 0]);
   assert.ok(streaks.length > 1000 && streaks.every(({ slant }) => slant < -0.2));

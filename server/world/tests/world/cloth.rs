@@ -167,6 +167,23 @@ fn a_body_carries_its_flag_and_a_firework_shakes_it() {
 }
 
 #[test]
+fn the_manuals_car_trails_its_flag_and_sweeps_a_curtain_aside() {
+    let manual = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/scenes.md")).unwrap();
+    let example = manual.split("```toml\n").find(|block| block.starts_with("title = \"Parade\"")).unwrap();
+    let mut play = Play::toml(example.split("```").next().unwrap());
+    let mut parked = play.clone();
+    play.keys(ANN, &["right"]);
+    while play.position("car").x < 19.0 {
+        assert!(play.world.tick() < 600, "the car is stuck at {}", play.position("car"));
+        play.ticks(1);
+        parked.ticks(1);
+    }
+    assert!(farthest_apart(&knots(&mut play), &knots(&mut parked)) > 1.0);
+    let flag = play.points(|prop| matches!(prop, Prop::Cloth(_))).remove(1);
+    assert!(flag[0].distance(play.position("car")) < 4.1 && flag[15].x < flag[0].x - 1.5, "{} {}", flag[0], flag[15]);
+}
+
+#[test]
 fn a_pin_off_the_cloth_is_refused() {
     let text = "world.size = [9, 9]\ncloths = [{ position = [1, 8], size = [4, 4], knots = [5, 5], pins = [{ knot = [5, 0] }] }]";
     assert!(fault(text).contains("cloths[0].pins[0].knot: knots run from [0, 0] to [4, 4]"), "{}", fault(text));
