@@ -36,11 +36,11 @@ pub async fn run(seconds: f64, scores: &mut Scores) {
 
     // The first quarter is left out: a room's history grows for its first minute, by design.
     let quarters: Vec<f64> =
-        samples.chunks_exact(SAMPLES as usize / 4).map(|part| part.iter().sum::<f64>() / part.len() as f64).collect();
+        samples.chunks(SAMPLES as usize / 4).map(|part| part.iter().sum::<f64>() / part.len() as f64).collect();
     for (number, mean) in (1..).zip(&quarters) {
         scores.note(&format!("MB of memory, quarter {number}"), *mean);
     }
-    scores.at_most("last quarter over second", quarters[quarters.len() - 1] / quarters[1], 1.1);
+    scores.at_most("last quarter over second", quarters[3] / quarters[1], 1.1);
     scores.at_most("mismatches and disconnects", (report.mismatches + report.disconnects) as f64, 0.0);
     scores.note("short visits", report.visits as f64);
     scores.note("ticks a second", report.ticks_per_s);
