@@ -143,12 +143,15 @@ pub enum Command {
         to: Xy,
     },
     /// Takes back the sender's last edit.
+    #[serde(deserialize_with = "no_keys")]
     Undo,
     /// Changes the room's laws or overlays. For the host.
     Tune(Tuning),
     /// Removes every loose body, and all that players have added. For the host.
+    #[serde(deserialize_with = "no_keys")]
     Clear,
     /// Does nothing but get an answer, which times the round trip.
+    #[serde(deserialize_with = "no_keys")]
     Ping,
     /// Asks for the room's energy and momentum, which come in a `measures` message.
     Measure {
@@ -162,10 +165,13 @@ pub enum Command {
         key: String,
     },
     /// Stops time. For the host.
+    #[serde(deserialize_with = "no_keys")]
     Pause,
     /// Starts time again. For the host.
+    #[serde(deserialize_with = "no_keys")]
     Resume,
     /// Advances a paused room by one tick. For the host.
+    #[serde(deserialize_with = "no_keys")]
     Step,
     /// Takes the room back in time. For the host.
     Rewind {
@@ -183,6 +189,7 @@ pub enum Command {
         scene: String,
     },
     /// Starts the room over with the scene that it has. For the host.
+    #[serde(deserialize_with = "no_keys")]
     Reset,
     /// Changes what guests may do. For the host.
     Settings(RoomSettings),
@@ -191,6 +198,14 @@ pub enum Command {
         /// The guest.
         player: PlayerId,
     },
+}
+
+/// Left to itself, serde ignores a bare command's keys, and `{"type": "clear", "id": 5}` would clear everything.
+fn no_keys<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<(), D::Error> {
+    #[derive(Deserialize)]
+    #[serde(deny_unknown_fields)]
+    struct NoKeys {}
+    NoKeys::deserialize(deserializer).map(drop)
 }
 
 /// What a client must be allowed to do, from least to most.

@@ -1,7 +1,7 @@
 //! Spawning, changing and removing things, and who may.
 
 use ballroom_protocol::{
-    command::Command,
+    command::{Command, Request},
     prop::Prop,
     scene::{Body, Shape},
 };
@@ -63,6 +63,15 @@ fn clear_leaves_the_scenery() {
     play.send(HOST, json!({"type": "clear"}));
     play.ticks(2);
     assert_eq!(play.world.body_states(), [play.state("shelf")]);
+}
+
+#[test]
+fn a_bare_command_with_a_stray_key_is_an_error() {
+    let read = |message: Value| rmp_serde::from_slice::<Request>(&rmp_serde::to_vec_named(&message).unwrap());
+    for kind in ["clear", "undo", "reset", "pause", "resume", "step", "ping"] {
+        assert_eq!(read(json!({"type": kind, "seq": 4})).unwrap().seq, Some(4));
+        assert!(read(json!({"type": kind, "id": 5})).unwrap_err().to_string().contains("unknown field `id`"));
+    }
 }
 
 #[test]

@@ -151,7 +151,8 @@ fn a_ship_thrusts_with_a_flame_wraps_and_brakes_for_its_own_pilot_only() {
     let ship = play.avatar(ANN);
     assert!(ship.position[1] > 20.0 && play.look(ship.id).flame);
     play.run(0.5);
-    assert!(play.avatar(ANN).position[1] < 10.0 && play.world.frame().jumped.is_empty());
+    assert_eq!(play.world.frame().jumped, [ship.id]);
+    assert!(play.avatar(ANN).position[1] < 10.0);
 
     play.keys(ANN, &["down"]);
     play.run(3.0);
