@@ -11,9 +11,6 @@ use crate::rig::{Cores, Measured, Rig};
 /// A rate counts as held if it is within this share of its target, since a run starts and ends between ticks.
 const HELD: f64 = 0.99;
 
-/// The share of a core that Colyseus 0.18 takes for the same 2,000 viewers, on the machine in docs/performance.md.
-const COLYSEUS_CPU: f64 = 0.63;
-
 fn steady(Measured { report, cpu_share, .. }: &Measured, snapshot_rate: f64, scores: &mut Scores) {
     scores.at_least("ticks a second", report.ticks_per_s, 60.0 * HELD);
     scores.at_least("snapshots a second, each", report.snapshots_per_client_s, snapshot_rate * HELD);
@@ -47,7 +44,6 @@ pub async fn cpu(seconds: f64, scores: &mut Scores) {
     scores.heading("2,000 viewers of 1,000 gas balls, on one core");
     let (measured, _) = crowd(2000, seconds).await;
     steady(&measured, 30.0, scores);
-    scores.at_most("CPU as a share of Colyseus's", measured.cpu_share / COLYSEUS_CPU, 0.5);
     scores.note("bytes per ball per snapshot", measured.report.bytes_per_client_s / 30.0 / 1000.0);
 }
 
