@@ -75,6 +75,9 @@ impl Guard {
         if is_ours || self.allowed_origins.as_ref().is_none_or(|allowed| allowed.contains(origin)) {
             return Ok(());
         }
+        if text == "null" {
+            return Err(Code::ForeignOrigin.because("a page opened from a file may not use this server; serve it over HTTP, or start the server with --allow-origin '*'"));
+        }
         Err(Code::ForeignOrigin.because(format_args!(
             "pages from {text} may not use this server; start it with --allow-origin {text} for another site, \
              or with --public-url if that is its own address behind a proxy"

@@ -41,6 +41,8 @@ pub enum Request {
     Recording(Answer<Recording>),
     /// Answers once the room as it is now is in the store.
     Save(Reply),
+    /// Stops the room's time until someone next asks anything of it.
+    Doze,
     /// Closes every socket with this reason, and ends the room. It saves first if asked to.
     Stop {
         reason: Refused,

@@ -32,6 +32,7 @@ pub struct Runner {
     /// The last pulse that the room has lived through.
     pulse: Option<u64>,
     last_panic: Option<u64>,
+    is_dozing: bool,
 }
 
 impl Job for Runner {
@@ -47,7 +48,7 @@ impl Job for Runner {
 impl Runner {
     pub fn new(room: Room, inbox: Arc<Inbox>, feed: Arc<Feed>) -> Self {
         room.services.metrics.rooms.inc();
-        Self { output: Output::new(feed, &room.services), room, inbox, pulse: None, last_panic: None }
+        Self { output: Output::new(feed, &room.services), room, inbox, pulse: None, last_panic: None, is_dozing: false }
     }
 
     fn turn(&mut self, now: u64, started: Instant) -> Then {
@@ -59,6 +60,10 @@ impl Runner {
             }
         }
 
+        if self.is_dozing {
+            self.pulse = None;
+            return Then::Rest;
+        }
         let last = *self.pulse.get_or_insert(now);
         if last >= now {
             self.room.save_if_due(now);
@@ -77,7 +82,9 @@ impl Runner {
 
     fn serve(&mut self, request: Request) -> Then {
         let room = &mut self.room;
+        self.is_dozing = matches!(request, Request::Doze) || self.is_dozing && matches!(request, Request::Save(_));
         match request {
+            Request::Doze => {}
             Request::Join(arrival, answer) => drop(answer.send(room.admit(arrival))),
             Request::LetGo(socket) => room.let_go(socket),
             Request::Leave(socket) => room.dismiss(socket, None),

@@ -1,6 +1,7 @@
 //! The stored form of a room, in MessagePack with named fields, and the way back from it.
 
 use std::sync::Arc;
+use std::time::SystemTime;
 
 use ballroom_protocol::command::Command;
 use ballroom_protocol::message::Refused;
@@ -21,8 +22,8 @@ use crate::store::{Change, StoreError, StoredRoom};
 /// The version of [`Save`] and [`LoggedEdit`].
 const FORMAT: u32 = 1;
 
-/// A room that did not stop cleanly ran on for a moment after its last save. Its counters skip these amounts, so that
-/// no client sees a tick go back or an id come round again.
+/// A room that did not stop cleanly ran on after its last save, perhaps for long if saves were failing. Its tick skips
+/// the time since then, and its counters these amounts, so that no client sees a tick go back or an id come round again.
 const TICKS_AFTER_SAVE: u64 = 2 * PULSE_RATE;
 const IDS_AFTER_SAVE: u32 = 10_000;
 
@@ -33,6 +34,7 @@ struct Save<W = ballroom_world::Save> {
     next_body: BodyId,
     /// Whether the room stopped right after this save.
     is_last: bool,
+    time: SystemTime,
     /// Left out of a built-in scene that nobody has edited.
     world: Option<W>,
 }
@@ -83,7 +85,10 @@ impl Room {
         let is_untouched = matches!(self.source, SceneSource::Builtin(_)) && !self.saver.is_edited();
         let still = (!is_untouched || self.id.is_main()).then(|| self.world().still());
         let (charter, next_body) = (self.charter.clone(), self.world().next_body_id());
-        move || encode(&Save { format: FORMAT, charter, next_body, is_last, world: still.map(|still| still.save()) })
+        let time = SystemTime::now();
+        move || {
+            encode(&Save { format: FORMAT, charter, next_body, is_last, time, world: still.map(|still| still.save()) })
+        }
     }
 
     /// The change that puts a new room into the store.
@@ -104,7 +109,8 @@ impl Room {
         mut owner: Owner,
         services: Arc<Services>,
     ) -> Result<Self, Refused> {
-        let Save { mut charter, next_body, is_last, world, .. } = decode_save(&stored.save).map_err(unreadable)?;
+        let Save { mut charter, next_body, is_last, time, world, .. } =
+            decode_save(&stored.save).map_err(unreadable)?;
         let source: SceneSource = decode(&stored.scene).map_err(unreadable)?;
         let is_edited = world.is_some() || !stored.edits.is_empty();
         let mut world = match world {
@@ -120,7 +126,7 @@ impl Room {
         }
         world.skip_body_ids_to(next_body);
         if !is_last || !stored.edits.is_empty() {
-            charter.tick += TICKS_AFTER_SAVE;
+            charter.tick += time.elapsed().unwrap_or_default().as_secs() * PULSE_RATE + TICKS_AFTER_SAVE;
             charter.last_player.0 += IDS_AFTER_SAVE;
             world.skip_body_ids_to(BodyId(world.next_body_id().0.saturating_add(IDS_AFTER_SAVE)));
         }

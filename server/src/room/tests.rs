@@ -80,3 +80,20 @@ async fn a_save_that_panics_fails_alone() {
     assert!(result.await.unwrap().is_err());
     spawn(&*open(&rooms, "other").await).await;
 }
+
+#[tokio::test]
+async fn an_unattended_room_that_cannot_be_saved_is_kept_standing_still() {
+    let (services, rooms) = rooms(&["stuck", "clock"]).await;
+    spawn(&*open(&rooms, "stuck").await).await;
+    services.store.write(&"stuck".parse().unwrap(), crate::store::Change::Delete).await.unwrap();
+    let tick = async |room: &RoomHandle| room.ask(Request::State).await.unwrap().tick;
+    let clock = open(&rooms, "clock").await;
+
+    rooms.unload_unattended(Instant::now() + Duration::from_secs(70)).await;
+    let dozed_at = tick(&clock).await;
+    while tick(&clock).await < dozed_at + 90 {}
+    let stuck = open(&rooms, "stuck").await;
+    let woke_at = tick(&stuck).await;
+    assert!(woke_at < dozed_at + 45);
+    while tick(&stuck).await == woke_at {}
+}

@@ -97,7 +97,7 @@ impl Rooms {
         self.services.store.write(id, Change::Delete).await.map_err(not_saved)
     }
 
-    /// Unloads the rooms that nobody has used for a while. One that cannot be saved stays in memory.
+    /// Unloads the rooms that nobody has used for a while. One that cannot be saved stays in memory, standing still.
     pub async fn unload_unattended(&self, now: Instant) {
         let is_unattended = |room: &mut Loaded| room.is_unattended(now);
         let ids: Vec<_> =
@@ -110,6 +110,8 @@ impl Rooms {
                 let _ = stop(&handle).await;
                 tracing::debug!(room = %id, "room unloaded");
             } else {
+                tracing::warn!(room = %id, "an unattended room cannot be saved, so it stays in memory");
+                handle.tell(Request::Doze);
                 self.loaded.lock().insert(id, Loaded { handle, last_used: now });
             }
         }
