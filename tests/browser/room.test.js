@@ -48,7 +48,11 @@ suite("the way into a room", (world) => {
     const page = await world.open(world.server.base);
     const [{ hint, size }] = await drawnProps(page, "stage");
     await sees(page, hint);
-    await tap(page, [size[0] / 2, size[1] * 0.88]);
+    // The marbles start high up, and a tap on one would kick it.
+    const sky = [size[0] / 2, size[1] * 0.88];
+    const isClear = ({ position: [x, y] }) => Math.hypot(x - sky[0], y - sky[1]) > 4;
+    await until(async () => (await drawnBodies(page)).every(isClear));
+    await tap(page, sky);
     await until(async () => (await drawnProps(page, "firework")).some(({ by }) => by));
   });
 
