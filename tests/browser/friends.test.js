@@ -101,11 +101,13 @@ suiteWithAndWithoutWebGl(
       await touch("Move", ...(await onScreen([8, 8], [24, 8])));
       await until(async () => (await room.state()).bodies.every(({ position }) => position[1] > 7.5));
       await touch("Cancel");
+      await until(async () => (await drawnProps(phone, "hand")).every(({ holding }) => !holding));
 
       const [left, right] = await onScreen([14, 14], [18, 14]);
       await touch("Start", left, right);
       await touch("Move", ...(await onScreen([12, 14], [20, 14])));
       await touch("End");
+      await until(async () => (await toScreen(phone, [14, 14]))[0] !== left[0]);
       const zoomed = await onScreen([14, 14], [18, 14]);
       assertNear(zoomed[1][0] - zoomed[0][0], 2 * (right[0] - left[0]), 2);
       await button(phone, "Show the whole room").tap();
