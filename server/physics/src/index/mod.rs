@@ -181,17 +181,26 @@ impl Index {
         for (layer, is_restless) in [(&self.restless, true), (&self.settled, false)] {
             for grid in layer.grids() {
                 grid.each_in(bounds, |part| {
-                    let (group, bit) = locate(part);
-                    let standing = &self.standings[group];
-                    let is_current = (standing.restless & bit != 0) == is_restless;
-                    if is_current && standing.present & !standing.displaced & bit != 0 {
+                    if self.is_current(part, is_restless) && !self.has(part, |standing| standing.displaced) {
                         visit(part);
                     }
                 });
             }
         }
-        let is_present = |&&part: &&u32| self.standings[locate(part).0].present & locate(part).1 != 0;
-        self.displaced.iter().filter(is_present).for_each(|&part| visit(part));
+        self.displaced
+            .iter()
+            .filter(|&&part| self.has(part, |standing| standing.present))
+            .for_each(|&part| visit(part));
+    }
+
+    fn has(&self, part: u32, pick: impl Fn(&Standing) -> Bits) -> bool {
+        let (group, bit) = locate(part);
+        pick(&self.standings[group]) & bit != 0
+    }
+
+    /// Whether a part's entry in the restless layer, or else the settled one, still stands for it.
+    fn is_current(&self, part: u32, is_restless: bool) -> bool {
+        self.has(part, |standing| standing.present) && self.has(part, |standing| standing.restless) == is_restless
     }
 
     /// Whether a point lies within a part's proxy.
@@ -206,11 +215,8 @@ impl Index {
     pub fn cells(&self, counts: impl Fn(u32) -> bool) -> Vec<Cell> {
         let mut cells = Vec::new();
         for (layer, is_restless) in [(&self.restless, true), (&self.settled, false)] {
-            let is_current = |part| {
-                let (standing, bit) = (&self.standings[locate(part).0], locate(part).1);
-                standing.present & bit != 0 && (standing.restless & bit != 0) == is_restless && counts(part)
-            };
-            layer.grids().iter().for_each(|grid| grid.list_cells(is_current, &mut cells));
+            let is_listed = |part| self.is_current(part, is_restless) && counts(part);
+            layer.grids().iter().for_each(|grid| grid.list_cells(is_listed, &mut cells));
         }
         cells
     }
