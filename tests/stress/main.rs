@@ -6,12 +6,14 @@ mod fuzz;
 mod generate;
 mod links;
 mod rig;
+mod scores;
 mod soak;
 
-use std::ops::RangeBounds;
 use std::process::ExitCode;
 
 use clap::{Parser, ValueEnum};
+
+use scores::Scores;
 
 /// Prints each figure beside its target, and fails if any is missed.
 #[derive(Parser)]
@@ -48,35 +50,6 @@ enum Run {
     Fuzz,
 }
 
-#[derive(Default)]
-struct Scores {
-    missed: usize,
-}
-
-impl Scores {
-    fn heading(&self, text: &str) {
-        println!("\n{text}");
-    }
-
-    fn note(&self, name: &str, figure: f64) {
-        println!("  {name:<44}{figure:>10.2}");
-    }
-
-    fn at_least(&mut self, name: &str, figure: f64, least: f64) {
-        self.judge(name, figure, least.., &format!("at least {least}"));
-    }
-
-    fn at_most(&mut self, name: &str, figure: f64, most: f64) {
-        self.judge(name, figure, ..=most, &format!("at most {most}"));
-    }
-
-    fn judge(&mut self, name: &str, figure: f64, wanted: impl RangeBounds<f64>, target: &str) {
-        let is_met = wanted.contains(&figure);
-        self.missed += usize::from(!is_met);
-        println!("  {name:<44}{figure:>10.2}   {target:<16}{}", if is_met { "ok" } else { "MISSED" });
-    }
-}
-
 #[tokio::main(flavor = "current_thread")]
 async fn main() -> ExitCode {
     let Args { mut runs, seconds, seed } = Args::parse();
@@ -98,5 +71,5 @@ async fn main() -> ExitCode {
             Run::Fuzz => fuzz::run(seconds.unwrap_or(60.0), seed, scores),
         }
     }
-    ExitCode::from(u8::from(scores.missed > 0))
+    scores.exit_code()
 }
