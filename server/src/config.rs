@@ -7,6 +7,7 @@ use std::str::FromStr;
 use axum::http::Uri;
 use ipnet::IpNet;
 
+use crate::cluster::Nats;
 use crate::source::SceneSource;
 
 pub const MEGABYTE: usize = 1 << 20;
@@ -32,6 +33,8 @@ pub struct Config {
     pub allowed_origins: Vec<String>,
     /// Proxies whose `X-Forwarded-For` is believed.
     pub trusted_proxies: Vec<IpNet>,
+    /// The cluster to join, whose rooms are then kept in NATS. With no address, the server stands alone.
+    pub nats: Nats,
     /// The most that the server, and each visitor, may use.
     pub limits: Limits,
 }
@@ -48,6 +51,7 @@ impl Default for Config {
             operator_key: None,
             allowed_origins: Vec::new(),
             trusted_proxies: Vec::new(),
+            nats: Nats::default(),
             limits: Limits::default(),
         }
     }
@@ -77,7 +81,7 @@ macro_rules! limits {
 limits! {
     /// Open connections of any kind
     max_connections, "BALLROOM_MAX_CONNECTIONS" = 50_000;
-    /// WebSockets in one room
+    /// WebSockets in one room, on each node of a cluster
     max_room_clients, "BALLROOM_MAX_ROOM_CLIENTS" = 10_000;
     /// Rooms in memory at once
     max_rooms, "BALLROOM_MAX_ROOMS" = 2_000;

@@ -5,11 +5,15 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use subtle::ConstantTimeEq;
 
-/// `BYTES` random bytes from the operating system, in hexadecimal.
-pub fn random_hex<const BYTES: usize>() -> String {
+/// Random bytes from the operating system.
+pub fn random_bytes<const BYTES: usize>() -> [u8; BYTES] {
     let mut bytes = [0; BYTES];
     getrandom::fill(&mut bytes).expect("the operating system provides random numbers");
-    hex::encode(bytes)
+    bytes
+}
+
+pub fn random_hex<const BYTES: usize>() -> String {
+    hex::encode(random_bytes::<BYTES>())
 }
 
 /// A fresh key of 128 bits.

@@ -12,6 +12,7 @@
 
 mod budget;
 pub mod cli;
+mod cluster;
 mod config;
 mod feed;
 mod framing;
@@ -31,6 +32,7 @@ mod store;
 mod table;
 mod visitors;
 
+pub use cluster::Nats;
 pub use config::{Config, Limits, PublicUrl};
 pub use server::Server;
 pub use source::SceneSource;

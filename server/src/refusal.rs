@@ -3,6 +3,7 @@
 use axum::http::StatusCode;
 use ballroom_protocol::message::Refused;
 
+use crate::room::RoomId;
 use crate::store::StoreError;
 
 macro_rules! codes {
@@ -53,6 +54,8 @@ codes! {
     RoomFull = "room_full", SERVICE_UNAVAILABLE;
     Busy = "busy", SERVICE_UNAVAILABLE;
     Restarting = "restarting", SERVICE_UNAVAILABLE;
+    Unavailable = "unavailable", SERVICE_UNAVAILABLE;
+    Interrupted = "interrupted", GATEWAY_TIMEOUT;
     NotSaved = "not_saved", INSUFFICIENT_STORAGE;
 }
 
@@ -78,7 +81,27 @@ pub fn not_saved(error: StoreError) -> Refused {
 }
 
 pub fn unreadable(error: StoreError) -> Refused {
-    Code::Internal.because(format_args!("the room cannot be loaded: {error}"))
+    match error {
+        // In a cluster, this makes whoever asked look for the room again.
+        StoreError::Elsewhere | StoreError::Unreachable(_) => restarting(),
+        _ => Code::Internal.because(format_args!("the room cannot be loaded: {error}")),
+    }
+}
+
+pub fn no_such_room(id: &RoomId) -> Refused {
+    Code::NoSuchRoom.because(format_args!("there is no room called {id}"))
+}
+
+pub fn unavailable() -> Refused {
+    Refused { retry_after: Some(1.0), ..Code::Unavailable.because("no server can run this room right now") }
+}
+
+pub fn interrupted() -> Refused {
+    Code::Interrupted.because("the room's server stopped answering, so this may or may not have been done")
+}
+
+pub fn busy() -> Refused {
+    Refused { retry_after: Some(1.0), ..Code::Busy.because("the room cannot take this right now") }
 }
 
 pub fn restarting() -> Refused {

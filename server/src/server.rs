@@ -12,12 +12,13 @@ use tokio::net::{TcpListener, TcpSocket};
 use tokio::task::JoinHandle;
 use tokio_util::sync::DropGuard;
 
+use crate::cluster::Cluster;
 use crate::config::{Config, PublicUrl};
 use crate::http::{self, App};
 use crate::keys;
 use crate::lan;
-use crate::rooms::Rooms;
-use crate::services::Services;
+use crate::rooms::MainRoom;
+use crate::services::{Services, make_data_directory};
 
 pub const KEY_FILE: &str = "host-key";
 
@@ -35,6 +36,8 @@ pub struct Server {
     address: SocketAddr,
     public_url: Option<PublicUrl>,
     host_key: String,
+    /// A node that was given no key may find that `main` has another node's.
+    pub(crate) has_host_key: bool,
     stop: DropGuard,
     running: JoinHandle<anyhow::Result<()>>,
 }
@@ -48,25 +51,23 @@ impl Server {
         let on_lan = lan_address.and_then(|ip| format!("http://{}", SocketAddr::new(ip, bound.port())).parse().ok());
         let public_url = config.public_url.clone().or(on_lan);
 
-        let services = Services::start(&config, public_url.clone())?;
-        let rooms = Rooms::new(services.clone());
-        let set_up = async {
-            let key = host_key(&config)?;
-            rooms.set_up_main(config.scene.clone(), &key).await.map(|()| key)
+        let cluster = match config.nats.urls.is_empty() {
+            true => None,
+            false => Some(Cluster::join(&config.nats, &config.limits).await?),
         };
-        let host_key = match set_up.await {
+        let app = App::new(Services::start(&config, public_url.clone(), cluster.as_deref())?, cluster, &config, bound)?;
+        let (host_key, has_host_key) = match set_up_main(&app, &config).await {
             Ok(key) => key,
             Err(error) => {
-                services.store.close().await;
+                let _ = stop(&app).await;
                 return Err(error);
             }
         };
 
-        let app = App::new(services, rooms, &config, bound)?;
         let stop = app.stopping.clone().drop_guard();
         let ip = Some(bound.ip()).filter(|ip| !ip.is_unspecified()).or(lan_address);
         let address = SocketAddr::new(ip.unwrap_or(Ipv4Addr::LOCALHOST.into()), bound.port());
-        Ok(Self { address, public_url, host_key, stop, running: tokio::spawn(run(listener, app)) })
+        Ok(Self { address, public_url, host_key, has_host_key, stop, running: tokio::spawn(run(listener, app)) })
     }
 
     /// Where the server can be reached.
@@ -89,7 +90,7 @@ impl Server {
         self.public_url.as_ref()
     }
 
-    /// The host key of the room `main`.
+    /// The host key of the room `main`. In a cluster, it is sure to be only if [`Config::host_key`] set it.
     pub fn host_key(&self) -> &str {
         &self.host_key
     }
@@ -101,6 +102,21 @@ impl Server {
     }
 }
 
+/// Answers with this server's key, and whether it is that of `main`.
+async fn set_up_main(app: &Arc<App>, config: &Config) -> anyhow::Result<(String, bool)> {
+    let (key, replaces_key) = (host_key(config)?, config.host_key.is_some() || app.cluster.is_none());
+    let main = MainRoom { scene: config.scene.clone(), key: key.clone(), replaces_key };
+    let hash = match &app.cluster {
+        Some(cluster) => {
+            app.tasks.spawn(cluster.clone().run(app.clone(), main.clone()));
+            cluster.set_up_main(main).await
+        }
+        None => app.rooms.set_up_main(main).await,
+    };
+    let is_mains = hash.map_err(|refused| anyhow!(refused.message))?.matches(&key);
+    Ok((key, is_mains))
+}
+
 async fn run(listener: TcpListener, app: Arc<App>) -> anyhow::Result<()> {
     let stopping = &app.stopping;
     let sweep = async {
@@ -110,11 +126,20 @@ async fn run(listener: TcpListener, app: Arc<App>) -> anyhow::Result<()> {
         }
     };
     tokio::join!(stopping.run_until_cancelled(http::accept(listener, app.clone())), sweep);
+    stop(&app).await
+}
 
-    let saved = app.rooms.stop_all().await;
+async fn stop(app: &App) -> anyhow::Result<()> {
+    let saved = match &app.cluster {
+        Some(cluster) => cluster.leave(app).await,
+        None => app.rooms.stop_all().await,
+    };
     app.services.store.close().await;
     app.tasks.close();
     let _ = tokio::time::timeout(FAREWELL, app.tasks.wait()).await;
+    if let Some(cluster) = &app.cluster {
+        cluster.flush().await;
+    }
     saved.map_err(|refused| anyhow!("a room's latest state was {}", refused.message))
 }
 
@@ -154,6 +179,7 @@ fn host_key(config: &Config) -> anyhow::Result<String> {
         (Some(key), _) => Ok(key.clone()),
         (None, None) => Ok(keys::new_key()),
         (None, Some(directory)) => {
+            make_data_directory(directory)?;
             let file = directory.join(KEY_FILE);
             read_or_make_key(&file).with_context(|| format!("cannot keep the host key in {}", file.display()))
         }

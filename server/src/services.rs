@@ -1,10 +1,12 @@
 //! What every room and every request shares.
 
 use std::fs::DirBuilder;
+use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::Context;
 
+use crate::cluster::{Cluster, Lease};
 use crate::config::{Config, Limits, PublicUrl};
 use crate::keys::KeyHash;
 use crate::metrics::Metrics;
@@ -22,6 +24,8 @@ pub struct Services {
     /// Whether the store outlasts the process.
     pub is_durable: bool,
     pub store: Store,
+    /// In a cluster, rooms run only while this is held.
+    pub lease: Option<Arc<Lease>>,
     pub pool: Pool,
     pub visitors: Visitors,
     pub metrics: Arc<Metrics>,
@@ -29,14 +33,22 @@ pub struct Services {
 
 impl Services {
     /// Opens the store and starts the threads.
-    pub fn start(config: &Config, public_url: Option<PublicUrl>) -> anyhow::Result<Arc<Self>> {
+    pub fn start(
+        config: &Config,
+        public_url: Option<PublicUrl>,
+        cluster: Option<&Cluster>,
+    ) -> anyhow::Result<Arc<Self>> {
         let metrics = Arc::<Metrics>::default();
         Ok(Arc::new(Self {
             limits: config.limits.clone(),
             public_url,
             operator_key: config.operator_key.as_deref().map(KeyHash::of),
-            is_durable: config.data.is_some(),
-            store: Store::start(open_storage(config)?, metrics.clone())?,
+            is_durable: config.data.is_some() || cluster.is_some(),
+            store: match cluster {
+                Some(cluster) => Store::start(cluster.storage(), metrics.clone())?,
+                None => Store::start(open_storage(config)?, metrics.clone())?,
+            },
+            lease: cluster.map(|cluster| cluster.lease.clone()),
             pool: Pool::start()?,
             visitors: Visitors::new(&config.limits),
             metrics,
@@ -50,12 +62,16 @@ impl Services {
 
 fn open_storage(config: &Config) -> anyhow::Result<Sqlite> {
     let Some(directory) = &config.data else { return Ok(Sqlite::open(None, &config.limits)?) };
+    make_data_directory(directory)?;
+    let file = directory.join(STORE_FILE);
+    Sqlite::open(Some(&file), &config.limits).with_context(|| format!("cannot open the store {}", file.display()))
+}
+
+pub fn make_data_directory(directory: &Path) -> anyhow::Result<()> {
     let mut builder = DirBuilder::new();
     #[cfg(unix)]
     std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
     builder.recursive(true).create(directory).with_context(|| {
         format!("cannot make the directory {}; choose another with --data, or use --data none", directory.display())
-    })?;
-    let file = directory.join(STORE_FILE);
-    Sqlite::open(Some(&file), &config.limits).with_context(|| format!("cannot open the store {}", file.display()))
+    })
 }

@@ -31,6 +31,8 @@ pub struct Visitor {
     pub connections: Arc<Semaphore>,
     pub sockets: Arc<Semaphore>,
     pub chores: Arc<Semaphore>,
+    /// The same, on their way to or from another node.
+    pub transfers: Arc<Semaphore>,
     /// In the loaded rooms that this visitor made.
     pub bodies: Arc<Semaphore>,
     messages: Meter,
@@ -63,6 +65,7 @@ impl Visitor {
             connections: quota(limits.max_clients_per_address * CONNECTIONS_PER_CLIENT),
             sockets: quota(limits.max_clients_per_address),
             chores: quota(CHORES_AT_ONCE),
+            transfers: quota(CHORES_AT_ONCE),
             bodies: quota(limits.max_bodies_per_address),
             messages: meter(limits.max_message_rate_per_address as f64),
             room_time: meter(cpu_share),

@@ -21,7 +21,9 @@ pub fn print(server: &Server, config: &Config) -> anyhow::Result<()> {
         writeln!(out, "Guests join at {public}/")?;
         writeln!(out, "Phones launch fireworks from {}/remote", public.room("main"))?;
     }
-    if config.host_key.is_none() {
+    if !server.has_host_key {
+        writeln!(out, "The host key is the one that the first node made; --host-key sets another")?;
+    } else if config.host_key.is_none() {
         if is_terminal {
             writeln!(out, "Be the host (keep this link to yourself): {url}/#key={}", server.host_key())?;
         } else if let Some(directory) = &config.data {
@@ -29,6 +31,7 @@ pub fn print(server: &Server, config: &Config) -> anyhow::Result<()> {
         }
     }
     match &config.data {
+        _ if !config.nats.urls.is_empty() => writeln!(out, "Rooms are kept in NATS")?,
         Some(directory) => writeln!(out, "Rooms are kept in {}", directory.display())?,
         None => writeln!(out, "Rooms last only until the server stops")?,
     }

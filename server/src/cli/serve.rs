@@ -7,9 +7,11 @@ use std::path::PathBuf;
 use anyhow::Context;
 use clap::builder::BoolishValueParser;
 use ipnet::IpNet;
+use tracing_subscriber::filter::{LevelFilter, Targets};
+use tracing_subscriber::prelude::*;
 
 use super::banner;
-use crate::{Config, Limits, PublicUrl, SceneSource, Server};
+use crate::{Config, Limits, Nats, PublicUrl, SceneSource, Server};
 
 #[derive(clap::Args)]
 #[group(id = "serve")]
@@ -48,18 +50,13 @@ pub struct Args {
     #[arg(long, env = "BALLROOM_LOG_JSON", value_parser = BoolishValueParser::new())]
     log_json: bool,
     #[command(flatten)]
+    nats: Nats,
+    #[command(flatten)]
     limits: Limits,
 }
 
 pub async fn run(args: Args) -> anyhow::Result<()> {
-    let logs = tracing_subscriber::fmt().with_max_level(args.log_level).with_target(false);
-    let logs = logs.with_writer(std::io::stderr).with_ansi(std::io::stderr().is_terminal());
-    if args.log_json {
-        logs.json().flatten_event(true).init()
-    } else {
-        logs.init()
-    }
-
+    start_logging(args.log_level, args.log_json);
     let config = Config {
         listen: args.listen,
         lan: args.lan,
@@ -70,6 +67,7 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
         operator_key: args.operator_key,
         allowed_origins: args.allow_origin,
         trusted_proxies: args.trust_proxy,
+        nats: args.nats,
         limits: args.limits,
     };
     let open_files = super::raise_file_limit();
@@ -84,6 +82,15 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
     stop.await;
     tracing::info!("saving the rooms and stopping");
     server.shut_down().await
+}
+
+fn start_logging(level: tracing::Level, as_json: bool) {
+    let lines = tracing_subscriber::fmt::layer().with_target(false).with_writer(std::io::stderr);
+    let lines = lines.with_ansi(std::io::stderr().is_terminal());
+    let lines = if as_json { lines.json().flatten_event(true).boxed() } else { lines.boxed() };
+    // The NATS client would log every try at reconnecting. The cluster logs what matters of it.
+    let wanted = Targets::new().with_default(level).with_target("async_nats", LevelFilter::OFF);
+    tracing_subscriber::registry().with(lines).with(wanted).init();
 }
 
 fn data_directory(given: Option<PathBuf>, listen: SocketAddr) -> anyhow::Result<Option<PathBuf>> {

@@ -4,22 +4,29 @@
 //! the world, and the room never touches a socket, so neither can hold up the other.
 
 mod bells;
+mod edition;
 mod publisher;
 mod ring;
 mod subscription;
+mod tap;
 mod tracks;
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use bytes::Bytes;
 use parking_lot::RwLock;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
+use tokio::sync::broadcast;
 
+pub use edition::Edition;
 pub use publisher::{Parcel, Publisher};
 pub use subscription::{Continuity, Subscription};
+pub use tap::{Tap, Wants};
 
+use crate::metrics::Metrics;
 use bells::Bells;
 use ring::Ring;
 
@@ -37,7 +44,7 @@ pub enum Stream {
 }
 
 /// The compact stream comes at three rates. The slower ones are encoded only while someone reads them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Track {
     Full,
     Slow,
@@ -70,12 +77,15 @@ impl Track {
     }
 }
 
-#[derive(Default)]
 pub struct Feed {
     published: RwLock<Published>,
     demand: [Demand; Track::ALL.len()],
     plain_readers: AtomicUsize,
     bells: Bells,
+    /// The way to other nodes, in a cluster.
+    taps: OnceLock<broadcast::Sender<Arc<Edition>>>,
+    cores: f32,
+    metrics: Arc<Metrics>,
 }
 
 /// Every entry is a whole WebSocket frame, or several.
@@ -100,6 +110,8 @@ impl Published {
 #[derive(Default)]
 struct TrackLog {
     deltas: Ring,
+    /// The number of the snapshot that would follow without a gap.
+    next_number: u64,
     /// The tick of the newest delta.
     tick: u64,
     /// The newest of each [`Extent`].
@@ -130,6 +142,11 @@ struct Demand {
 }
 
 impl Feed {
+    pub fn new(metrics: Arc<Metrics>) -> Arc<Self> {
+        let (published, demand, plain_readers, bells, taps) = Default::default();
+        Arc::new(Self { published, demand, plain_readers, bells, taps, cores: crate::pool::cores() as f32, metrics })
+    }
+
     /// Whether someone waits for a keyframe, which comes with the next frame.
     pub fn wants_keyframe(&self) -> bool {
         let read = self.demand.iter().filter(|demand| demand.readers.load(Relaxed) > 0);

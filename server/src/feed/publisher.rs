@@ -4,16 +4,14 @@ use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
-use ballroom_protocol::event::Event;
 use ballroom_protocol::frame::Frame;
 use ballroom_protocol::message::ServerMessage;
 use parking_lot::Mutex;
 
 use super::tracks::{Tracks, carry_over};
-use super::{CATCH_UP_BYTES, Feed, bells};
+use super::{Edition, Feed};
 use crate::framing;
-use crate::metrics::Metrics;
-use crate::pool::{self, Job, Pool, Task, Then};
+use crate::pool::{Job, Pool, Task, Then};
 
 /// Parcels that may wait to be encoded. Past this they are merged, and the room's snapshot rate drops.
 const BACKLOG: usize = 6;
@@ -50,10 +48,9 @@ pub struct Publisher {
 }
 
 impl Publisher {
-    pub fn start(feed: Arc<Feed>, pool: &Pool, metrics: Arc<Metrics>) -> Self {
+    pub fn start(feed: Arc<Feed>, pool: &Pool) -> Self {
         let backlog = Arc::<Mutex<_>>::default();
-        let cores = pool::cores() as f32;
-        let job = Encoding { feed, backlog: backlog.clone(), tracks: Default::default(), turn: 0, cores, metrics };
+        let job = Encoding { feed, backlog: backlog.clone(), tracks: Default::default() };
         Self { backlog, task: pool.add(job) }
     }
 
@@ -73,9 +70,6 @@ struct Encoding {
     feed: Arc<Feed>,
     backlog: Arc<Mutex<VecDeque<Parcel>>>,
     tracks: Tracks,
-    turn: usize,
-    cores: f32,
-    metrics: Arc<Metrics>,
 }
 
 impl Job for Encoding {
@@ -84,50 +78,16 @@ impl Job for Encoding {
         if catch_unwind(AssertUnwindSafe(|| self.deliver(parcel))).is_err() {
             // A new encoder starts with a keyframe, which any client can follow.
             self.tracks = Default::default();
-            self.metrics.room_panics.inc();
+            self.feed.metrics.room_panics.inc();
         }
         if self.backlog.lock().is_empty() { Then::Rest } else { Then::Repeat }
     }
 }
 
 impl Encoding {
-    fn announce(&self, notices: &[ServerMessage]) {
-        let (mut all, mut compact) = (Vec::new(), Vec::new());
-        for notice in notices {
-            let frame = framing::binary(notice.encode());
-            all.extend_from_slice(&frame);
-            // The compact stream has already said where and when each rocket bursts.
-            if !matches!(notice, ServerMessage::Event(Event::Burst { .. })) {
-                compact.extend_from_slice(&frame);
-            }
-        }
-        let mut published = self.feed.published.write();
-        published.other_notices.push(all.into(), CATCH_UP_BYTES);
-        if !compact.is_empty() {
-            published.compact_notices.push(compact.into(), CATCH_UP_BYTES);
-        }
-    }
-
-    fn deliver(&mut self, parcel: Parcel) {
-        if let Some(frame) = &parcel.frame {
-            self.tracks.encode(frame, parcel.pulse, &self.feed);
-            self.turn += 1;
-        }
-        if let Some(state) = &parcel.state {
-            let state = framing::binary(state.encode());
-            let mut published = self.feed.published.write();
-            published.state = (state, published.state.1 + 1);
-        }
-        if !parcel.notices.is_empty() {
-            self.announce(&parcel.notices);
-        }
-
-        let batch = bells::batch_size(parcel.rate, self.metrics.clients.get() as f32 / self.cores);
-        if parcel.frame.is_some() || batch == 1 {
-            self.feed.bells.ring_compact(self.turn, batch);
-        }
-        if parcel.state.is_some() || !parcel.notices.is_empty() {
-            self.feed.bells.ring_others();
-        }
+    fn deliver(&mut self, Parcel { pulse, rate, frame, state, notices }: Parcel) {
+        let snapshots = frame.map(|frame| self.tracks.encode(&frame, pulse, &self.feed)).unwrap_or_default();
+        let state = state.map(|state| framing::binary(state.encode()));
+        self.feed.post(Edition { rate, snapshots, state, ..Edition::announcing(&notices) });
     }
 }

@@ -19,14 +19,22 @@ pub struct Ring {
 }
 
 impl Ring {
-    /// Adds an entry, and forgets the oldest ones past `budget_bytes`.
+    /// Adds an entry, and forgets the oldest ones past `budget_bytes`. An empty one is no entry.
     pub fn push(&mut self, entry: Bytes, budget_bytes: usize) {
+        if entry.is_empty() {
+            return;
+        }
         self.bytes += entry.len();
         self.entries.push_back(entry);
         while self.entries.len() > MOST_ENTRIES || (self.entries.len() > FEWEST_ENTRIES && self.bytes > budget_bytes) {
             self.bytes -= self.entries.pop_front().map_or(0, |oldest| oldest.len());
             self.start += 1;
         }
+    }
+
+    /// Forgets everything, and passes over a position, so that every reader finds that it has missed something.
+    pub fn leave_gap(&mut self) {
+        *self = Self { start: self.end() + 1, ..Self::default() };
     }
 
     pub fn start(&self) -> u64 {

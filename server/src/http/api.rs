@@ -19,7 +19,6 @@ use serde_json::value::RawValue;
 use super::extract::{Asker, Named, Opened, Params, parse_json, read_body};
 use super::openapi::Operation;
 use super::{App, Failure, exports};
-use crate::config::MEGABYTE;
 use crate::refusal::Code;
 use crate::room::{self, Request, RoomId};
 use crate::source::SceneSource;
@@ -112,7 +111,7 @@ async fn create(
         return Err(Code::WrongKey.because("only the operator can create rooms here").into());
     }
     let _turn = asker.start_chore().await?;
-    let body = read_body(body, scene_limit(&app, &asker)).await?;
+    let body = read_body(body, asker.scene_limit(&app)).await?;
     let (id, source) = asker.visitor.work(move || parse_new_room(&body)).await?;
     let host_key = app.rooms.create(&id, source, asker.visitor).await?;
 
@@ -129,11 +128,6 @@ fn parse_new_room(body: &[u8]) -> Result<(RoomId, SceneSource), Refused> {
         Err(_) => SceneSource::File { name: "scene.json".into(), text: scene.get().to_owned().into() },
     });
     Ok((id, source))
-}
-
-/// The operator's scenes may be as much larger as the operator's rooms.
-fn scene_limit(app: &App, asker: &Asker) -> usize {
-    app.services.limits.max_scene_mb * MEGABYTE * if asker.visitor.address.is_none() { 10 } else { 1 }
 }
 
 /// Something that was done.
@@ -167,7 +161,7 @@ async fn replace(
 ) -> Result<Json<Applied>, Failure> {
     room.check_key(asker.require_key("host's")?)?;
     let _turn = asker.start_chore().await?;
-    let text = read_body(body, scene_limit(&app, &asker)).await?;
+    let text = read_body(body, asker.scene_limit(&app)).await?;
     let source = SceneSource::File { name: file.unwrap_or_else(|| "scene.json".into()), text };
     let (scene, source) = asker.visitor.work(move || Ok((room::read_scene(&source)?, source))).await?;
     room.order(|reply| Request::Replace(source, scene.into(), reply)).await?;

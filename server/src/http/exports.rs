@@ -2,14 +2,12 @@
 
 use std::time::{Duration, Instant};
 
-use axum::body::Bytes;
 use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
 use axum::response::{IntoResponse, Response};
 use ballroom_protocol::BodyId;
 use ballroom_protocol::message::Refused;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use tokio::sync::OwnedSemaphorePermit;
 
 use super::Failure;
 use super::extract::{Asker, Opened, Params};
@@ -56,20 +54,11 @@ async fn export<T: Send + 'static>(
     copy: impl Future<Output = Result<T, Refused>>,
     write: impl FnOnce(T) -> Result<Vec<u8>, Refused> + Send + 'static,
 ) -> Result<Response, Failure> {
-    /// Keeps the asker's turn until the last byte has been sent.
-    struct Export(Vec<u8>, #[expect(dead_code)] OwnedSemaphorePermit);
-
-    impl AsRef<[u8]> for Export {
-        fn as_ref(&self) -> &[u8] {
-            &self.0
-        }
-    }
-
     let turn = asker.start_chore().await?;
     asker.visitor.check_request_time()?;
     let copy = copy.await?;
-    let export = asker.visitor.work(move || Ok(Export(write(copy)?, turn))).await?;
-    Ok(([(CONTENT_TYPE, content_type)], Bytes::from_owner(export)).into_response())
+    let export = asker.visitor.work(move || Ok(turn.keep_for(write(copy)?.into()))).await?;
+    Ok(([(CONTENT_TYPE, content_type)], export).into_response())
 }
 
 fn to_json(value: impl Serialize) -> Result<Vec<u8>, Refused> {

@@ -10,9 +10,10 @@ use axum::http::request::Parts;
 use ballroom_protocol::message::Refused;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
-use tokio::sync::OwnedSemaphorePermit;
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 use super::{App, Failure};
+use crate::config::MEGABYTE;
 use crate::refusal::Code;
 use crate::room::{RoomHandle, RoomId};
 use crate::visitors::{Visitor, too_fast};
@@ -50,10 +51,36 @@ impl Asker {
         self.key.as_deref().ok_or_else(missing)
     }
 
+    /// The most bytes in a scene. The operator's may be as much larger as the operator's rooms.
+    pub fn scene_limit(&self, app: &App) -> usize {
+        app.services.limits.max_scene_mb * MEGABYTE * if self.visitor.address.is_none() { 10 } else { 1 }
+    }
+
     /// Waits for a turn at something that holds much memory.
-    pub async fn start_chore(&self) -> Result<OwnedSemaphorePermit, Refused> {
-        let turn = tokio::time::timeout(CHORE_WAIT, self.visitor.chores.clone().acquire_owned()).await;
-        turn.ok().and_then(Result::ok).ok_or_else(|| too_fast("too many large requests from this address at once"))
+    pub async fn start_chore(&self) -> Result<Turn, Refused> {
+        Turn::wait(&self.visitor.chores).await
+    }
+}
+
+/// One of the few large requests that an address may have under way.
+pub struct Turn(#[expect(dead_code)] OwnedSemaphorePermit);
+
+impl Turn {
+    pub async fn wait(turns: &Arc<Semaphore>) -> Result<Self, Refused> {
+        let turn = tokio::time::timeout(CHORE_WAIT, turns.clone().acquire_owned()).await.ok().and_then(Result::ok);
+        turn.map(Self).ok_or_else(|| too_fast("too many large requests from this address at once"))
+    }
+
+    /// Keeps the turn until the last of these bytes has been sent.
+    pub fn keep_for(self, bytes: Bytes) -> Bytes {
+        struct Kept(Bytes, #[expect(dead_code)] Turn);
+
+        impl AsRef<[u8]> for Kept {
+            fn as_ref(&self) -> &[u8] {
+                &self.0
+            }
+        }
+        Bytes::from_owner(Kept(bytes, self))
     }
 }
 

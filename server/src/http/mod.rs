@@ -4,6 +4,7 @@ mod accept;
 mod api;
 mod exports;
 mod extract;
+mod forward;
 mod guard;
 mod openapi;
 mod pages;
@@ -20,40 +21,69 @@ use axum::routing::get;
 use axum::{Extension, Json, Router, middleware};
 use ballroom_protocol::message::Refused;
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::json;
 use tokio::sync::Semaphore;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
 pub use accept::accept;
+pub use forward::Forwarded;
 
+use crate::cluster::{Cluster, Errand};
 use crate::config::Config;
 use crate::refusal::{self, Code};
+use crate::room::{RoomId, Venue};
 use crate::rooms::Rooms;
 use crate::services::Services;
 use guard::Guard;
 
 pub struct App {
     pub services: Arc<Services>,
+    /// Those that this server runs.
     pub rooms: Rooms,
+    pub cluster: Option<Arc<Cluster>>,
     pub stopping: CancellationToken,
     /// Every connection, so that a shutdown can wait for them.
     pub tasks: TaskTracker,
     connections: Arc<Semaphore>,
     guard: Guard,
+    api: Router<Arc<App>>,
 }
 
 impl App {
-    pub fn new(services: Arc<Services>, rooms: Rooms, config: &Config, bound: SocketAddr) -> anyhow::Result<Arc<Self>> {
+    pub fn new(
+        services: Arc<Services>,
+        cluster: Option<Arc<Cluster>>,
+        config: &Config,
+        bound: SocketAddr,
+    ) -> anyhow::Result<Arc<Self>> {
         Ok(Arc::new(Self {
             connections: Arc::new(Semaphore::new(services.limits.max_connections)),
             guard: Guard::new(config, bound)?,
             stopping: CancellationToken::new(),
             tasks: TaskTracker::new(),
+            api: openapi::documented(api::operations()),
+            rooms: Rooms::new(services.clone()),
             services,
-            rooms,
+            cluster,
         }))
+    }
+
+    /// The way for a socket into a room.
+    async fn venue(&self, id: &RoomId) -> Result<Arc<dyn Venue>, Refused> {
+        match &self.cluster {
+            Some(cluster) => Ok(cluster.relay(id, self)),
+            None => Ok(self.rooms.open(id).await?),
+        }
+    }
+
+    /// Makes sure that a room is running somewhere.
+    async fn wake(&self, id: &RoomId) -> Result<(), Refused> {
+        match &self.cluster {
+            Some(cluster) => cluster.send(Some(id), &Errand::Open).await,
+            None => self.rooms.open(id).await.map(drop),
+        }
     }
 }
 
@@ -65,7 +95,7 @@ fn router(app: Arc<App>) -> Router {
         .route("/r/{room}/remote", get(pages::remote))
         .route("/r/{room}/ws", get(upgrade::upgrade))
         .route("/assets/{name}", get(pages::asset))
-        .merge(openapi::documented(api::operations()))
+        .merge(app.api.clone().route_layer(middleware::from_fn_with_state(app.clone(), forward::forward)))
         .fallback(async || Failure(Code::NotFound.because("there is nothing at this address")))
         .method_not_allowed_fallback(async || Failure(Code::WrongMethod.because("this address takes another method")))
         .layer(app.guard.cors())
@@ -73,10 +103,14 @@ fn router(app: Arc<App>) -> Router {
         .with_state(app)
 }
 
-async fn health(State(app): State<Arc<App>>) -> Json<serde_json::Value> {
-    // A failing store is no reason for a load balancer to stop sending people here, since play goes on.
-    let status = if app.services.store.is_failing() { "not_saving" } else { "ok" };
-    Json(json!({ "status": status, "version": env!("CARGO_PKG_VERSION") }))
+async fn health(State(app): State<Arc<App>>) -> impl IntoResponse {
+    let (code, status) = if app.cluster.as_ref().is_some_and(|cluster| !cluster.is_healthy()) {
+        (StatusCode::SERVICE_UNAVAILABLE, "no_nats")
+    } else {
+        // A failing store is no reason for a load balancer to stop sending people here, since play goes on.
+        (StatusCode::OK, if app.services.store.is_failing() { "not_saving" } else { "ok" })
+    };
+    (code, Json(json!({ "status": status, "version": env!("CARGO_PKG_VERSION") })))
 }
 
 async fn metrics(State(app): State<Arc<App>>) -> impl IntoResponse {
@@ -92,7 +126,7 @@ struct ErrorBody {
     error: Cause,
 }
 
-#[derive(Clone, Serialize, JsonSchema)]
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
 struct Cause {
     /// The kind of refusal, for programs.
     code: String,

@@ -11,21 +11,21 @@ use axum::http::{HeaderMap, StatusCode};
 use axum::response::{Html, IntoResponse, Redirect, Response};
 use ballroom_web_client::{self as web_client, Page};
 
-use super::extract::{Named, Opened};
+use super::extract::Named;
 use super::{App, Failure};
 use crate::refusal::{self, Code};
 use crate::room::RoomId;
 
 pub async fn home(State(app): State<Arc<App>>) -> Response {
-    page(Page::Home, app.rooms.open(&RoomId::main()).await.map(Opened).map_err(Failure))
+    page(Page::Home, Ok(Named(RoomId::main())), &app).await
 }
 
-pub async fn room(room: Result<Opened, Failure>) -> Response {
-    page(Page::Room, room)
+pub async fn room(State(app): State<Arc<App>>, room: Result<Named, Failure>) -> Response {
+    page(Page::Room, room, &app).await
 }
 
-pub async fn remote(room: Result<Opened, Failure>) -> Response {
-    page(Page::Remote, room)
+pub async fn remote(State(app): State<Arc<App>>, room: Result<Named, Failure>) -> Response {
+    page(Page::Remote, room, &app).await
 }
 
 /// A page's addresses are relative, so a trailing slash would break them.
@@ -34,8 +34,9 @@ pub async fn drop_slash(Named(id): Named) -> Redirect {
 }
 
 /// The page is sent even if its room cannot be opened, because it is the page that explains why.
-fn page(page: Page, room: Result<Opened, Failure>) -> Response {
-    let status = room.map_or_else(|Failure(refused)| refusal::status(&refused.code), |_| StatusCode::OK);
+async fn page(page: Page, room: Result<Named, Failure>, app: &App) -> Response {
+    let opened = async { Ok(app.wake(&room?.0).await?) }.await;
+    let status = opened.map_or_else(|Failure(refused)| refusal::status(&refused.code), |()| StatusCode::OK);
     let headers = [
         (CONTENT_SECURITY_POLICY, web_client::CONTENT_SECURITY_POLICY),
         (REFERRER_POLICY, "same-origin"),

@@ -12,7 +12,7 @@ use tokio::net::TcpStream;
 use tungstenite::handshake::server::create_response_with_body;
 
 use super::accept::Peer;
-use super::extract::{Asker, Opened, Params};
+use super::extract::{Asker, Named, Params};
 use super::{App, Failure};
 use crate::refusal::Code;
 use crate::socket::{self, Caller, Options, Wire};
@@ -22,12 +22,15 @@ pub async fn upgrade(
     Extension(peer): Extension<Peer>,
     Params(options): Params<Options>,
     Asker { visitor, key }: Asker,
-    room: Result<Opened, Failure>,
+    room: Result<Named, Failure>,
     request: Request,
 ) -> Result<Response, Failure> {
     let response = create_response_with_body(&request, Body::empty)
         .map_err(|error| Code::Malformed.because(format_args!("this address is a WebSocket: {error}")))?;
-    let room = room.map(|Opened(room)| room).map_err(|Failure(refused)| refused);
+    let room = match room {
+        Ok(Named(id)) => app.venue(&id).await,
+        Err(Failure(refused)) => Err(refused),
+    };
     let caller = Box::new(Caller { room, options, key, visitor, services: app.services.clone() });
     let most_bytes = app.services.limits.max_message_kb * 1024;
     let upgrade = hyper::upgrade::on(request);

@@ -42,9 +42,9 @@ pub struct Charter {
 }
 
 impl Charter {
-    pub fn new(host_key: &str, scene_digest: String) -> Self {
+    pub fn new(host_key: KeyHash, scene_digest: String) -> Self {
         Self {
-            host_key: KeyHash::of(host_key),
+            host_key,
             signer: TokenSigner::random(),
             scene_digest,
             tick: 0,

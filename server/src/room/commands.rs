@@ -7,8 +7,9 @@ use ballroom_protocol::command::{Access, Command, Request, RoomSettings};
 use ballroom_protocol::message::{Refused, ServerMessage};
 use ballroom_world::Actor;
 
-use super::request::{Reply, SocketId};
+use super::request::Reply;
 use super::stored::LoggedEdit;
+use super::venue::SocketId;
 use super::{Room, door, owner};
 use crate::pool::PULSE_RATE;
 use crate::refusal::{self, Code};
@@ -35,7 +36,7 @@ impl Room {
         let result = match command {
             Command::Ping => return reply.send(Ok(None)),
             Command::Measure { id } => {
-                return seat.send(ServerMessage::Measures(self.meter.measure(self.timeline.world(), id)));
+                return seat.line.send(ServerMessage::Measures(self.meter.measure(self.timeline.world(), id)));
             }
             Command::Host { key } => self.crown(socket, &key),
             command => self.permit(actor, &command).and_then(|()| self.execute_seated(socket, actor, command)),
@@ -77,7 +78,7 @@ impl Room {
         let status = self.status(true);
         if let Some(seat) = self.seats.get(socket) {
             seat.is_host = true;
-            seat.send(status);
+            seat.line.send(status);
         }
         Ok(Effect::Nothing)
     }

@@ -3,18 +3,18 @@
 use ballroom_protocol::PlayerId;
 use ballroom_protocol::message::{PROTOCOL_VERSION, Refused, RoomStatus, ServerMessage, Welcome};
 
-use super::request::{Arrival, SocketId};
 use super::seats::Seat;
+use super::venue::{Arrival, Line, SocketId};
 use super::{Charter, Room};
 use crate::refusal::Code;
 
 impl Room {
-    pub(super) fn admit(&mut self, Arrival { socket, name, resume, key, line }: Arrival) -> Result<(), Refused> {
+    pub(super) fn admit(&mut self, Arrival { name, resume, key }: Arrival, line: &Line) -> Result<(), Refused> {
         let is_host = key.map(|key| self.check_key(&key)).transpose()?.is_some();
         let returning = resume.and_then(|token| self.charter.signer.verify(&token));
         let old_socket = returning.and_then(|player| self.seats.socket_of(player));
         if !is_host {
-            self.check_guest(returning, old_socket.is_some())?;
+            self.check_guest(line.socket, returning, old_socket.is_some())?;
         }
         if let Some(old_socket) = old_socket {
             self.dismiss(old_socket, Some(Code::Replaced.because("the same player has connected somewhere else")));
@@ -22,27 +22,26 @@ impl Room {
 
         let player = returning.unwrap_or_else(|| self.charter.new_player());
         let has_name = name.is_some();
-        let seat = Seat { player, name, is_host, is_in_world: false, line };
-        seat.send(ServerMessage::Welcome(Welcome {
+        line.send(ServerMessage::Welcome(Welcome {
             protocol: PROTOCOL_VERSION,
             room: self.id.to_string(),
             player,
             resume: self.charter.signer.sign(player),
             url: self.services.public_url.as_ref().map(|url| url.room(self.id.as_str())),
         }));
-        seat.send(self.status(is_host));
-        self.seats.insert(socket, seat);
-        self.set_in_world(socket, has_name);
+        line.send(self.status(is_host));
+        self.seats.insert(Seat { player, name, is_host, is_in_world: false, line: line.clone() });
+        self.set_in_world(line.socket, has_name);
         self.note_change();
         Ok(())
     }
 
-    fn check_guest(&self, returning: Option<PlayerId>, has_seat: bool) -> Result<(), Refused> {
+    fn check_guest(&self, socket: SocketId, returning: Option<PlayerId>, has_seat: bool) -> Result<(), Refused> {
         if returning.is_some_and(|player| self.charter.kicked.contains(&player)) {
             Err(kicked())
         } else if self.charter.locked && returning.is_none() {
             Err(locked())
-        } else if !has_seat && self.seats.len() >= self.services.limits.max_room_clients {
+        } else if !has_seat && self.seats.crowd_around(socket) >= self.services.limits.max_room_clients {
             Err(Code::RoomFull.because(format_args!("room full: it holds {} people", self.seats.len())))
         } else {
             Ok(())
@@ -57,7 +56,7 @@ impl Room {
     pub(super) fn dismiss(&mut self, socket: SocketId, reason: Option<Refused>) {
         self.set_in_world(socket, false);
         if let Some((seat, reason)) = self.seats.remove(socket).zip(reason) {
-            seat.close(reason);
+            seat.line.close(reason);
         }
     }
 

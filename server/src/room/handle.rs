@@ -10,11 +10,12 @@ use tokio::sync::oneshot;
 
 use super::request::{Answer, Reply, Request};
 use super::runner::Runner;
+use super::venue::{Act, Arrival, Line, SocketId, Venue};
 use super::{Charter, Room};
 use crate::feed::Feed;
 use crate::keys::KeyHash;
 use crate::pool::Task;
-use crate::refusal::Code;
+use crate::refusal::busy;
 use crate::services::Services;
 
 /// Waiting requests past which commands are refused: a second of a hundred players dragging.
@@ -34,7 +35,7 @@ impl Inbox {
 }
 
 pub struct RoomHandle {
-    pub feed: Arc<Feed>,
+    feed: Arc<Feed>,
     host_key: KeyHash,
     inbox: Arc<Inbox>,
     task: Arc<Task>,
@@ -46,7 +47,7 @@ impl RoomHandle {
     /// Puts a room on the pool. Its time stands still until [`Self::start`].
     pub fn new(room: Room) -> Self {
         let inbox = Arc::new(Inbox(Mutex::new(Some(VecDeque::new()))));
-        let (feed, services) = (Arc::<Feed>::default(), room.services.clone());
+        let (feed, services) = (Feed::new(room.services.metrics.clone()), room.services.clone());
         let host_key = room.charter.host_key.clone();
         let task = services.pool.add(Runner::new(room, inbox.clone(), feed.clone()));
         Self { feed, host_key, inbox, task, started: Once::new(), services }
@@ -65,10 +66,10 @@ impl RoomHandle {
     }
 
     /// Queues something that a visitor sent, unless too much is waiting. The next tick takes it.
-    pub fn offer(&self, request: Request) -> Result<(), Refused> {
+    fn offer(&self, request: Request) -> Result<(), Refused> {
         match &mut *self.inbox.0.lock() {
             Some(waiting) if waiting.len() < MOST_WAITING => waiting.push_back(request),
-            _ => return Err(unavailable()),
+            _ => return Err(busy()),
         }
         Ok(())
     }
@@ -88,7 +89,7 @@ impl RoomHandle {
             request => self.offer(request)?,
         }
         self.task.wake();
-        result.await.map_err(|_| unavailable())
+        result.await.map_err(|_| busy())
     }
 
     /// [`Self::ask`], for a request that is answered as a command is.
@@ -97,6 +98,21 @@ impl RoomHandle {
     }
 }
 
-fn unavailable() -> Refused {
-    Refused { retry_after: Some(1.0), ..Code::Busy.because("the room cannot take this right now") }
+impl Venue for RoomHandle {
+    fn feed(&self) -> &Arc<Feed> {
+        &self.feed
+    }
+
+    fn join(&self, arrival: Arrival, line: Line) {
+        self.tell(Request::Join(arrival, line));
+        self.task.wake();
+    }
+
+    fn submit(&self, socket: SocketId, act: Act) -> Result<(), Refused> {
+        match act {
+            Act::Command(_) => self.offer(Request::Socket(socket, act))?,
+            Act::LetGo | Act::Leave => self.tell(Request::Socket(socket, act)),
+        }
+        Ok(())
+    }
 }

@@ -3,12 +3,14 @@
 use std::str::FromStr;
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use crate::keys;
 
 const LONGEST: usize = 64;
 
 /// Lower-case letters, digits, `-` and `_`. It is read in any case, since phones capitalise what is typed.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct RoomId(Arc<str>);
 
 impl RoomId {

@@ -19,6 +19,7 @@ mod stored;
 #[cfg(test)]
 mod tests;
 mod timeline;
+mod venue;
 
 use std::sync::Arc;
 
@@ -31,10 +32,12 @@ pub use charter::Charter;
 pub use handle::RoomHandle;
 pub use id::RoomId;
 pub use owner::{Owner, read_scene};
-pub use request::{Arrival, Request, SocketId};
+pub use request::Request;
 pub use stored::{decode_charter, scene_digest};
 pub use timeline::Recording;
+pub use venue::{Act, Arrival, Letter, Line, Mailbox, SocketId, Venue};
 
+use crate::keys::KeyHash;
 use crate::services::Services;
 use crate::source::SceneSource;
 use crate::visitors::too_fast;
@@ -67,7 +70,7 @@ impl Room {
     /// A room that has never run.
     pub fn new(
         id: RoomId,
-        host_key: &str,
+        host_key: KeyHash,
         source: SceneSource,
         mut owner: Owner,
         services: Arc<Services>,

@@ -33,7 +33,7 @@ pub struct Output {
 impl Output {
     pub fn new(feed: Arc<Feed>, services: &Services) -> Self {
         Self {
-            publisher: Publisher::start(feed.clone(), &services.pool, services.metrics.clone()),
+            publisher: Publisher::start(feed.clone(), &services.pool),
             feed,
             snapshot_credit: 1.0,
             is_state_stale: true,
@@ -77,7 +77,7 @@ impl Output {
         }
 
         if std::mem::take(&mut room.seats.is_status_stale) {
-            room.seats.iter().for_each(|seat| seat.send(room.status(seat.is_host)));
+            room.seats.iter().for_each(|seat| seat.line.send(room.status(seat.is_host)));
         }
         if parcel.frame.is_some() || parcel.state.is_some() || !parcel.notices.is_empty() {
             self.publisher.publish(parcel);

@@ -10,9 +10,10 @@ use super::Room;
 use super::handle::Inbox;
 use super::output::Output;
 use super::request::Request;
+use super::venue::Act;
 use crate::feed::Feed;
 use crate::pool::{Job, PULSE_RATE, Then};
-use crate::refusal::{Code, unreadable};
+use crate::refusal::{Code, restarting, unreadable};
 
 /// The most ticks that a late room runs back to back. Older ones are dropped, so its time slows instead of racing.
 const CATCH_UP: u64 = 6;
@@ -33,14 +34,21 @@ pub struct Runner {
     pulse: Option<u64>,
     last_panic: Option<u64>,
     is_dozing: bool,
+    /// The room's part of the gauge of bodies.
+    counted_bodies: usize,
 }
 
 impl Job for Runner {
     fn run(&mut self, pulse: u64) -> Then {
+        // Another node may be running this room by now.
+        if self.room.services.lease.as_ref().is_some_and(|lease| lease.holder().is_none()) {
+            return self.end(&restarting());
+        }
         let (started, account) = (Instant::now(), self.room.owner.visitor.clone());
         self.room.is_in_debt = !account.room_time.is_solvent();
         let then = catch_unwind(AssertUnwindSafe(|| self.turn(pulse, started))).unwrap_or_else(|_| self.recover(pulse));
         account.room_time.charge(started.elapsed().as_secs_f64());
+        self.count_bodies(self.room.world().body_count());
         then
     }
 }
@@ -48,7 +56,15 @@ impl Job for Runner {
 impl Runner {
     pub fn new(room: Room, inbox: Arc<Inbox>, feed: Arc<Feed>) -> Self {
         room.services.metrics.rooms.inc();
-        Self { output: Output::new(feed, &room.services), room, inbox, pulse: None, last_panic: None, is_dozing: false }
+        Self {
+            output: Output::new(feed, &room.services),
+            room,
+            inbox,
+            pulse: None,
+            last_panic: None,
+            is_dozing: false,
+            counted_bodies: 0,
+        }
     }
 
     fn turn(&mut self, now: u64, started: Instant) -> Then {
@@ -85,10 +101,10 @@ impl Runner {
         self.is_dozing = matches!(request, Request::Doze) || self.is_dozing && matches!(request, Request::Save(_));
         match request {
             Request::Doze => {}
-            Request::Join(arrival, answer) => drop(answer.send(room.admit(arrival))),
-            Request::LetGo(socket) => room.let_go(socket),
-            Request::Leave(socket) => room.dismiss(socket, None),
-            Request::SocketCommand(socket, request) => room.command_from_socket(socket, request),
+            Request::Join(arrival, line) => room.admit(arrival, &line).unwrap_or_else(|refused| line.close(refused)),
+            Request::Socket(socket, Act::Command(request)) => room.command_from_socket(socket, request),
+            Request::Socket(socket, Act::LetGo) => room.let_go(socket),
+            Request::Socket(socket, Act::Leave) => room.dismiss(socket, None),
             Request::HttpCommand { from, is_host, command, reply } => {
                 room.command_from_http(from, is_host, command, reply)
             }
@@ -126,8 +142,13 @@ impl Runner {
         self.output.note_tick_time(time);
     }
 
+    fn count_bodies(&mut self, bodies: usize) {
+        let before = std::mem::replace(&mut self.counted_bodies, bodies);
+        self.room.services.metrics.bodies.inc_by(bodies as i64 - before as i64);
+    }
+
     fn end(&self, reason: &Refused) -> Then {
-        self.room.seats.iter().for_each(|seat| seat.close(reason.clone()));
+        self.room.seats.iter().for_each(|seat| seat.line.close(reason.clone()));
         Then::End
     }
 
@@ -167,6 +188,7 @@ impl Runner {
 impl Drop for Runner {
     fn drop(&mut self) {
         self.inbox.close();
+        self.count_bodies(0);
         self.room.services.metrics.rooms.dec();
     }
 }

@@ -6,12 +6,12 @@ use ballroom_protocol::BodyId;
 use parking_lot::Mutex;
 
 use super::request::Reply;
-use super::stored::{LoggedEdit, encode};
+use super::stored::LoggedEdit;
 use super::{Room, RoomId};
 use crate::pool::PULSE_RATE;
 use crate::refusal::not_saved;
 use crate::services::Services;
-use crate::store::{Change, Store};
+use crate::store::{Change, Store, encode};
 
 /// Pulses between saves of a moving room. With the time that a write takes, a crash loses under 2 s of motion.
 const GAP: u64 = PULSE_RATE * 5 / 4;

@@ -3,9 +3,8 @@
 use std::collections::HashMap;
 
 use ballroom_protocol::PlayerId;
-use ballroom_protocol::message::{Refused, ServerMessage};
 
-use super::request::{Line, SocketId};
+use super::venue::{Line, SocketId};
 
 pub struct Seat {
     pub player: PlayerId,
@@ -16,21 +15,12 @@ pub struct Seat {
     pub line: Line,
 }
 
-impl Seat {
-    pub fn send(&self, message: ServerMessage) {
-        // A socket that has closed is about to say so.
-        let _ = self.line.send(Ok(message.into()));
-    }
-
-    pub fn close(&self, reason: Refused) {
-        let _ = self.line.send(Err(reason.into()));
-    }
-}
-
 #[derive(Default)]
 pub struct Seats {
     by_socket: HashMap<SocketId, Seat>,
     sockets: HashMap<PlayerId, SocketId>,
+    /// How many came through each link.
+    crowds: HashMap<u32, usize>,
     /// Whether everyone is owed a `room` message.
     pub is_status_stale: bool,
 }
@@ -38,6 +28,11 @@ pub struct Seats {
 impl Seats {
     pub fn len(&self) -> usize {
         self.by_socket.len()
+    }
+
+    /// How many are connected to the same node as this socket.
+    pub fn crowd_around(&self, socket: SocketId) -> usize {
+        self.crowds.get(&socket.link).copied().unwrap_or(0)
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Seat> {
@@ -56,12 +51,19 @@ impl Seats {
         self.socket_of(player).is_some_and(|socket| self.by_socket[&socket].is_in_world)
     }
 
-    pub fn insert(&mut self, socket: SocketId, seat: Seat) {
+    pub fn insert(&mut self, seat: Seat) {
+        let socket = seat.line.socket;
+        *self.crowds.entry(socket.link).or_default() += 1;
         self.sockets.insert(seat.player, socket);
         self.by_socket.insert(socket, seat);
     }
 
     pub fn remove(&mut self, socket: SocketId) -> Option<Seat> {
-        self.by_socket.remove(&socket).inspect(|seat| _ = self.sockets.remove(&seat.player))
+        let seat = self.by_socket.remove(&socket)?;
+        self.sockets.remove(&seat.player);
+        if let Some(crowd @ 2..) = self.crowds.remove(&socket.link) {
+            self.crowds.insert(socket.link, crowd - 1);
+        }
+        Some(seat)
     }
 }

@@ -8,7 +8,7 @@ use ballroom_protocol::message::Refused;
 use ballroom_protocol::scene::Scene;
 use ballroom_protocol::{BodyId, PlayerId};
 use ballroom_world::{Actor, World};
-use serde::de::{DeserializeOwned, IgnoredAny};
+use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
 use super::{Charter, Owner, Room, RoomId, owner};
@@ -17,7 +17,7 @@ use crate::pool::PULSE_RATE;
 use crate::refusal::unreadable;
 use crate::services::Services;
 use crate::source::SceneSource;
-use crate::store::{Change, StoreError, StoredRoom};
+use crate::store::{Change, StoreError, StoredRoom, decode, decode_versioned, encode};
 
 /// The version of [`Save`] and [`LoggedEdit`].
 const FORMAT: u32 = 1;
@@ -47,28 +47,9 @@ pub struct LoggedEdit {
     pub command: Command,
 }
 
-pub fn encode(value: &impl Serialize) -> Vec<u8> {
-    rmp_serde::to_vec_named(value).expect("a save is plain data")
-}
-
-fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, StoreError> {
-    rmp_serde::from_slice(bytes).map_err(|error| StoreError::Damaged(error.to_string()))
-}
-
-fn decode_save<W: DeserializeOwned>(bytes: &[u8]) -> Result<Save<W>, StoreError> {
-    #[derive(Deserialize)]
-    struct Versioned {
-        format: u32,
-    }
-    match decode::<Versioned>(bytes)?.format {
-        ..=FORMAT => decode(bytes),
-        newer => Err(StoreError::Newer(newer)),
-    }
-}
-
 /// Reads a stored room's keys and settings, without building its world.
 pub fn decode_charter(stored: &StoredRoom) -> Result<Charter, Refused> {
-    Ok(decode_save::<IgnoredAny>(&stored.save).map_err(unreadable)?.charter)
+    Ok(decode_versioned::<Save<IgnoredAny>>(&stored.save, FORMAT).map_err(unreadable)?.charter)
 }
 
 /// The same for two files that differ only in layout, and for a built-in scene in every release.
@@ -83,7 +64,9 @@ impl Room {
     /// Takes what a save needs now. The slow part, making its bytes, can then happen on another thread.
     pub(super) fn save_later(&self, is_last: bool) -> impl FnOnce() -> Vec<u8> + Send + use<> {
         let is_untouched = matches!(self.source, SceneSource::Builtin(_)) && !self.saver.is_edited();
-        let still = (!is_untouched || self.id.is_main()).then(|| self.world().still());
+        // In a cluster a room can move while people watch, so it must not start over.
+        let may_start_over = is_untouched && !self.id.is_main() && self.services.lease.is_none();
+        let still = (!may_start_over).then(|| self.world().still());
         let (charter, next_body) = (self.charter.clone(), self.world().next_body_id());
         let time = SystemTime::now();
         move || {
@@ -110,7 +93,7 @@ impl Room {
         services: Arc<Services>,
     ) -> Result<Self, Refused> {
         let Save { mut charter, next_body, is_last, time, world, .. } =
-            decode_save(&stored.save).map_err(unreadable)?;
+            decode_versioned(&stored.save, FORMAT).map_err(unreadable)?;
         let source: SceneSource = decode(&stored.scene).map_err(unreadable)?;
         let is_edited = world.is_some() || !stored.edits.is_empty();
         let mut world = match world {

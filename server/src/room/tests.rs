@@ -7,14 +7,14 @@ use ballroom_protocol::message::{ServerMessage, State};
 use serde_json::json;
 use tokio::sync::mpsc;
 
-use super::{Arrival, Request, RoomHandle, RoomId, SocketId};
+use super::{Arrival, Line, Request, RoomHandle, RoomId, SocketId, Venue};
 use crate::config::Config;
 use crate::rooms::Rooms;
 use crate::services::Services;
 use crate::source::SceneSource;
 
 async fn rooms(ids: &[&str]) -> (Arc<Services>, Rooms) {
-    let services = Services::start(&Config::default(), None).unwrap();
+    let services = Services::start(&Config::default(), None, None).unwrap();
     let rooms = Rooms::new(services.clone());
     for id in ids {
         rooms.create(&id.parse().unwrap(), SceneSource::default(), services.visitors.at(None)).await.unwrap();
@@ -42,9 +42,9 @@ fn names(state: &State) -> Vec<(u32, Option<&str>)> {
 async fn a_room_that_panics_comes_back_with_its_edits_and_its_people_and_is_paused_the_second_time() {
     let (services, rooms) = rooms(&["fragile", "other"]).await;
     let room = open(&rooms, "fragile").await;
-    let (line, mut heard) = mpsc::unbounded_channel();
-    let arrival = Arrival { socket: SocketId(0), name: Some("Ada".into()), resume: None, key: None, line };
-    room.ask(|answer| Request::Join(arrival, answer)).await.unwrap().unwrap();
+    let (mailbox, mut heard) = mpsc::unbounded_channel();
+    let arrival = Arrival { name: Some("Ada".into()), ..Arrival::default() };
+    room.join(arrival, Line { socket: SocketId { link: 0, number: 0 }, mailbox });
     let before = spawn(&room).await;
 
     for _ in 0..2 {
@@ -53,7 +53,7 @@ async fn a_room_that_panics_comes_back_with_its_edits_and_its_people_and_is_paus
         assert_eq!(names(&after), names(&before));
         assert!(after.tick >= before.tick);
     }
-    while !matches!(*heard.recv().await.unwrap().unwrap(), ServerMessage::Room(ref status) if status.paused) {}
+    while !matches!(*heard.recv().await.unwrap().1.unwrap(), ServerMessage::Room(ref status) if status.paused) {}
     assert_eq!(services.metrics.room_panics.get(), 2);
     spawn(&*open(&rooms, "other").await).await;
 }

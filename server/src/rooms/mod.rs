@@ -9,7 +9,9 @@ use std::time::{Duration, Instant};
 use ballroom_protocol::message::Refused;
 use parking_lot::Mutex;
 
-use crate::keys;
+pub use main_room::MainRoom;
+
+use crate::keys::{self, KeyHash};
 use crate::refusal::{self, Code, not_saved, unreadable};
 use crate::room::{self, Charter, Owner, Request, Room, RoomHandle, RoomId};
 use crate::services::Services;
@@ -57,9 +59,12 @@ impl Rooms {
         if let Some(handle) = self.running(id) {
             return Ok(handle);
         }
-        let stored = self.stored(id).await?;
-        self.check_space(id)?;
-        let handle = self.install(self.restore(id, stored).await?);
+        let load = async {
+            let stored = self.stored(id).await?;
+            self.check_space(id)?;
+            self.restore(id, stored).await
+        };
+        let handle = self.install(load.await.inspect_err(|_| self.release(id))?);
         handle.start();
         Ok(handle)
     }
@@ -68,7 +73,7 @@ impl Rooms {
     pub async fn create(&self, id: &RoomId, source: SceneSource, creator: Arc<Visitor>) -> Result<String, Refused> {
         self.check_space(id)?;
         let key = keys::new_key();
-        let (room, creation) = self.build(id, &key, source, creator).await?;
+        let (room, creation) = self.build(id, KeyHash::of(&key), source, creator).await?;
         let _moving = self.lock().await?;
         self.check_space(id)?;
         self.services.store.write(id, creation).await.map_err(not_saved)?;
@@ -81,10 +86,13 @@ impl Rooms {
         let _moving = self.lock().await?;
         // The operator can delete even a room that cannot be read.
         match self.stored(id).await {
-            Err(refused) if Code::NoSuchRoom.is_code_of(&refused) => return Err(refused),
-            _ if self.services.is_operator_key(key) => {}
-            stored => Charter::check_key(&room::decode_charter(&stored?)?.host_key, key, &self.services)?,
+            Err(refused) if !Code::Internal.is_code_of(&refused) => Err(refused),
+            _ if self.services.is_operator_key(key) => Ok(()),
+            stored => stored
+                .and_then(|stored| room::decode_charter(&stored))
+                .and_then(|charter| Charter::check_key(&charter.host_key, key, &self.services)),
         }
+        .inspect_err(|_| self.release(id))?;
         if id.is_main() {
             return Err(Code::Forbidden.because("the room main always exists; reset it instead"));
         }
@@ -108,6 +116,7 @@ impl Rooms {
             let Some((id, Loaded { handle, .. })) = room else { continue };
             if handle.has_ended() || handle.order(Request::Save).await.is_ok() {
                 let _ = stop(&handle).await;
+                self.release(&id);
                 tracing::debug!(room = %id, "room unloaded");
             } else {
                 tracing::warn!(room = %id, "an unattended room cannot be saved, so it stays in memory");
@@ -120,6 +129,20 @@ impl Rooms {
     /// Saves and ends every room. No room is loaded afterwards.
     pub async fn stop_all(&self) -> Result<(), Refused> {
         *self.moving.lock().await = true;
+        self.stop_loaded().await
+    }
+
+    /// Waits for every room to end, as each does once the node has lost its lease.
+    pub async fn abandon_all(&self) {
+        let _moving = self.moving.lock().await;
+        let _ = self.stop_loaded().await;
+    }
+
+    pub fn ids(&self) -> Vec<RoomId> {
+        self.loaded.lock().keys().cloned().collect()
+    }
+
+    async fn stop_loaded(&self) -> Result<(), Refused> {
         let handles = self
             .loaded
             .lock()
@@ -146,7 +169,14 @@ impl Rooms {
 
     async fn stored(&self, id: &RoomId) -> Result<StoredRoom, Refused> {
         let stored = self.services.store.load(id).await.map_err(unreadable)?;
-        stored.ok_or_else(|| Code::NoSuchRoom.because(format_args!("there is no room called {id}")))
+        stored.ok_or_else(|| refusal::no_such_room(id))
+    }
+
+    /// Lets other nodes have a room, unless it is running here.
+    fn release(&self, id: &RoomId) {
+        if self.services.lease.is_some() && !self.loaded.lock().contains_key(id) {
+            self.services.store.submit(id, || Change::Release, drop);
+        }
     }
 
     fn check_space(&self, id: &RoomId) -> Result<(), Refused> {
@@ -160,14 +190,14 @@ impl Rooms {
     async fn build(
         &self,
         id: &RoomId,
-        key: &str,
+        key: KeyHash,
         source: SceneSource,
         creator: Arc<Visitor>,
     ) -> Result<(Room, Change), Refused> {
-        let (id, key, services) = (id.clone(), key.to_owned(), self.services.clone());
+        let (id, services) = (id.clone(), self.services.clone());
         let owner = Owner::new(creator.clone(), &services.limits);
         let build = move || {
-            let room = Room::new(id, &key, source, owner, services)?;
+            let room = Room::new(id, key, source, owner, services)?;
             let creation = room.creation();
             Ok((room, creation))
         };

@@ -7,7 +7,7 @@ mod window;
 mod wire;
 
 use std::sync::Arc;
-use std::sync::atomic::AtomicU64;
+use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
@@ -22,17 +22,14 @@ pub use wire::Wire;
 
 use crate::feed::{Stream, Subscription};
 use crate::framing;
-use crate::refusal::Code;
-use crate::room::{Arrival, Request, RoomHandle, SocketId};
+use crate::refusal::{self, Code};
+use crate::room::{Arrival, Line, Mailbox, SocketId, Venue};
 use crate::services::Services;
 use crate::visitors::Visitor;
 use session::Session;
 
 /// How long a locked room waits for a `host` command before it turns a newcomer away.
 const KNOCK_TIME: Duration = Duration::from_secs(1);
-
-/// The characters of a name that are kept, which is more than the world shows.
-const LONGEST_NAME: usize = 64;
 
 /// A socket's query string.
 #[derive(Debug, Deserialize)]
@@ -45,7 +42,7 @@ pub struct Options {
 
 /// Who is connecting, and to what.
 pub struct Caller {
-    pub room: Result<Arc<RoomHandle>, Refused>,
+    pub room: Result<Arc<dyn Venue>, Refused>,
     pub options: Options,
     pub key: Option<String>,
     pub visitor: Arc<Visitor>,
@@ -71,28 +68,36 @@ pub async fn serve(mut wire: Wire, caller: Box<Caller>) {
 }
 
 async fn enter(wire: &mut Wire, Caller { room, options, key, visitor, services }: Caller) -> Result<Session, Refused> {
-    static SOCKETS: AtomicU64 = AtomicU64::new(0);
-
     let room = room?;
     let permit = visitor.sockets.clone().try_acquire_owned();
     let permit = permit.map_err(|_| Code::Quota.because("too many people are connected from this address"))?;
-    let (line, messages) = mpsc::unbounded_channel();
-    let socket = SocketId(SOCKETS.fetch_add(1, Relaxed));
-    let name = options.name.map(|name| format!("{:.LONGEST_NAME$}", name.trim())).filter(|name| !name.is_empty());
-    let arrival = Arrival { socket, name, resume: options.resume, key, line };
-    let join = async |arrival| room.ask(|answer| Request::Join(arrival, answer)).await?;
+    let mut arrival = Arrival { name: None, resume: options.resume, key };
+    arrival.set_name(&options.name.unwrap_or_default());
 
     // Subscribing first means that the change which the arrival makes is published with this reader in mind.
-    let subscription = Subscription::new(room.feed.clone(), options.stream);
-    match join(arrival.clone()).await {
+    let subscription = Subscription::new(room.feed().clone(), options.stream);
+    let (socket, mailbox, greeting) = match join(&*room, arrival.clone()).await {
         Err(refused) if Code::Locked.is_code_of(&refused) => {
             let knock = tokio::time::timeout(KNOCK_TIME, first_command(wire)).await.ok().flatten();
             let Some(Command::Host { key }) = knock else { return Err(refused) };
-            join(Arrival { key: Some(key), ..arrival }).await?;
+            join(&*room, Arrival { key: Some(key), ..arrival }).await?
         }
         joined => joined?,
-    }
-    Ok(Session::new(socket, room, subscription, messages, permit, visitor, services))
+    };
+    greeting.iter().for_each(|message| wire.outbox.push(framing::binary(message.encode())));
+    Ok(Session::new(socket, room, subscription, mailbox, permit, visitor, services))
+}
+
+/// Answers with the welcome and the room's settings, which must go out before any snapshot.
+async fn join(room: &dyn Venue, arrival: Arrival) -> Result<(SocketId, Mailbox, [ServerMessage; 2]), Refused> {
+    static SOCKETS: AtomicU32 = AtomicU32::new(0);
+
+    let socket = SocketId { link: 0, number: SOCKETS.fetch_add(1, Relaxed) };
+    let (sender, mut mailbox) = mpsc::unbounded_channel();
+    room.join(arrival, Line { socket, mailbox: sender });
+    let mut next = async || mailbox.recv().await.ok_or_else(refusal::busy)?.1.map_err(|refused| *refused);
+    let greeting = [*next().await?, *next().await?];
+    Ok((socket, mailbox, greeting))
 }
 
 async fn first_command(wire: &mut Wire) -> Option<Command> {
@@ -112,6 +117,7 @@ fn close_code(refused: &Refused) -> CloseCode {
         (Code::Malformed, CloseCode::Protocol),
         (Code::RoomFull, CloseCode::Again),
         (Code::Busy, CloseCode::Again),
+        (Code::Unavailable, CloseCode::Again),
         (Code::Internal, CloseCode::Error),
     ];
     special.into_iter().find(|(code, _)| code.is_code_of(refused)).map_or(CloseCode::Policy, |(_, close)| close)

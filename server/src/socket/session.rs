@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use ballroom_protocol::command::{self, Access};
 use ballroom_protocol::message::{Refused, ServerMessage};
 use serde::Deserialize;
-use tokio::sync::{OwnedSemaphorePermit, mpsc};
+use tokio::sync::OwnedSemaphorePermit;
 use tungstenite::Message;
 use tungstenite::error::{Error, ProtocolError};
 
@@ -17,7 +17,7 @@ use crate::budget::Budget;
 use crate::feed::Subscription;
 use crate::framing;
 use crate::refusal::{self, Code};
-use crate::room::{Request, RoomHandle, SocketId};
+use crate::room::{Act, Letter, Mailbox, SocketId, Venue};
 use crate::services::Services;
 use crate::visitors::{Visitor, too_fast};
 
@@ -45,16 +45,14 @@ const MOST_UNREAD_REPLY_BYTES: usize = 256 * 1024;
 /// The longest error message, since a decoder's may quote its input.
 const LONGEST_CAUSE: usize = 600;
 
-type Messages = mpsc::UnboundedReceiver<Result<Box<ServerMessage>, Box<Refused>>>;
-
 /// Why a session ends: something to tell the client, or nothing if it has gone.
 type Ending = Option<Refused>;
 
 pub struct Session {
     socket: SocketId,
-    room: Arc<RoomHandle>,
+    room: Arc<dyn Venue>,
     delivery: Delivery,
-    messages: Messages,
+    mailbox: Mailbox,
     rate: Budget,
     frames_over_rate: u32,
     /// The size of the outbox when the feed last added to it.
@@ -70,9 +68,9 @@ pub struct Session {
 impl Session {
     pub fn new(
         socket: SocketId,
-        room: Arc<RoomHandle>,
+        room: Arc<dyn Venue>,
         subscription: Subscription,
-        messages: Messages,
+        mailbox: Mailbox,
         permit: OwnedSemaphorePermit,
         visitor: Arc<Visitor>,
         services: Arc<Services>,
@@ -82,7 +80,7 @@ impl Session {
             socket,
             room,
             delivery: Delivery::new(subscription, services.metrics.clone(), now),
-            messages,
+            mailbox,
             rate: Budget::new(services.limits.max_message_rate as f64, BURST, now),
             frames_over_rate: 0,
             feed_bytes: 0,
@@ -96,15 +94,14 @@ impl Session {
     }
 
     pub async fn run(&mut self, wire: &mut Wire) -> Ending {
-        // The welcome is already waiting, and must go first.
-        let mut turn = self.forward(None, wire).and_then(|()| self.flush(wire));
+        let mut turn = self.flush(wire);
         let mut has_unread = true;
         while turn.is_ok() {
             let is_playing = Instant::now() < self.playing_until;
             turn = tokio::select! {
                 () = self.delivery.subscription.ready(is_playing) => self.feed(wire),
-                message = self.messages.recv() => match message {
-                    Some(message) => self.forward(Some(message), wire),
+                letter = self.mailbox.recv() => match letter {
+                    Some((_, letter)) => self.forward(letter, wire),
                     None => Err(Some(refusal::restarting())),
                 },
                 () = readable(wire, has_unread) => self.read(wire).map(|has_more| has_unread = has_more),
@@ -124,7 +121,7 @@ impl Session {
             ));
         }
         if silence > SILENCE_TO_LET_GO && !std::mem::replace(&mut self.is_silent, true) {
-            self.room.tell(Request::LetGo(self.socket));
+            self.room.submit(self.socket, Act::LetGo)?;
         }
         let was_empty = wire.outbox.is_empty();
         self.delivery.fill(&mut wire.outbox, now);
@@ -135,16 +132,12 @@ impl Session {
     }
 
     /// Sends what the room has for this socket alone.
-    fn forward(
-        &mut self,
-        first: Option<Result<Box<ServerMessage>, Box<Refused>>>,
-        wire: &mut Wire,
-    ) -> Result<(), Ending> {
-        let mut next = first;
-        while let Some(message) = next.take().or_else(|| self.messages.try_recv().ok()) {
-            self.send(&*message.map_err(|reason| Some(*reason))?, wire);
+    fn forward(&mut self, mut letter: Letter, wire: &mut Wire) -> Result<(), Ending> {
+        loop {
+            self.send(&*letter.map_err(|reason| Some(*reason))?, wire);
+            let Ok((_, next)) = self.mailbox.try_recv() else { return Ok(()) };
+            letter = next;
         }
-        Ok(())
     }
 
     fn send(&self, message: &ServerMessage, wire: &mut Wire) {
@@ -202,7 +195,7 @@ impl Session {
         if request.command.needs() > Access::Watch {
             self.playing_until = now + PLAYING_TIME;
         }
-        self.room.offer(Request::SocketCommand(self.socket, request))
+        self.room.submit(self.socket, Act::Command(request))
     }
 
     fn explain(&self, error: Error) -> Ending {
@@ -218,7 +211,7 @@ impl Session {
 
 impl Drop for Session {
     fn drop(&mut self) {
-        self.room.tell(Request::Leave(self.socket));
+        let _ = self.room.submit(self.socket, Act::Leave);
     }
 }
 

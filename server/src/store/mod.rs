@@ -3,6 +3,7 @@
 //! All storage work happens in order on one thread, so no tick ever waits for a disk. Changes that arrive while a
 //! write is under way share the next one.
 
+mod format;
 mod sqlite;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -14,6 +15,7 @@ use std::thread;
 use crossbeam_channel::{Receiver, Sender, unbounded};
 use tokio::sync::oneshot;
 
+pub use format::{decode, decode_versioned, encode};
 pub use sqlite::Sqlite;
 
 use crate::metrics::Metrics;
@@ -22,13 +24,15 @@ use crate::room::RoomId;
 /// The most changes in one write, which bounds how long a change waits for the others.
 const BATCH: usize = 256;
 
+/// The least that a room counts against a quota, in bytes, so that the quota also bounds the number of rooms.
+pub const SMALLEST_CHARGE: usize = 16 * 1024;
+
 /// Something that keeps rooms. It sees only bytes.
 pub trait Storage: Send + 'static {
     fn load(&mut self, room: &RoomId) -> Result<Option<StoredRoom>, StoreError>;
 
-    /// Makes the changes in order, and returns once they are durable. The outer error means that none was made; an
-    /// inner one, that this change was declined.
-    fn write(&mut self, changes: &[(RoomId, Change)]) -> Result<Vec<Result<(), StoreError>>, StoreError>;
+    /// Makes each room's changes in order, and returns, with the outcome of each, once they are durable.
+    fn write(&mut self, changes: &[(RoomId, Change)]) -> Vec<Result<(), StoreError>>;
 }
 
 pub struct StoredRoom {
@@ -54,6 +58,14 @@ pub enum Change {
     Append(Vec<u8>),
     Rename(RoomId),
     Delete,
+    /// Lets another node load the room.
+    Release,
+}
+
+impl Change {
+    pub fn as_edit(&self) -> Option<&[u8]> {
+        if let Self::Append(edit) = self { Some(edit) } else { None }
+    }
 }
 
 #[derive(Clone, Debug, thiserror::Error)]
@@ -70,6 +82,10 @@ pub enum StoreError {
     Newer(u32),
     #[error("it is damaged ({0}) and has been left as it is")]
     Damaged(String),
+    #[error("another node has the room")]
+    Elsewhere,
+    #[error("NATS cannot be reached ({0})")]
+    Unreachable(String),
     #[error("{0}")]
     Failed(String),
 }
@@ -186,24 +202,23 @@ impl Clerk {
     fn commit(&mut self, batch: &mut Vec<((RoomId, Change), Done)>) {
         if !batch.is_empty() {
             let (changes, waiting): (Vec<_>, Vec<_>) = batch.drain(..).unzip();
-            waiting.into_iter().zip(self.write(&changes)).for_each(|(done, result)| done(result));
+            for (done, result) in waiting.into_iter().zip(self.storage.write(&changes)) {
+                self.note(&result);
+                done(result);
+            }
         }
     }
 
-    fn write(&mut self, changes: &[(RoomId, Change)]) -> Vec<Result<(), StoreError>> {
-        match self.storage.write(changes) {
-            Ok(results) => {
-                self.is_failing.store(false, Relaxed);
-                results
-            }
-            // One save that does not fit must not take a small edit, or the deletion that makes room, down with it.
-            Err(_) if changes.len() > 1 => changes.chunks(1).flat_map(|change| self.write(change)).collect(),
+    fn note(&self, result: &Result<(), StoreError>) {
+        match result {
+            Ok(()) => self.is_failing.store(false, Relaxed),
+            // The store works; it was the change that was declined.
+            Err(StoreError::Taken | StoreError::OverQuota) => {}
             Err(error) => {
                 self.metrics.store_failures.inc();
                 if !self.is_failing.swap(true, Relaxed) {
                     tracing::error!(%error, "cannot save; play goes on, and edits are answered as not saved");
                 }
-                vec![Err(error)]
             }
         }
     }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use rusqlite::{Connection, ErrorCode, OptionalExtension, Params, Row, params};
 
-use super::{Change, Storage, StoreError, StoredRoom};
+use super::{Change, SMALLEST_CHARGE, Storage, StoreError, StoredRoom};
 use crate::config::{Limits, MEGABYTE};
 use crate::room::RoomId;
 
@@ -14,9 +14,6 @@ const APPLICATION_ID: u32 = 0x4241_4c4c;
 
 /// The version of the tables below. Each save carries a version of its own.
 const FORMAT: u32 = 1;
-
-/// The least that a room counts against a quota, in bytes, so that the quota also bounds the number of rooms.
-const SMALLEST_CHARGE: i64 = 16 * 1024;
 
 const TABLES: &str = "
     CREATE TABLE rooms (id TEXT PRIMARY KEY, creator TEXT, charge INTEGER NOT NULL);
@@ -50,6 +47,15 @@ impl Sqlite {
         Ok(Self { database, quota_bytes: (limits.max_store_mb_per_address * MEGABYTE) as i64 })
     }
 
+    /// The outer error means that no change was made; an inner one, that this change was declined.
+    fn transact(&self, changes: &[(RoomId, Change)]) -> rusqlite::Result<Vec<Result<(), StoreError>>> {
+        let transaction = self.database.unchecked_transaction()?;
+        let results = changes.iter().map(|(room, change)| self.attempt(room.as_str(), change));
+        let results = results.collect::<Result<_, _>>()?;
+        transaction.commit()?;
+        Ok(results)
+    }
+
     /// Makes a change, or leaves everything as it was.
     fn attempt(&self, room: &str, change: &Change) -> rusqlite::Result<Result<(), StoreError>> {
         self.execute("SAVEPOINT change", [])?;
@@ -73,6 +79,7 @@ impl Sqlite {
             Change::Append(edit) => self.add_part(room, "edit", edit)?,
             Change::Rename(new) => self.execute("UPDATE rooms SET id = ? WHERE id = ?", [new.as_str(), room])?,
             Change::Delete => self.execute("DELETE FROM rooms WHERE id = ?", [room])?,
+            Change::Release => 0,
         };
         Ok(Ok(()))
     }
@@ -84,7 +91,8 @@ impl Sqlite {
         }
         self.add_part(room, "save", save)?;
 
-        let charge = SMALLEST_CHARGE.max(self.number("SELECT sum(length(bytes)) FROM parts WHERE room = ?", room)?);
+        let charge =
+            (SMALLEST_CHARGE as i64).max(self.number("SELECT sum(length(bytes)) FROM parts WHERE room = ?", room)?);
         let has_grown = charge > self.number("SELECT charge FROM rooms WHERE id = ?", room)?;
         self.execute("UPDATE rooms SET charge = ?1 WHERE id = ?2 AND charge <> ?1", params![charge, room])?;
         let used =
@@ -124,12 +132,13 @@ impl Storage for Sqlite {
         Ok(Some(StoredRoom { creator, scene: only("scene")?, save: only("save")?, edits: self.parts(room, "edit")? }))
     }
 
-    fn write(&mut self, changes: &[(RoomId, Change)]) -> Result<Vec<Result<(), StoreError>>, StoreError> {
-        let transaction = self.database.unchecked_transaction()?;
-        let results = changes.iter().map(|(room, change)| self.attempt(room.as_str(), change));
-        let results = results.collect::<Result<_, _>>()?;
-        transaction.commit()?;
-        Ok(results)
+    fn write(&mut self, changes: &[(RoomId, Change)]) -> Vec<Result<(), StoreError>> {
+        match self.transact(changes) {
+            Ok(results) => results,
+            // One save that does not fit must not take a small edit, or the deletion that makes room, down with it.
+            Err(_) if changes.len() > 1 => changes.chunks(1).flat_map(|change| self.write(change)).collect(),
+            Err(error) => vec![Err(error.into())],
+        }
     }
 }
 

@@ -1,0 +1,115 @@
+//! A node's right to run rooms: a key that expires unless the node keeps renewing it.
+//!
+//! One lease covers all of a node's rooms, so renewals grow with nodes and not with rooms. A lease that has lapsed
+//! never comes back: the node takes a new one, under a new name.
+
+use std::time::{Duration, Instant};
+
+use parking_lot::Mutex;
+use serde::{Deserialize, Serialize};
+use tokio::time::{sleep, timeout};
+
+use super::bucket::{ABSENT, Bucket};
+use crate::keys;
+use crate::store::StoreError;
+
+/// How long after its last renewal NATS forgets a lease. It is most of the time that a dead node's rooms stand still.
+pub const LIFETIME: Duration = Duration::from_secs(3);
+
+/// How long after asking for a renewal the node relies on it. It stops well before anyone else may start.
+const VALIDITY: Duration = Duration::from_millis(2500);
+
+const RENEWAL_PAUSE: Duration = Duration::from_millis(400);
+
+/// Short enough for a second try within the validity.
+const ANSWER_TIME: Duration = Duration::from_millis(800);
+
+/// Names a node for the time of one lease.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct NodeId(u64);
+
+impl std::fmt::Display for NodeId {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(formatter, "{:016x}", self.0)
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Term {
+    node: NodeId,
+    until: Instant,
+}
+
+pub struct Lease {
+    bucket: Bucket,
+    term: Mutex<Option<Term>>,
+}
+
+impl Lease {
+    pub(super) fn new(bucket: Bucket) -> Self {
+        Self { bucket, term: Mutex::default() }
+    }
+
+    /// This node's name, while its lease is good.
+    pub fn holder(&self) -> Option<NodeId> {
+        self.term.lock().filter(|term| Instant::now() < term.until).map(|term| term.node)
+    }
+
+    pub(super) async fn is_alive(&self, node: NodeId) -> Result<bool, StoreError> {
+        Ok(self.revision(node).await? != ABSENT)
+    }
+
+    pub(super) async fn acquire(&self) -> Result<(), StoreError> {
+        let node = NodeId(u64::from_ne_bytes(keys::random_bytes()));
+        let until = Instant::now() + VALIDITY;
+        self.bucket.swap(&node.to_string(), &(), ABSENT).await?.ok_or(StoreError::Elsewhere)?;
+        *self.term.lock() = Some(Term { node, until });
+        Ok(())
+    }
+
+    /// Renews the lease until that no longer works.
+    pub(super) async fn keep(&self) {
+        while let Some(node) = self.holder() {
+            let until = Instant::now() + VALIDITY;
+            match timeout(ANSWER_TIME, self.renew(node)).await {
+                Ok(Ok(true)) => self.extend(until),
+                Ok(Ok(false)) => return self.forfeit(),
+                Ok(Err(_)) | Err(_) => {}
+            }
+            sleep(RENEWAL_PAUSE).await;
+        }
+    }
+
+    /// Stops relying on the lease, which stops every room.
+    pub(super) fn forfeit(&self) {
+        self.term.lock().iter_mut().for_each(|term| term.until = Instant::now());
+    }
+
+    /// Lets other nodes have this one's rooms without waiting for the lease to expire.
+    pub(super) async fn resign(&self) {
+        let Some(Term { node, .. }) = self.term.lock().take() else { return };
+        let remove = async {
+            match self.revision(node).await? {
+                ABSENT => Ok(()),
+                revision => self.bucket.remove(&node.to_string(), revision).await,
+            }
+        };
+        let _ = timeout(ANSWER_TIME, remove).await;
+    }
+
+    /// Answers whether the lease is still there. It reads first, since a renewal that timed out may have been made.
+    async fn renew(&self, node: NodeId) -> Result<bool, StoreError> {
+        let revision = self.revision(node).await?;
+        Ok(revision != ABSENT && self.bucket.swap(&node.to_string(), &(), revision).await?.is_some())
+    }
+
+    fn extend(&self, until: Instant) {
+        if let Some(term) = self.term.lock().as_mut().filter(|term| Instant::now() < term.until) {
+            term.until = until;
+        }
+    }
+
+    async fn revision(&self, node: NodeId) -> Result<u64, StoreError> {
+        Ok(self.bucket.read(&node.to_string()).await?.1)
+    }
+}

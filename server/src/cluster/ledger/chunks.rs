@@ -1,0 +1,102 @@
+//! Bytes of any length in a stream, as messages that are never changed.
+
+use std::error::Error;
+
+use async_nats::jetstream::context::PublishError;
+use async_nats::jetstream::stream::{Config, DiscardPolicy, RawMessageErrorKind, Stream};
+use async_nats::jetstream::{self, ErrorCode};
+use bytes::Bytes;
+use futures_util::{StreamExt, TryStreamExt, stream};
+use serde::{Deserialize, Serialize};
+
+use crate::cluster::bucket::unreachable;
+use crate::cluster::nats::part_bytes;
+use crate::room::RoomId;
+use crate::store::StoreError;
+
+/// Chunks of one blob that are on their way at once.
+const IN_FLIGHT: usize = 4;
+
+/// A room's chunks are on two shelves, since a scene outlasts the saves that follow it.
+#[derive(Clone, Copy)]
+pub enum Shelf {
+    Scene,
+    /// The save, and the edits after it.
+    Save,
+}
+
+/// Where some bytes are.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Blob {
+    sequences: Vec<u64>,
+    checksum: u32,
+    pub length: usize,
+}
+
+impl Blob {
+    pub fn start(&self) -> u64 {
+        self.sequences.iter().copied().min().unwrap_or(0)
+    }
+
+    pub fn end(&self) -> u64 {
+        self.sequences.iter().max().map_or(0, |last| last + 1)
+    }
+}
+
+pub struct Chunks {
+    jetstream: jetstream::Context,
+    stream: Stream<()>,
+}
+
+impl Chunks {
+    pub fn config() -> Config {
+        let (name, subjects) = ("ballroom-chunks".into(), vec!["ballroom.chunks.>".into()]);
+        // A full stream refuses what is new. By default it would drop the oldest rooms.
+        Config { name, subjects, discard: DiscardPolicy::New, ..Config::default() }
+    }
+
+    pub fn new(jetstream: jetstream::Context, stream: Stream<()>) -> Self {
+        Self { jetstream, stream }
+    }
+
+    pub async fn write(&self, room: &RoomId, shelf: Shelf, bytes: &[u8]) -> Result<Blob, StoreError> {
+        let write = async |chunk: &[u8]| {
+            Ok(self.jetstream.publish(subject(room, shelf), Bytes::copy_from_slice(chunk)).await?.await?.sequence)
+        };
+        let writes = stream::iter(bytes.chunks(part_bytes(&self.jetstream.client()))).map(write);
+        let sequences = writes.buffered(IN_FLIGHT).try_collect().await.map_err(declined)?;
+        Ok(Blob { sequences, checksum: crc32fast::hash(bytes), length: bytes.len() })
+    }
+
+    pub async fn read(&self, blob: &Blob) -> Result<Vec<u8>, StoreError> {
+        let reads = stream::iter(&blob.sequences).map(|sequence| self.stream.get_raw_message(*sequence));
+        let chunks = reads.buffered(IN_FLIGHT).map_ok(|message| Vec::from(message.payload));
+        let bytes = chunks.try_concat().await.map_err(|error| match error.kind() {
+            RawMessageErrorKind::NoMessageFound => StoreError::Damaged("a part of it is missing".into()),
+            _ => unreachable(error),
+        })?;
+        let is_intact = crc32fast::hash(&bytes) == blob.checksum;
+        is_intact.then_some(bytes).ok_or_else(|| StoreError::Damaged("a part of it fails its checksum".into()))
+    }
+
+    /// Drops what is on a shelf before a sequence. A failure leaves litter, which the next sweep takes.
+    pub async fn sweep(&self, room: &RoomId, shelf: Shelf, before: u64) {
+        // NATS takes a sequence below 2 to mean everything.
+        if before > 1 {
+            let _ = self.stream.purge().filter(subject(room, shelf)).sequence(before).await;
+        }
+    }
+}
+
+fn subject(room: &RoomId, shelf: Shelf) -> String {
+    format!("ballroom.chunks.{room}.{}", if let Shelf::Scene = shelf { "scene" } else { "save" })
+}
+
+fn declined(error: PublishError) -> StoreError {
+    match error.source().and_then(|source| source.downcast_ref()).map(jetstream::Error::error_code) {
+        Some(
+            ErrorCode::STREAM_STORE_FAILED | ErrorCode::ACCOUNT_RESOURCES_EXCEEDED | ErrorCode::INSUFFICIENT_RESOURCES,
+        ) => StoreError::Full,
+        _ => unreachable(error),
+    }
+}
