@@ -8,6 +8,7 @@ mod host;
 mod limits;
 mod network;
 mod origins;
+mod scripts;
 mod socket;
 mod storage;
 mod time;
