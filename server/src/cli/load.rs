@@ -20,7 +20,7 @@ pub struct Args {
     /// Clients that connect and stay
     #[arg(long, value_name = "N")]
     clients: NonZero<usize>,
-    /// How long to measure, once all are in
+    /// Seconds to measure for, once all are in
     #[arg(long, value_name = "S", value_parser = amount)]
     seconds: f64,
     /// How many of the clients grab and throw
@@ -29,29 +29,36 @@ pub struct Args {
     /// Seconds over which the clients arrive
     #[arg(long, value_name = "S", default_value_t = 0.0, value_parser = amount)]
     ramp: f64,
-    /// Spread the clients over this many copies of the room, which are deleted afterwards
+    /// Spread the clients over this many temporary copies of the room
     #[arg(long, value_name = "N")]
     rooms: Option<NonZero<usize>>,
-    /// The server's operator key, if it takes one to make those copies
+    /// The operator's key, if making rooms needs it
     #[arg(long, env = "BALLROOM_OPERATOR_KEY", value_name = "KEY", hide_env_values = true)]
     operator_key: Option<String>,
-    /// Further clients a second that join, play for a moment and vanish
+    /// Print the report as JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    extras: Extras,
+    #[command(flatten)]
+    thresholds: Thresholds,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Trouble (on top of those clients)")]
+struct Extras {
+    /// Clients a second that join, play for a moment and vanish
     #[arg(long, value_name = "RATE", default_value_t = 0.0, value_parser = amount)]
     churn: f64,
-    /// Further clients that read at 256 kbit/s
+    /// Clients that read at 256 kbit/s
     #[arg(long, value_name = "N", default_value_t = 0)]
     slow: usize,
-    /// Further clients that stop reading
+    /// Clients that stop reading
     #[arg(long, value_name = "N", default_value_t = 0)]
     stalled: usize,
     /// Fireworks a second
     #[arg(long, value_name = "RATE", default_value_t = 0.0, value_parser = amount)]
     fireworks: f64,
-    /// Print the report as JSON
-    #[arg(long)]
-    json: bool,
-    #[command(flatten)]
-    thresholds: Thresholds,
 }
 
 #[derive(clap::Args)]
@@ -72,7 +79,7 @@ struct Thresholds {
 }
 
 pub async fn run(args: Args) -> anyhow::Result<()> {
-    let Args { players, slow, stalled, churn, fireworks, .. } = args;
+    let Args { players, extras: Extras { churn, slow, stalled, fireworks }, .. } = args;
     ensure!(players <= args.clients.get(), "--players cannot be more than --clients");
     let (sockets, open_files) = (args.clients.get() + slow + stalled, super::raise_file_limit());
     ensure!(open_files > sockets as u64, "this process may open only {open_files} files; raise that with ulimit -n");
@@ -123,7 +130,7 @@ async fn show_progress(tally: &Tally, sockets: usize, duration: Duration) -> std
         }
         let per_second = |count: u64| (count as f64 / REFRESH.as_secs_f64()) as u64;
         let (snapshots, bytes) = (per_second(now.snapshots - last.snapshots), per_second(now.bytes - last.bytes));
-        let (clients, lost) = (now.connected, now.disconnects + now.mismatches);
+        let (clients, lost) = (now.connected, now.lost);
         bar.set_message(format!("{clients} clients, {snapshots} snapshots/s, {}/s, {lost} lost", HumanBytes(bytes)));
         last = now;
     }
