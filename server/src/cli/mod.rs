@@ -3,6 +3,7 @@
 mod banner;
 mod copies;
 mod firework;
+mod help;
 mod load;
 mod serve;
 mod show;
@@ -10,9 +11,9 @@ mod simulate;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
-/// A 2D physics room that everyone shares. With no command, it serves.
+/// A 2D physics room that everyone shares from their browsers
 #[derive(Parser)]
 #[command(name = "ballroom", version, args_conflicts_with_subcommands = true, max_term_width = 110)]
 struct Cli {
@@ -24,7 +25,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Serve the viewer and the rooms
+    /// Serve the viewer and the rooms (the default)
     Serve(Box<serve::Args>),
     /// Step a scene with no network, and report where everything ends up
     Simulate(simulate::Args),
@@ -38,7 +39,8 @@ enum Command {
 
 /// Runs the `ballroom` command with this process's arguments.
 pub fn main() -> ExitCode {
-    let cli = Cli::parse();
+    let matches = help::lay_out(Cli::command()).get_matches();
+    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let result = match cli.command.unwrap_or(Command::Serve(cli.serve.into())) {
         Command::Serve(args) => block_on(serve::run(*args)),
         Command::Simulate(args) => simulate::run(&args),

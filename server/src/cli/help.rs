@@ -1,0 +1,82 @@
+//! What `--help` says besides the flags: examples, and where to read on.
+
+use clap::Command;
+
+const OVERVIEW: &str = "\
+Examples:
+  ballroom                            Play on this machine
+  ballroom --lan --scene fireworks    Throw a party, with a QR code for phones
+
+`ballroom serve --help` has the limits and the built-in scenes. Each command has its own examples.";
+
+const SERVE: &str = "\
+Every flag is also a variable: --public-url is BALLROOM_PUBLIC_URL. Pass keys that way, since other users of a \
+machine can read a command line.
+
+Examples:
+  ballroom serve --scene swing.toml --data none
+  ballroom serve --public-url https://example.org/lab --trust-proxy 127.0.0.1";
+
+const SIMULATE: &str = "\
+Examples:
+  ballroom simulate pendulum --ticks 600 --csv > pendulum.csv
+  ballroom simulate swing.toml --ticks 60 --json";
+
+const LOAD: &str = "\
+It fails if a client is lost, decodes a wrong world, or misses a threshold. A server limits the sockets from each \
+other machine, so run a big test on the server's own, or raise its per-address limits.
+
+Examples:
+  ballroom load http://127.0.0.1:8080 --clients 1000 --players 50 --seconds 10
+  ballroom load http://127.0.0.1:8080 --clients 400 --rooms 100 --seconds 30 --min-ticks 59";
+
+const FIREWORK: &str = "\
+Examples:
+  ballroom firework http://127.0.0.1:8080 --text Hello
+  ballroom firework http://127.0.0.1:8080/r/party --at 16,12 --shell willow --color gold";
+
+const SHOW: &str = "\
+A show is a list of cues. Each has a time in seconds, and any of `at`, `shell`, `color` and `text`:
+  cues = [
+    { time = 0, at = [16, 13], shell = \"willow\", color = \"gold\" },
+    { time = 2.5, text = \"Happy birthday\" },
+  ]
+
+Examples:
+  ballroom show http://127.0.0.1:8080 finale
+  ballroom show http://127.0.0.1:8080/r/party birthday.toml --host-key KEY";
+
+/// Adds the examples, and keeps each page to a line or two for a flag.
+pub fn lay_out(ballroom: Command) -> Command {
+    let scenes = ballroom_world::builtin_names().collect::<Vec<_>>().join(", ");
+    let with_scenes = |text| format!("Built-in scenes: {scenes}.\n\n{text}");
+    let without_variables =
+        |command: Command| command.long_about(None).mut_args(|flag| flag.long_help(None).hide_env(true));
+    without_variables(ballroom)
+        .mut_args(|flag| if flag.get_help_heading().is_some() { flag.hide(true) } else { flag })
+        .after_help(OVERVIEW)
+        .mut_subcommand("serve", |serve| without_variables(serve).after_help(with_scenes(SERVE)))
+        .mut_subcommand("simulate", |simulate| simulate.after_help(with_scenes(SIMULATE)))
+        .mut_subcommand("load", |load| load.after_help(LOAD))
+        .mut_subcommand("firework", |firework| firework.after_help(FIREWORK))
+        .mut_subcommand("show", |show| show.after_help(SHOW))
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    use super::*;
+    use crate::cli::Cli;
+
+    #[test]
+    fn every_example_is_a_valid_command_line() {
+        for page in [OVERVIEW, SERVE, SIMULATE, LOAD, FIREWORK, SHOW] {
+            let (_, examples) = page.split_once("Examples:\n").unwrap();
+            for example in examples.lines().map_while(|line| line.strip_prefix("  ")) {
+                let words = example.split(' ').take_while(|word| !["", ">"].contains(word));
+                lay_out(Cli::command()).try_get_matches_from(words).unwrap();
+            }
+        }
+    }
+}
