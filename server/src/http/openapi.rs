@@ -8,10 +8,16 @@ use axum::http::Method;
 use axum::http::header::CONTENT_TYPE;
 use axum::routing::{MethodRouter, get, on};
 use schemars::generate::SchemaSettings;
+use schemars::transform::RecursiveTransform;
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde_json::{Value, json};
 
 use super::{App, ErrorBody};
+
+const ABOUT: &str = "Shared 2D physics rooms. Units are metres, seconds, kilograms and radians, and y is up.\n\n\
+    The schemas give each value's form. One that makes no sense, such as a world of size zero, gets a 400 that names it. \
+    So do the commands that need the WebSocket at `/r/{room}/ws`: `grab`, `drag`, `release`, `point`, `keys`, \
+    `measure` and `host`.";
 
 type Describe = fn(&mut SchemaGenerator) -> Schema;
 
@@ -33,7 +39,7 @@ impl Operation {
         summary: &'static str,
     ) -> Self {
         let route = on(method.clone().try_into().expect("a standard method"), handler);
-        Self { route, method, path, summary, query: None, body: None, answer: (200, "text/plain", |_| true.into()) }
+        Self { route, method, path, summary, query: None, body: None, answer: (200, "text/plain", String::json_schema) }
     }
 
     /// The fields of `T` are the query's parameters.
@@ -50,14 +56,16 @@ impl Operation {
     }
 
     pub fn answers_text(self, media_type: &'static str) -> Self {
-        Self { answer: (200, media_type, self.answer.2), ..self }
+        let schema: Describe = if media_type.starts_with("text/") { String::json_schema } else { |_| true.into() };
+        Self { answer: (200, media_type, schema), ..self }
     }
 
     fn describe(&self, schemas: &mut SchemaGenerator) -> Value {
         let content = |media_type: &str, schema: Schema| json!({ media_type: { "schema": schema } });
         let mut parameters = Vec::new();
         if self.path.contains("{room}") {
-            parameters.push(json!({ "name": "room", "in": "path", "required": true, "schema": { "type": "string" } }));
+            let schema = json!({ "type": "string", "examples": ["main"] });
+            parameters.push(json!({ "name": "room", "in": "path", "required": true, "schema": schema }));
         }
         let query = self.query.map(|describe| describe(schemas));
         let fields = query.iter().filter_map(|query| query.get("properties")?.as_object()).flatten();
@@ -96,14 +104,14 @@ pub fn documented(operations: Vec<Operation>) -> Router<Arc<App>> {
 fn document(operations: &[Operation]) -> Value {
     let settings =
         SchemaSettings::draft2020_12().with(|settings| settings.definitions_path = "/components/schemas".into());
-    let mut schemas = settings.into_generator();
+    let mut schemas = settings.with_transform(RecursiveTransform(bound_integer)).into_generator();
     let mut paths = json!({});
     for operation in operations {
         paths[operation.path][operation.method.as_str().to_lowercase()] = operation.describe(&mut schemas);
     }
     json!({
         "openapi": "3.1.0",
-        "info": { "title": "Ballroom", "version": env!("CARGO_PKG_VERSION") },
+        "info": { "title": "Ballroom", "version": env!("CARGO_PKG_VERSION"), "description": ABOUT },
         "servers": [{ "url": ".." }],
         "security": [{}, { "key": [] }],
         "paths": paths,
@@ -112,4 +120,11 @@ fn document(operations: &[Operation]) -> Value {
             "securitySchemes": { "key": { "type": "http", "scheme": "bearer", "description": "A host's or the operator's key" } },
         },
     })
+}
+
+/// Validators do not know the format `uint32`.
+fn bound_integer(schema: &mut Schema) {
+    if schema.get("format").is_some_and(|format| format == "uint32") && schema.get("maximum").is_none() {
+        schema.insert("maximum".into(), u32::MAX.into());
+    }
 }
