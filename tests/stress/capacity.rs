@@ -4,12 +4,13 @@ use std::time::Duration;
 
 use ballroom_protocol::load::Load;
 use ballroom_tests::scenes;
+use serde_json::json;
 
 use crate::Scores;
 use crate::rig::{Cores, Measured, Rig};
 
 /// A rate counts as held if it is within this share of its target, since a run starts and ends between ticks.
-const HELD: f64 = 0.99;
+pub const HELD: f64 = 0.99;
 
 fn steady(Measured { report, cpu_share, .. }: &Measured, snapshot_rate: f64, scores: &mut Scores) {
     scores.at_least("ticks a second", report.ticks_per_s, 60.0 * HELD);
@@ -22,7 +23,8 @@ fn steady(Measured { report, cpu_share, .. }: &Measured, snapshot_rate: f64, sco
     scores.note("the server's CPU, in cores", *cpu_share);
 }
 
-async fn crowd(viewers: usize, seconds: f64) -> (Measured, f64) {
+/// What this many viewers of 1,000 gas balls saw, and the bytes of memory that each one took.
+pub async fn crowd(viewers: usize, seconds: f64) -> (Measured, f64) {
     let rig = Rig::start(&scenes::gas(1000), Cores::Apart);
     let alone = rig.measure(Load::new(&rig.server.url, 1, 0.5)).await.memory;
     let ramp = Duration::from_secs_f64(viewers as f64 / 1500.0);
@@ -37,14 +39,16 @@ pub async fn viewers(seconds: f64, scores: &mut Scores) {
     steady(&measured, 30.0, scores);
     scores.at_most("ms behind, p99", measured.report.behind_ms.p99.unwrap(), 150.0);
     scores.note("ms behind, worst", measured.report.behind_ms.max.unwrap());
-    scores.at_most("KB of memory per viewer", memory_per_viewer / 1000.0, 15.0);
+    scores.at_most("KB of memory a viewer", memory_per_viewer / 1000.0, 15.0);
 }
 
-pub async fn cpu(seconds: f64, scores: &mut Scores) {
-    scores.heading("2,000 viewers of 1,000 gas balls, on one core");
-    let (measured, _) = crowd(2000, seconds).await;
-    steady(&measured, 30.0, scores);
-    scores.note("bytes per ball per snapshot", measured.report.bytes_per_client_s / 30.0 / 1000.0);
+pub async fn sparks(seconds: f64, scores: &mut Scores) {
+    scores.heading("The `fireworks` scene, with a sky of over 20,000 sparks");
+    let rig = Rig::start(&json!(ballroom_world::builtin_scene("fireworks")), Cores::Apart);
+    let report = Load { fireworks: 50.0, ..Load::new(&rig.server.url, 1, seconds) }.run().await.unwrap();
+    // A shell has about 250 stars, which burn for two seconds.
+    scores.at_least("rockets a second", report.fireworks as f64 / seconds, 40.0);
+    scores.at_most("KB a second to a viewer", report.bytes_per_client_s / 1000.0, 10.0);
 }
 
 pub async fn latency(seconds: f64, scores: &mut Scores) {
@@ -64,7 +68,7 @@ pub async fn pit(seconds: f64, scores: &mut Scores) {
     let measured = rig.measure(Load { checkers: 1, ramp, ..Load::new(&rig.server.url, 10, seconds) }).await;
     steady(&measured, 30.0, scores);
     let api = &rig.server.api;
-    scores.note("ms per tick", 1000.0 * api.metric("tick_seconds_sum").await / api.metric("tick_seconds_count").await);
+    scores.note("ms a tick", 1000.0 * api.metric("tick_seconds_sum").await / api.metric("tick_seconds_count").await);
     scores.note("ticks over 1/60 s", api.metric("tick_overruns_total").await);
     scores.note("MB of memory", measured.memory / 1e6);
 }

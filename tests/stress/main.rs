@@ -2,6 +2,7 @@
 //! `slow-link`, the nginx that `tests/run` fetches.
 
 mod capacity;
+mod colyseus;
 mod fuzz;
 mod generate;
 mod links;
@@ -18,7 +19,7 @@ use scores::Scores;
 /// Prints each figure beside its target, and fails if any is missed.
 #[derive(Parser)]
 struct Args {
-    /// What to run [default: all but soak and fuzz]
+    /// What to run [default: all but colyseus, soak and fuzz]
     runs: Vec<Run>,
     /// How long each run measures [default: 10, or 60 for fuzz and 600 for soak]
     #[arg(long)]
@@ -32,8 +33,10 @@ struct Args {
 enum Run {
     /// 6,000 viewers of 1,000 balls, on one core
     Viewers,
-    /// The CPU that 2,000 viewers take
-    Cpu,
+    /// 2,000 viewers, beside Colyseus
+    Colyseus,
+    /// What a sky of fireworks costs a viewer
+    Sparks,
     /// From input to snapshot, with 100 players
     Latency,
     /// 50,000 awake balls, on two cores
@@ -54,14 +57,15 @@ enum Run {
 async fn main() -> ExitCode {
     let Args { mut runs, seconds, seed } = Args::parse();
     if runs.is_empty() {
-        runs.extend(Run::value_variants().iter().filter(|run| ![Run::Soak, Run::Fuzz].contains(run)));
+        runs.extend(Run::value_variants().iter().filter(|run| ![Run::Colyseus, Run::Soak, Run::Fuzz].contains(run)));
     }
     rlimit::increase_nofile_limit(u64::MAX).unwrap();
     let (scores, short) = (&mut Scores::default(), seconds.unwrap_or(10.0));
     for run in runs {
         match run {
             Run::Viewers => capacity::viewers(short, scores).await,
-            Run::Cpu => capacity::cpu(short, scores).await,
+            Run::Colyseus => colyseus::run(short, scores).await,
+            Run::Sparks => capacity::sparks(short, scores).await,
             Run::Latency => capacity::latency(short, scores).await,
             Run::Pit => capacity::pit(short, scores).await,
             Run::Rooms => capacity::rooms(short, scores).await,

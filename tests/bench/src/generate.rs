@@ -12,9 +12,6 @@ use crate::scene::{Body, Hinge, Scene, Shape, Xy};
 
 pub type Generator = fn(&mut Rng, usize) -> Scene;
 
-pub const STANDARD: [(&str, Generator); 6] =
-    [("gas", gas), ("pit", pit), ("mixed", mixed), ("chains", chains), ("pyramids", pyramids), ("sizes", sizes)];
-
 fn between(rng: &mut Rng, low: f32, high: f32) -> f32 {
     low + (high - low) * rng.f32()
 }
@@ -49,7 +46,7 @@ fn place(rng: &mut Rng, radii: &[f32], size: Xy) -> Vec<Xy> {
 }
 
 /// Weightless elastic balls that cover 30% of a square.
-fn gas(rng: &mut Rng, count: usize) -> Scene {
+pub fn gas(rng: &mut Rng, count: usize) -> Scene {
     let radii: Vec<f32> = (0..count).map(|_| between(rng, 0.1, 0.35)).collect();
     gas_of(rng, &radii)
 }
@@ -91,13 +88,13 @@ pub fn pit(rng: &mut Rng, count: usize) -> Scene {
 }
 
 /// A pit whose radii span a factor of twenty.
-fn sizes(rng: &mut Rng, count: usize) -> Scene {
+pub fn sizes(rng: &mut Rng, count: usize) -> Scene {
     let radii: Vec<f32> = (0..count).map(|_| 0.1 * 20.0_f32.powf(rng.f32())).collect();
     pile(rng, &radii, |_, radius| Shape::Circle(radius))
 }
 
 /// A pit of 60% balls, 25% boxes and 15% regular polygons.
-fn mixed(rng: &mut Rng, count: usize) -> Scene {
+pub fn mixed(rng: &mut Rng, count: usize) -> Scene {
     let radii = pit_radii(rng, count);
     pile(rng, &radii, |rng, radius| match rng.u32(..100) {
         ..60 => Shape::Circle(radius),
@@ -112,7 +109,7 @@ fn mixed(rng: &mut Rng, count: usize) -> Scene {
 }
 
 /// A row of pyramids, each of 210 half-metre boxes.
-fn pyramids(_: &mut Rng, count: usize) -> Scene {
+pub fn pyramids(_: &mut Rng, count: usize) -> Scene {
     let (number, mut bodies) = ((count as f32 / 210.0).round(), Vec::new());
     for left in (0..number as usize).map(|pyramid| 1.25 + 11.0 * pyramid as f32) {
         for (row, column) in (0..20).flat_map(|row| (0..20 - row).map(move |column| (row as f32, column as f32))) {
@@ -123,7 +120,7 @@ fn pyramids(_: &mut Rng, count: usize) -> Scene {
 }
 
 /// Chains of nineteen hinged links, let go at about 45 degrees.
-fn chains(rng: &mut Rng, count: usize) -> Scene {
+pub fn chains(rng: &mut Rng, count: usize) -> Scene {
     const REACH: f32 = 8.6;
     let number = count / 20;
     let mut scene = Scene::new([2.0 * REACH + 2.0 * (number - 1) as f32, REACH + 1.0], Vec::new());

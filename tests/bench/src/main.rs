@@ -1,13 +1,16 @@
-//! Runs Ballroom beside Box2D and rapier, and prints Markdown tables of speed and quality.
+//! Runs Ballroom beside Box2D and rapier, and prints Markdown tables of speed and quality beside their targets.
 
+mod bounds;
 mod engines;
 mod generate;
 mod quality;
 mod rigid;
 mod scene;
+#[path = "../../stress/scores.rs"]
+mod scores;
 mod soft;
 
-use std::path::PathBuf;
+use std::{path::PathBuf, process::ExitCode};
 
 use clap::{Parser, ValueEnum};
 
@@ -18,9 +21,9 @@ struct Options {
     /// Generates the scenes [default: a fresh one, which is printed]
     #[arg(long)]
     seed: Option<u64>,
-    /// Ticks in each run
-    #[arg(long, default_value_t = 600)]
-    ticks: usize,
+    /// Ticks in each run [default: 600; 120 for awkward and 300 for soft, where the peers are slow]
+    #[arg(long)]
+    ticks: Option<usize>,
     /// The binary to measure
     #[arg(long, env = "BALLROOM")]
     ballroom: PathBuf,
@@ -28,10 +31,8 @@ struct Options {
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Suite {
-    /// Six scenes of 500 bodies, beside both peers
-    Small,
-    /// The same with 10,000 bodies
-    Large,
+    /// Six scenes of 10,000 and of 500 bodies, beside both peers
+    Standard,
     /// More bodies, more threads, and sleep
     Scaling,
     /// Worlds that defeat a simple grid, beside both peers
@@ -40,26 +41,24 @@ enum Suite {
     Soft,
 }
 
-fn main() -> anyhow::Result<()> {
-    let options = Options::parse();
-    let seed = options.seed.unwrap_or_else(|| fastrand::u64(..1_000_000));
-    println!("Seed {seed}. Times are the mean milliseconds of {} steps, on one thread unless stated.", options.ticks);
-    let bench = engines::Bench { ballroom: options.ballroom, ticks: options.ticks, seed };
-    for suite in
-        Suite::value_variants().iter().filter(|suite| options.suites.is_empty() || options.suites.contains(suite))
-    {
+fn main() -> anyhow::Result<ExitCode> {
+    let Options { mut suites, seed, ticks, ballroom } = Options::parse();
+    if suites.is_empty() {
+        suites.extend(Suite::value_variants());
+    }
+    let seed = seed.unwrap_or_else(|| fastrand::u64(..1_000_000));
+    if suites != [Suite::Soft] {
+        println!("\nThis run is `--seed {seed}`.");
+    }
+    let bench = |usual| engines::Bench { ballroom: ballroom.clone(), ticks: ticks.unwrap_or(usual), seed };
+    let scores = &mut scores::Scores::default();
+    for suite in suites {
         match suite {
-            Suite::Small => rigid::standard(&bench, 500)?,
-            Suite::Large => rigid::standard(&bench, 10_000)?,
-            Suite::Scaling => rigid::scaling(&bench)?,
-            Suite::Awkward => rigid::awkward(&bench)?,
-            Suite::Soft => soft::run(&bench)?,
+            Suite::Standard => rigid::standard(&bench(600), scores)?,
+            Suite::Scaling => rigid::scaling(&bench(600), scores)?,
+            Suite::Awkward => rigid::awkward(&bench(120), scores)?,
+            Suite::Soft => soft::run(&bench(300), scores)?,
         }
     }
-    Ok(())
-}
-
-/// Starts a table whose columns are parted by `|`.
-fn heading(title: &str, columns: &str) {
-    println!("\n### {title}\n\n| {columns} |\n|{}", " --- |".repeat(columns.split('|').count()));
+    Ok(scores.exit_code())
 }

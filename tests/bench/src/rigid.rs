@@ -3,65 +3,90 @@
 use fastrand::Rng;
 
 use crate::{
-    engines::Bench,
+    bounds::{self, Verdicts},
+    engines::{Bench, Outcome},
     generate::{self, Generator},
-    heading,
     quality::Quality,
+    scores::{Scores, rounded},
 };
 
-pub fn standard(bench: &Bench, count: usize) -> anyhow::Result<()> {
-    compare(bench, &format!("{count} bodies"), &generate::STANDARD.map(|(name, generator)| (name, generator, count)))
-}
+/// The two sizes of each standard scene.
+const SIZES: [usize; 2] = [10_000, 500];
 
-pub fn awkward(bench: &Bench) -> anyhow::Result<()> {
-    let scenes: [(&str, Generator, usize); 3] =
-        [("giant", generate::giant, 5000), ("corner", generate::corner, 5000), ("heap", generate::heap, 1000)];
-    compare(bench, "Awkward worlds", &scenes)
-}
+/// Each standard scene, and how many times as fast as the faster peer Ballroom must be with 10,000 bodies.
+const STANDARD: [(&str, Generator, f64); 6] = [
+    ("gas", generate::gas, 10.0),
+    ("pit", generate::pit, 5.0),
+    ("mixed", generate::mixed, 4.0),
+    ("chains", generate::chains, 4.0),
+    ("pyramids", generate::pyramids, 2.0),
+    ("sizes", generate::sizes, 2.0),
+];
 
-fn compare(bench: &Bench, title: &str, scenes: &[(&str, Generator, usize)]) -> anyhow::Result<()> {
-    heading(title, "Scene | Ballroom | Box2D | rapier | Times the faster peer");
-    let mut verdicts = Vec::new();
-    for &(name, generator, count) in scenes {
-        let scene = generator(&mut Rng::with_seed(bench.seed), count);
-        let outcomes = bench.all(&scene)?;
-        let [ours, box2d, rapier] = outcomes.each_ref().map(|outcome| outcome.step_ms.mean);
-        println!("| {name} | {ours:.3} | {box2d:.3} | {rapier:.3} | {:.1} |", box2d.min(rapier) / ours);
-        verdicts.push((name, outcomes.map(|outcome| Quality::judge(&scene, &outcome.bodies))));
+/// The same for any other scene or size.
+const LEAST_RATIO: f64 = 2.0;
+
+/// The scaling runs are repeated, because the large one is bound by the cache, and varies most.
+const ROUNDS: usize = 5;
+
+pub fn standard(bench: &Bench, scores: &mut Scores) -> anyhow::Result<()> {
+    start_race("Milliseconds a step", scores);
+    let mut verdicts = SIZES.map(|_| Verdicts::new());
+    for (count, verdicts) in SIZES.into_iter().zip(&mut verdicts) {
+        for (name, generator, least_ratio) in STANDARD {
+            let scene = generator(&mut Rng::with_seed(bench.seed), count);
+            let outcomes = bench.all(&scene)?;
+            let least_ratio = if count == SIZES[0] { least_ratio } else { LEAST_RATIO };
+            score_race(&format!("{name}, {count} bodies"), &outcomes, least_ratio, scores);
+            verdicts.insert(name, outcomes.map(|outcome| Quality::judge(&scene, &outcome.bodies)));
+        }
     }
-    heading(
-        &format!("{title}: quality, as Ballroom / Box2D / rapier"),
-        "Scene | Escaped | Overlaps | p99 overlap | Worst overlap | rms speed | Energy kept | Height | Hinge gap | Farthest move",
-    );
-    for (name, qualities) in verdicts {
-        let columns: [fn(&Quality) -> String; 9] = [
-            |quality| quality.escaped.to_string(),
-            |quality| quality.overlap_count().to_string(),
-            |quality| format!("{:.2}", quality.overlap_at(0.99)),
-            |quality| format!("{:.2}", quality.overlap_at(1.0)),
-            |quality| format!("{:.3}", quality.rms_speed),
-            |quality| format!("{:.3}", quality.energy_kept),
-            |quality| format!("{:.2}", quality.height),
-            |quality| format!("{:.3}", quality.hinge_gap),
-            |quality| format!("{:.2}", quality.displacement),
-        ];
-        println!("| {name} | {} |", columns.map(|column| qualities.each_ref().map(column).join(" / ")).join(" | "));
+    bounds::score(&verdicts, scores);
+    Ok(())
+}
+
+pub fn awkward(bench: &Bench, scores: &mut Scores) -> anyhow::Result<()> {
+    let scenes: [(&str, Generator, usize); 3] = [
+        ("one ball 100 times as wide as 5,000 others", generate::giant, 5000),
+        ("5,000 balls in the corner of a world 10 km wide", generate::corner, 5000),
+        ("1,000 balls on one spot", generate::heap, 1000),
+    ];
+    start_race("Awkward worlds, milliseconds a step", scores);
+    for (name, generator, count) in scenes {
+        score_race(name, &bench.all(&generator(&mut Rng::with_seed(bench.seed), count))?, LEAST_RATIO, scores);
     }
     Ok(())
 }
 
-pub fn scaling(bench: &Bench) -> anyhow::Result<()> {
+fn start_race(title: &str, scores: &Scores) {
+    scores.table(&[title, "Ballroom", "Box2D", "rapier", "Times the faster", "Target"]);
+}
+
+fn score_race(name: &str, outcomes: &[Outcome; 3], least_ratio: f64, scores: &mut Scores) {
+    let [ours, box2d, rapier] = outcomes.each_ref().map(|outcome| outcome.step_ms.mean);
+    let ratio = box2d.min(rapier) / ours;
+    let target = scores.judge(ratio, least_ratio.., &format!("≥ {least_ratio}"));
+    scores.row(&[name, &rounded(ours), &rounded(box2d), &rounded(rapier), &format!("**{ratio:.1}**"), &target]);
+}
+
+pub fn scaling(bench: &Bench, scores: &mut Scores) -> anyhow::Result<()> {
     let [small, mut large] = [5000, 50_000].map(|count| generate::pit(&mut Rng::with_seed(bench.seed), count));
-    heading("Scaling, in the pit", "Run | Time | Ratio");
-    let base = bench.ballroom(&small, 1)?.step_ms.mean;
-    println!("| 5,000 bodies | {base:.3} | |");
-    let alone = bench.ballroom(&large, 1)?;
-    println!("| 50,000 bodies | {:.3} | {:.1} times the time |", alone.step_ms.mean, alone.step_ms.mean / base);
-    let shared = bench.ballroom(&large, 2)?.step_ms.mean;
-    println!("| 50,000 bodies, two threads | {shared:.3} | {:.2} times as fast |", alone.step_ms.mean / shared);
+    let mut rounds = Vec::new();
+    for _ in 0..ROUNDS {
+        rounds.push([bench.ballroom(&small, 1)?, bench.ballroom(&large, 1)?, bench.ballroom(&large, 2)?]);
+    }
+    let [base, alone, shared] = [0, 1, 2].map(|run| {
+        let mut times: Vec<_> = rounds.iter().map(|round| round[run].step_ms.mean).collect();
+        times.sort_by(f64::total_cmp);
+        times[ROUNDS / 2]
+    });
+    scores.heading(&format!("A pit of 50,000, as the median of {ROUNDS} runs"));
+    scores.note("milliseconds a step", alone);
+    scores.at_most("times as long as 5,000 take", alone / base, 15.0);
+    scores.at_least("times as fast on two threads", alone / shared, 1.4);
 
     large.world.sleep = true;
-    large.bodies.iter_mut().zip(alone.bodies).for_each(|(body, end)| body.state = end);
-    println!("| The settled pile with sleep on, median | {:.4} | |", bench.ballroom(&large, 1)?.step_ms.p50);
+    large.bodies.iter_mut().zip(&rounds[0][1].bodies).for_each(|(body, end)| body.state = *end);
+    scores.note("milliseconds a step once asleep", bench.ballroom(&large, 1)?.step_ms.p50);
     Ok(())
 }

@@ -5,7 +5,7 @@ use serde_json::json;
 
 use crate::{
     engines::{Bench, TICK},
-    heading,
+    scores::{Scores, rounded},
 };
 
 /// Knots along each side of the sheet, and metres between them.
@@ -16,26 +16,33 @@ const CORNER: [f32; 2] = [15.0, 99.0];
 /// Per second. It lets both sheets come to rest, where their stretch is measured.
 const DAMPING: f32 = 1.0;
 
-pub fn run(bench: &Bench) -> anyhow::Result<()> {
-    heading(
-        "A cloth of 100×100 knots",
-        "Hung by | Engine | Step | Times Ballroom | Mean stretch, % | Worst stretch, %",
-    );
+/// A quarter of a tick.
+const BUDGET_MS: f64 = 250.0 * TICK as f64;
+
+pub fn run(bench: &Bench, scores: &mut Scores) -> anyhow::Result<()> {
     for (name, pins) in [("its top edge", (0..KNOTS).collect()), ("two corners", vec![0, KNOTS - 1])] {
         let runs = [
-            ("Ballroom", ballroom_cloth(bench, &pins)?),
-            ("rapier", rapier_cloth(bench, &pins, IntegrationParameters::default().num_solver_iterations)),
-            ("rapier, 24 substeps", rapier_cloth(bench, &pins, 24)),
+            ballroom_cloth(bench, &pins)?,
+            rapier_cloth(bench, &pins, IntegrationParameters::default().num_solver_iterations),
+            rapier_cloth(bench, &pins, 24),
         ];
-        let (_, (ours, _)) = runs[0];
-        for (engine, (time, knots)) in runs {
-            let (mean, worst) = stretch(&knots);
-            println!("| {name} | {engine} | {time:.2} | {:.1} | {mean:.2} | {worst:.1} |", time / ours);
+        let title = format!("A 100×100 cloth hung by {name}");
+        scores.table(&[&title, "Ballroom", "rapier", "rapier, 24 substeps", "Target"]);
+        let mut row = |name: &str, figures: [f64; 3], most: f64, target: &str| {
+            let ([ours, rapier, finer], target) = (figures.map(rounded), scores.judge(figures[0], ..=most, target));
+            scores.row(&[name, &ours, &rapier, &finer, &target]);
+        };
+        let times = runs.each_ref().map(|(time, _)| *time);
+        let target = format!("≤ {}, and half of rapier's", rounded(BUDGET_MS));
+        row("milliseconds a step", times, BUDGET_MS.min(times[1] / 2.0), &target);
+        for (index, name) in ["mean stretch, %", "worst stretch, %"].into_iter().enumerate() {
+            let stretches = runs.each_ref().map(|(_, knots)| f64::from(stretch(knots)[index]));
+            row(name, stretches, stretches[1], "≤ rapier's");
         }
     }
 
-    heading("50,000 dots", "Disturbed by | Step");
-    for (name, balls) in [("fireworks", 0), ("fireworks and 20 balls", 20)] {
+    scores.heading("50,000 dots, milliseconds a step");
+    for (name, balls) in [("under fireworks", 0), ("with 20 balls among them too", 20)] {
         let ball = json!({"shape": {"circle": 0.6}, "position": [16, 9], "restitution": 1, "friction": 0});
         let scene = json!({
             "world": {"size": [32, 18], "gravity": [0, 0]},
@@ -43,7 +50,7 @@ pub fn run(bench: &Bench) -> anyhow::Result<()> {
             "fills": [{"count": balls, "size": [30, 16], "body": ball, "speed": [4, 10]}],
             "dots": [{"rows": vec!["#".repeat(250); 200], "position": [16, 9], "size": [30, 16]}],
         });
-        println!("| {name} | {:.3} |", bench.ballroom(&scene, 1)?.step_ms.mean);
+        scores.at_most(name, bench.ballroom(&scene, 1)?.step_ms.mean, BUDGET_MS);
     }
     Ok(())
 }
@@ -55,10 +62,10 @@ fn threads() -> impl Iterator<Item = [usize; 2]> {
 }
 
 /// The mean and the worst that a thread is too long, in percent.
-fn stretch(knots: &[[f32; 3]]) -> (f32, f32) {
+fn stretch(knots: &[[f32; 3]]) -> [f32; 2] {
     let length = |[a, b]: [usize; 2]| (0..3).map(|axis| (knots[a][axis] - knots[b][axis]).powi(2)).sum::<f32>().sqrt();
     let stretches: Vec<f32> = threads().map(|thread| 100.0 * (length(thread) / SPACING - 1.0).max(0.0)).collect();
-    (stretches.iter().sum::<f32>() / stretches.len() as f32, stretches.into_iter().fold(0.0, f32::max))
+    [stretches.iter().sum::<f32>() / stretches.len() as f32, stretches.into_iter().fold(0.0, f32::max)]
 }
 
 fn ballroom_cloth(bench: &Bench, pins: &[usize]) -> anyhow::Result<(f64, Vec<[f32; 3]>)> {
