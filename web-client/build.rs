@@ -16,6 +16,10 @@ fn main() {
         println!("cargo::rerun-if-changed={input}");
     }
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
+    if env::var_os("DOCS_RS").is_some() {
+        // It has no network, and the documentation needs no assets.
+        return fs::write(out.join("assets.rs"), "&[]").expect("OUT_DIR is writable");
+    }
     if let Err(error) = install_packages(&out).and_then(|()| run(Command::new("node").arg("embed.js").arg(&out))) {
         error.to_string().lines().for_each(|line| println!("cargo::error={line}"));
     }
@@ -25,6 +29,8 @@ type Outcome = Result<(), Box<dyn std::error::Error>>;
 
 /// Installs what the lock file names, unless an earlier build already has.
 fn install_packages(out: &Path) -> Outcome {
+    // Without Node, npm would start, and fail in its own words.
+    run(Command::new("node").arg("--version"))?;
     let lock = fs::read("package-lock.json")?;
     let stamp = out.join("installed.json");
     if fs::read(&stamp).is_ok_and(|installed| installed == lock) {

@@ -1,4 +1,11 @@
 //! Ballroom's commands, scene schema, snapshot codec and client.
+//!
+//! | Feature | Adds |
+//! | --- | --- |
+//! | `client` | The modules `client` and `load`: a client of one room, and a crowd of them |
+//! | `tls` | The same, for `https://` rooms too |
+//! | `schema` | JSON Schema for scenes and commands |
+//! | `ts` | TypeScript types |
 
 #[cfg(feature = "client")]
 pub mod client;
