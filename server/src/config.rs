@@ -65,7 +65,7 @@ macro_rules! limits {
         #[command(next_help_heading = "Limits", about = None, long_about = None)]
         pub struct Limits {$(
             $(#[$doc])*
-            #[arg(long, env = $variable, value_name = "N", default_value_t = $default, hide_short_help = true)]
+            #[arg(long, env = $variable, value_name = "N", default_value_t = $default)]
             #[arg(value_parser = clap::builder::RangedU64ValueParser::<usize>::new().range(1..=1_000_000_000))]
             pub $name: usize,
         )+}

@@ -9,6 +9,18 @@
 //! server.shut_down().await?;
 //! # Ok(()) }
 //! ```
+//!
+//! `ballroom-protocol` has a client and a load generator to use it with.
+//!
+//! Unoptimised, the engine is up to 400 times slower, and holds 60 Hz for only a few hundred bodies. Cargo takes profiles
+//! from the top-level crate alone, so put this in yours:
+//!
+//! ```toml
+//! [profile.dev.package.ballroom-physics]
+//! opt-level = 3
+//! debug-assertions = false
+//! overflow-checks = false
+//! ```
 
 mod budget;
 pub mod cli;

@@ -7,7 +7,7 @@ Examples:
   ballroom                            Play on this machine
   ballroom --lan --scene fireworks    Throw a party, with a QR code for phones
 
-`ballroom serve --help` has the limits and the built-in scenes. Each command has its own examples.";
+`ballroom serve --help` has the cluster's flags, the limits and the built-in scenes.";
 
 const SERVE: &str = "\
 Every flag is also a variable: --public-url is BALLROOM_PUBLIC_URL. Pass keys that way, since other users of a \
@@ -50,8 +50,7 @@ Examples:
 pub fn lay_out(ballroom: Command) -> Command {
     let scenes = ballroom_world::builtin_names().collect::<Vec<_>>().join(", ");
     let with_scenes = |text| format!("Built-in scenes: {scenes}.\n\n{text}");
-    let without_variables =
-        |command: Command| command.long_about(None).mut_args(|flag| flag.long_help(None).hide_env(true));
+    let without_variables = |command: Command| command.long_about(None).mut_args(|flag| flag.hide_env(true));
     without_variables(ballroom)
         .mut_args(|flag| if flag.get_help_heading().is_some() { flag.hide(true) } else { flag })
         .after_help(OVERVIEW)

@@ -30,28 +30,28 @@ const PART_BYTES: usize = 256 * 1024;
 #[derive(Clone, Debug, Default, clap::Args)]
 #[command(next_help_heading = "Cluster", about = None, long_about = None)]
 pub struct Nats {
-    /// Join the cluster on this NATS server: nats://[USER:PASSWORD@]HOST:PORT, or tls://...
+    /// Join the cluster on this NATS server: `nats://[USER:PASSWORD@]HOST:PORT`, or `tls://...`
     #[arg(long = "nats", env = "BALLROOM_NATS", value_name = "URL", value_delimiter = ',', hide_env_values = true)]
     pub urls: Vec<String>,
     /// NATS credentials file, with a user's JWT and seed
     #[arg(long = "nats-creds", env = "BALLROOM_NATS_CREDS", value_name = "FILE")]
-    #[arg(requires = "urls", hide_short_help = true)]
+    #[arg(requires = "urls")]
     pub credentials: Option<PathBuf>,
     /// Certificate authority to trust for NATS, in place of the system's
     #[arg(long = "nats-ca", env = "BALLROOM_NATS_CA", value_name = "FILE")]
-    #[arg(requires = "urls", hide_short_help = true)]
+    #[arg(requires = "urls")]
     pub authority: Option<PathBuf>,
     /// Certificate to show to NATS
     #[arg(long = "nats-cert", env = "BALLROOM_NATS_CERT", value_name = "FILE")]
-    #[arg(requires_all = ["urls", "private_key"], hide_short_help = true)]
+    #[arg(requires_all = ["urls", "private_key"])]
     pub certificate: Option<PathBuf>,
     /// Private key of that certificate
     #[arg(long = "nats-key", env = "BALLROOM_NATS_KEY", value_name = "FILE")]
-    #[arg(requires = "certificate", hide_short_help = true)]
+    #[arg(requires = "certificate")]
     pub private_key: Option<PathBuf>,
     /// Copies that NATS keeps of each room; left out, 3 if NATS is itself a cluster, and otherwise 1
     #[arg(long = "nats-replicas", env = "BALLROOM_NATS_REPLICAS", value_name = "N")]
-    #[arg(requires = "urls", hide_short_help = true, value_parser = clap::value_parser!(u8).range(1..=5))]
+    #[arg(requires = "urls", value_parser = clap::value_parser!(u8).range(1..=5))]
     pub replicas: Option<u8>,
 }
 
