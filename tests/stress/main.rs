@@ -9,6 +9,7 @@ mod links;
 mod rig;
 mod scores;
 mod soak;
+mod timings;
 
 use std::process::ExitCode;
 
@@ -27,6 +28,8 @@ struct Args {
     /// The first seed to fuzz with
     #[arg(long, default_value_t = 0)]
     seed: u64,
+    #[command(flatten)]
+    timings: timings::Options,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -47,6 +50,8 @@ enum Run {
     SlowLink,
     /// A round trip of 600 ms
     LongLink,
+    /// Every feature through every interface, at two sizes
+    Timings,
     /// Memory over a long run with churn
     Soak,
     /// Mutated snapshots, commands and scenes
@@ -55,7 +60,7 @@ enum Run {
 
 #[tokio::main(flavor = "current_thread")]
 async fn main() -> ExitCode {
-    let Args { mut runs, seconds, seed } = Args::parse();
+    let Args { mut runs, seconds, seed, timings } = Args::parse();
     if runs.is_empty() {
         runs.extend(Run::value_variants().iter().filter(|run| ![Run::Colyseus, Run::Soak, Run::Fuzz].contains(run)));
     }
@@ -71,6 +76,7 @@ async fn main() -> ExitCode {
             Run::Rooms => capacity::rooms(short, scores).await,
             Run::SlowLink => links::slow(short, scores).await,
             Run::LongLink => links::long(short, scores).await,
+            Run::Timings => timings::run(&timings, scores).await,
             Run::Soak => soak::run(seconds.unwrap_or(600.0), scores).await,
             Run::Fuzz => fuzz::run(seconds.unwrap_or(60.0), seed, scores),
         }

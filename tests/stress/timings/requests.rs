@@ -1,0 +1,93 @@
+//! Every request, made of a moving room.
+
+use std::time::Duration;
+
+use ballroom_protocol::client::Stream;
+use serde_json::json;
+
+use super::commands::{Host, Way};
+use super::live::{Live, ROOM, Row};
+use super::{Bench, inputs, median, print_growth};
+use crate::scores::{Scores, rounded};
+
+const REPEATS: usize = 3;
+
+/// The tick that takes longest to go back to: the last before the room's second copy of its world.
+const FARTHEST_FROM_A_COPY: u64 = 599;
+
+const JOIN: &str = "Join, until a snapshot is decoded";
+
+pub async fn run(bench: &Bench, scores: &mut Scores) {
+    let [small, large] = [measure(bench, bench.sizes[0]).await, measure(bench, bench.sizes[1]).await];
+    bench.start_table(scores, "Request", &["Late ticks", "Longest gap, ms"]);
+    for (small, large) in small.iter().zip(&large) {
+        let times = [small, large].map(|row| median(row.milliseconds.clone()));
+        // A paused room sends no snapshots.
+        let is_paused = ["`pause`", "`step`", "`resume`"].iter().any(|name| large.name.starts_with(name));
+        let gap = if is_paused { String::new() } else { rounded(large.longest_gap) };
+        print_growth(scores, &large.name, times, &[&rounded(large.late_ticks), &gap]);
+    }
+    scores.heading("The larger room");
+    let join = large.iter().find(|row| row.name == JOIN).unwrap();
+    scores.at_most("ms to join", median(join.milliseconds.clone()), 200.0);
+    scores.at_most("late ticks", large.iter().map(|row| row.late_ticks).sum(), 0.0);
+}
+
+async fn measure(bench: &Bench, count: usize) -> Vec<Row> {
+    let random = &mut bench.random();
+    let scene = inputs::room(count, random);
+    let (json, toml) = (scene.to_string(), inputs::as_toml(&scene));
+    let live = &mut Live::start(bench, &format!("requests-{count}"), &json).await;
+    let mut host = Host::join(live).await;
+    // The heap lands first, since falling bodies are cheap.
+    tokio::time::sleep(Duration::from_secs(2)).await;
+    live.time("Nothing, for a second", tokio::time::sleep(Duration::from_secs(1))).await;
+    for _ in 0..REPEATS {
+        read(live).await;
+        for way in [Way::Socket, Way::Http] {
+            host.play(live, way, count, random).await;
+        }
+    }
+    get(live, "history.csv?seconds=2").await;
+
+    let mut viewer = live.connect().client().await.unwrap();
+    let now = viewer.until_frame(|frame| frame.world_tick > FARTHEST_FROM_A_COPY).await.unwrap().world_tick;
+    drop(viewer);
+    // The room moves on while the command travels, and the margin keeps it from passing that copy.
+    let seconds = (now - FARTHEST_FROM_A_COPY) as f64 / 60.0 + 0.3;
+    host.time(live, Way::Socket, json!({ "type": "rewind", "seconds": seconds })).await;
+    host.time(live, Way::Http, json!({ "type": "rewind", "seconds": 0.5 })).await;
+
+    for (way, file, text) in [(Way::Socket, "room.json", &json), (Way::Http, "room.toml", &toml)] {
+        for kind in ["clear", "reset"] {
+            host.time(live, way, json!({ "type": kind })).await;
+        }
+        host.time(live, way, json!({ "type": "load", "scene": "avalanche" })).await;
+        let (api, path) = (live.host.clone(), format!("/api/rooms/{ROOM}/scene?file={file}"));
+        live.time(&format!("`PUT scene?file={file}`"), api.send("PUT", &path, text)).await.json();
+        host.time(live, way, json!({ "type": "reset" })).await;
+    }
+
+    let (api, body) = (live.server.api.clone(), format!(r#"{{"id": "other", "scene": {json}}}"#));
+    let created = live.time("`POST /api/rooms`", api.send("POST", "/api/rooms", body)).await.json();
+    let api = api.with_key(created["host_key"].as_str().unwrap());
+    live.time("`DELETE` that room", api.send("DELETE", "/api/rooms/other", "")).await.json();
+    std::mem::take(&mut live.rows)
+}
+
+/// The ways to see a room.
+async fn read(live: &mut Live) {
+    let connect = live.connect();
+    live.time(JOIN, async { connect.client().await.unwrap().next_frame().await.map(drop).unwrap() }).await;
+    let connect = connect.stream(Stream::Plain);
+    let plain = async { connect.client().await.unwrap().next_state().await.map(drop).unwrap() };
+    live.time("Join the plain stream, likewise", plain).await;
+    get(live, "state").await;
+    get(live, "scene").await;
+}
+
+async fn get(live: &mut Live, what: &str) {
+    let (api, path) = (live.host.clone(), format!("/api/rooms/{ROOM}/{what}"));
+    let reply = live.time(&format!("`GET {what}`"), api.get(&path)).await;
+    assert_eq!(reply.status, 200, "{}", reply.text);
+}
