@@ -1,12 +1,16 @@
 //! What a client can ask of a room. One type serves the socket (MessagePack) and HTTP (JSON).
 
+mod access;
+mod changes;
+mod launch;
+
 use serde::{Deserialize, Serialize};
 
+pub use self::{access::*, changes::*, launch::*};
 use crate::{
-    BodyId, Color, PlayerId,
+    BodyId, PlayerId,
     defaults::is_default,
-    scene::{Body, Key, Overlays, Shape, Xy},
-    word::word_enum,
+    scene::{Body, Key, Xy},
 };
 
 /// A command, and the number that its answer echoes.
@@ -200,196 +204,18 @@ pub enum Command {
     },
 }
 
-/// Left to itself, serde ignores a bare command's keys, and `{"type": "clear", "id": 5}` would clear everything.
-fn no_keys<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<(), D::Error> {
-    #[derive(Deserialize)]
-    #[serde(deny_unknown_fields)]
-    struct NoKeys {}
-    NoKeys::deserialize(deserializer).map(drop)
-}
-
-/// What a client must be allowed to do, from least to most.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Access {
-    /// See the room.
-    Watch,
-    /// Move things and launch rockets.
-    Play,
-    /// Add things, and change or remove their own.
-    Build,
-    /// Anything.
-    Host,
-}
-
 impl Command {
     /// Whether it is one of a stream from a pointer or a keyboard. These work only on a socket, and get no `ok`.
     pub fn is_gesture(&self) -> bool {
         use Command::*;
         matches!(self, Grab { .. } | Drag { .. } | Release { .. } | Point { .. } | Keys { .. })
     }
-
-    /// What the sender must be allowed to do.
-    pub fn needs(&self) -> Access {
-        use Command::*;
-        match self {
-            Ping | Measure { .. } | Host { .. } | Name { .. } | Release { .. } => Access::Watch,
-            Grab { .. } | Drag { .. } | Tap { .. } | Point { .. } | Keys { .. } | Firework(_) | Push { .. } => {
-                Access::Play
-            }
-            Weather { .. } => Access::Play,
-            Spell { .. } => Access::Build,
-            Spawn { .. } | Remove { .. } | Edit(_) | Pin { .. } | Rope { .. } | Cut { .. } | Undo => Access::Build,
-            Tune(_) | Clear | Pause | Resume | Step | Rewind { .. } | Speed { .. } => Access::Host,
-            Load { .. } | Reset | Settings(_) | Kick { .. } => Access::Host,
-        }
-    }
 }
 
-word_enum! {
-    /// What the host lets guests do.
-    Guests {
-        /// See the room.
-        Watch,
-        /// Also move things and launch rockets.
-        Play,
-        /// Also add things, and change or remove their own.
-        Build,
-    }
-}
-
-impl From<Guests> for Access {
-    fn from(guests: Guests) -> Self {
-        match guests {
-            Guests::Watch => Self::Watch,
-            Guests::Play => Self::Play,
-            Guests::Build => Self::Build,
-        }
-    }
-}
-
-/// Changes to what guests may do. What is left out stays as it is.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(deny_unknown_fields)]
-pub struct RoomSettings {
-    /// Whether they watch, play or build.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub guests: Option<Guests>,
-    /// Whether newcomers are turned away.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub locked: Option<bool>,
-    /// Whether their fireworks may carry text, and guests may spell with dots.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub messages: Option<bool>,
-}
-
-/// A rocket to launch.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(deny_unknown_fields)]
-pub struct Launch {
-    /// Where it bursts. Left out, the room chooses.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub at: Option<Xy>,
-    /// The pattern. Left out, it is `text` if there is text, and otherwise the room chooses.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub shell: Option<Shell>,
-    /// The colour. Left out, the room chooses.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub color: Option<Color>,
-    /// A message to spell in sparks.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub text: Option<String>,
-    /// Seconds to wait before it leaves the ground.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub delay: f32,
-}
-
-word_enum! {
-    /// The pattern of a burst.
-    Shell {
-        /// A ball of plain stars.
-        Peony,
-        /// A ball of stars with tails.
-        Chrysanthemum,
-        /// Long trails that droop.
-        Willow,
-        /// A few thick fronds.
-        Palm,
-        /// One hoop.
-        Ring,
-        /// Stars that split in four.
-        Crossette,
-        /// Stars that end in small pops.
-        Crackle,
-        /// Stars that twinkle.
-        Strobe,
-        /// A plume that falls from the top of the climb.
-        Horsetail,
-        /// One bright star with a long tail.
-        Comet,
-        /// A heart.
-        Heart,
-        /// The launch's text.
-        Text,
-    }
-}
-
-/// Changes to a body. What is left out stays as it is.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(deny_unknown_fields)]
-pub struct BodyEdit {
-    /// The body.
-    pub id: BodyId,
-    /// Its outline.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub shape: Option<Shape>,
-    /// Where it is.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub position: Option<Xy>,
-    /// How far it is turned.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub angle: Option<f32>,
-    /// Its velocity.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub velocity: Option<Xy>,
-    /// Its spin.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub spin: Option<f32>,
-    /// Its mass.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub mass: Option<f32>,
-    /// Its bounciness.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub restitution: Option<f32>,
-    /// Its grip.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub friction: Option<f32>,
-    /// Whether it never moves.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub fixed: Option<bool>,
-    /// Its colour.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub color: Option<Color>,
-}
-
-/// Changes to the room. What is left out stays as it is.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(deny_unknown_fields)]
-pub struct Tuning {
-    /// The acceleration of a falling body.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub gravity: Option<Xy>,
-    /// The air's velocity.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub wind: Option<Xy>,
-    /// The overlays to show.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub overlays: Option<Overlays>,
+/// Left to itself, serde ignores a bare command's keys, and `{"type": "clear", "id": 5}` would clear everything.
+fn no_keys<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<(), D::Error> {
+    #[derive(Deserialize)]
+    #[serde(deny_unknown_fields)]
+    struct NoKeys {}
+    NoKeys::deserialize(deserializer).map(drop)
 }

@@ -1,0 +1,74 @@
+//! Who may send which command.
+
+use serde::{Deserialize, Serialize};
+
+use super::Command;
+use crate::{defaults::is_default, word::word_enum};
+
+/// What a client must be allowed to do, from least to most.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Access {
+    /// See the room.
+    Watch,
+    /// Move things and launch rockets.
+    Play,
+    /// Add things, and change or remove their own.
+    Build,
+    /// Anything.
+    Host,
+}
+
+impl Command {
+    /// What the sender must be allowed to do.
+    pub fn needs(&self) -> Access {
+        use Command::*;
+        match self {
+            Ping | Measure { .. } | Host { .. } | Name { .. } | Release { .. } => Access::Watch,
+            Grab { .. } | Drag { .. } | Tap { .. } | Point { .. } | Keys { .. } => Access::Play,
+            Firework(_) | Push { .. } | Weather { .. } => Access::Play,
+            Spawn { .. } | Remove { .. } | Edit(_) | Undo => Access::Build,
+            Pin { .. } | Rope { .. } | Cut { .. } | Spell { .. } => Access::Build,
+            Tune(_) | Clear | Pause | Resume | Step | Rewind { .. } | Speed { .. } => Access::Host,
+            Load { .. } | Reset | Settings(_) | Kick { .. } => Access::Host,
+        }
+    }
+}
+
+word_enum! {
+    /// What the host lets guests do.
+    Guests {
+        /// See the room.
+        Watch,
+        /// Also move things and launch rockets.
+        Play,
+        /// Also add things, and change or remove their own.
+        Build,
+    }
+}
+
+impl From<Guests> for Access {
+    fn from(guests: Guests) -> Self {
+        match guests {
+            Guests::Watch => Self::Watch,
+            Guests::Play => Self::Play,
+            Guests::Build => Self::Build,
+        }
+    }
+}
+
+/// Changes to what guests may do. What is left out stays as it is.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+pub struct RoomSettings {
+    /// Whether they watch, play or build.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub guests: Option<Guests>,
+    /// Whether newcomers are turned away.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub locked: Option<bool>,
+    /// Whether their fireworks may carry text, and guests may spell with dots.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub messages: Option<bool>,
+}
