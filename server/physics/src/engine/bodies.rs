@@ -49,7 +49,7 @@ impl Engine {
     /// Removes a body and its joints. Does nothing if it is already gone.
     pub fn remove_body(&mut self, handle: BodyHandle) {
         let Some(body) = self.bodies.get(handle) else { return };
-        body.joints.clone().into_iter().for_each(|joint| self.remove_joint(joint));
+        body.joints.clone().into_iter().rev().for_each(|joint| self.remove_joint(joint));
         self.uninstall(handle);
         let slot = self.bodies.remove(handle).expect("it was just found").slot;
         self.slots.vacate(slot);

@@ -5,7 +5,7 @@ use slotmap::Key;
 
 use super::Engine;
 use crate::{
-    Kind,
+    Bounds, Kind,
     cpu::Cpu,
     geometry::rotation,
     parts::{Form, Part},
@@ -62,8 +62,24 @@ impl Engine {
         self.parts.recycle();
         let stacked = found.iter().flat_map(|found| &found.pairs).filter(|fresh| fresh.deep);
         stacked.for_each(|fresh| self.unstack(&fresh.contact));
-        // A crowded part is missing some contacts, which only a fresh search can find.
-        crowded.into_iter().for_each(|part| self.index.renew(part));
+        self.search_again(crowded);
+    }
+
+    /// A crowded part is missing some contacts, which only a fresh search can find. A fixed one has none to miss unless
+    /// something dynamic is near, so a heap of scenery is left to settle.
+    fn search_again(&mut self, crowded: Vec<u32>) {
+        // Crowded parts come heap by heap, so one look round serves many.
+        let (mut surveyed, mut has_company) = (Bounds::NOWHERE, false);
+        for part in crowded {
+            let (is_fixed, bounds) = (self.parts[part].kind == Kind::Fixed, self.index.now.bounds(part));
+            if is_fixed && surveyed.union(bounds) != surveyed {
+                (surveyed, has_company) = (bounds.grown(bounds.size().min_element()), false);
+                self.index.each_near(surveyed, |other| has_company |= self.parts[other].kind == Kind::Dynamic);
+            }
+            if !is_fixed || has_company {
+                self.index.renew(part);
+            }
+        }
     }
 
     /// The regions that hold a body whose proxy moved.

@@ -1,7 +1,8 @@
 //! Which bodies touch, and when that begins and ends.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
+use foldhash::HashMap;
 use glam::Vec2;
 
 use super::Engine;
@@ -43,13 +44,20 @@ pub enum ContactEvent {
 /// The two bodies, in order.
 type PairKey = (Option<BodyHandle>, Option<BodyHandle>);
 
+impl Contact {
+    fn key(&self) -> PairKey {
+        (self.b.min(Some(self.a)), self.b.max(Some(self.a)))
+    }
+}
+
 #[derive(Clone, Default)]
 pub(super) struct Events {
     sensors: BTreeSet<BodyHandle>,
     /// The sensor whose turn is first, if the last step ran out of budget.
     next_sensor: Option<BodyHandle>,
     reporters: usize,
-    touching: BTreeMap<PairKey, Contact>,
+    /// Each contact as it began, and whether this step has seen it yet.
+    touching: HashMap<PairKey, (Contact, bool)>,
     latest: Vec<ContactEvent>,
 }
 
@@ -66,6 +74,24 @@ impl Events {
     pub fn unwatch(&mut self, body: BodyHandle, spec: &BodySpec) {
         self.sensors.remove(&body);
         self.reporters -= usize::from(spec.report_contacts);
+    }
+
+    /// Compares what touches now with what did. A contact that `goes_unseen` has not ended.
+    fn compare(&mut self, now: Vec<Contact>, goes_unseen: impl Fn(&Contact) -> bool) {
+        let mut began = Vec::new();
+        for contact in now {
+            self.touching.entry(contact.key()).and_modify(|(_, is_seen)| *is_seen = true).or_insert_with(|| {
+                began.push(contact);
+                (contact, true)
+            });
+        }
+        let ended = self.touching.extract_if(|_, (contact, is_seen)| !std::mem::take(is_seen) && !goes_unseen(contact));
+        let mut ended: Vec<Contact> = ended.map(|(_, (contact, _))| contact).collect();
+        // The table's own order differs from run to run.
+        ended.sort_unstable_by_key(Contact::key);
+        began.sort_unstable_by_key(Contact::key);
+        self.latest
+            .extend(ended.into_iter().map(ContactEvent::Ended).chain(began.into_iter().map(ContactEvent::Began)));
     }
 }
 
@@ -101,34 +127,28 @@ impl Engine {
         if self.events.reporters == 0 && self.events.sensors.is_empty() && self.events.touching.is_empty() {
             return;
         }
-        let mut now = BTreeMap::new();
-        let mut note = |contact: Contact| {
-            now.entry((contact.b.min(Some(contact.a)), contact.b.max(Some(contact.a)))).or_insert(contact);
-        };
+        let mut now = Vec::with_capacity(self.events.touching.len());
         for row in self.solver.groups().flat_map(|group| group.rows()).filter(|row| row.status.reported) {
             let touched = row.flagged(flag::REPORTED).filter(|lane| row.status.touched & 1 << lane != 0);
-            touched.filter_map(|lane| self.contact_in(row, lane)).for_each(&mut note);
+            now.extend(touched.filter_map(|lane| self.contact_in(row, lane)));
         }
-        let unvisited = self.sense_in_turn(&mut note);
+        let unvisited = self.sense_in_turn(&mut now);
         self.events.next_sensor = unvisited.first().copied();
         let unvisited = BTreeSet::from_iter(unvisited);
 
-        for (key, contact) in std::mem::take(&mut self.events.touching) {
-            // Sleepers' contacts are out of the solver, but they touch as they did.
-            let mut bodies = contact.b.into_iter().chain([contact.a]);
-            let is_dormant = !contact.sensor && bodies.all(|body| self.contains(body) && self.is_asleep(body));
-            if now.remove(&key).is_some() || is_dormant || contact.sensor && unvisited.contains(&contact.a) {
-                self.events.touching.insert(key, contact);
+        // Sleepers' contacts are out of the solver, but they touch as they did.
+        let sleeps = |body| self.bodies.get(body).is_some_and(|body| !body.rest.is_awake());
+        self.events.compare(now, |contact| {
+            if contact.sensor {
+                unvisited.contains(&contact.a)
             } else {
-                self.events.latest.push(ContactEvent::Ended(contact));
+                sleeps(contact.a) && contact.b.is_none_or(sleeps)
             }
-        }
-        self.events.latest.extend(now.values().copied().map(ContactEvent::Began));
-        self.events.touching.append(&mut now);
+        });
     }
 
     /// Returns the sensors that must wait for the next step, in their turn.
-    fn sense_in_turn(&self, note: &mut impl FnMut(Contact)) -> Vec<BodyHandle> {
+    fn sense_in_turn(&self, found: &mut Vec<Contact>) -> Vec<BodyHandle> {
         let (sensors, mut budget) = (&self.events.sensors, SENSING_BUDGET + 4 * self.parts.list.len());
         let mut turns: Vec<BodyHandle> = sensors.iter().copied().collect();
         turns.rotate_left(self.events.next_sensor.map_or(0, |next| sensors.range(..next).count()));
@@ -136,14 +156,14 @@ impl Engine {
         while budget > 0
             && let Some(sensor) = turns.next()
         {
-            budget = budget.saturating_sub(self.sense(sensor, note));
+            budget = budget.saturating_sub(self.sense(sensor, found));
         }
         turns.collect()
     }
 
-    /// Notes each solid body that overlaps a sensor, or whose centre went right through it in this step.
+    /// Finds each solid body that overlaps a sensor, or whose centre went right through it in this step.
     /// Returns how many pieces it looked at.
-    fn sense(&self, handle: BodyHandle, note: &mut impl FnMut(Contact)) -> usize {
+    fn sense(&self, handle: BodyHandle, found: &mut Vec<Contact>) -> usize {
         let mut looked_at = 0;
         let sensor = &self.bodies[handle];
         let frame = self.shape_frame(sensor);
@@ -163,7 +183,7 @@ impl Engine {
                 };
                 if let Some((point, normal)) = touch.map(|touch| (touch.point, touch.normal)).or_else(crossing) {
                     let speed = (self.velocity_at(handle, point) - self.velocity_at(other, point)).dot(normal).abs();
-                    note(Contact { a: handle, b: Some(other), point, normal, speed, sensor: true });
+                    found.push(Contact { a: handle, b: Some(other), point, normal, speed, sensor: true });
                 }
             });
         }

@@ -75,18 +75,18 @@ impl Engine {
     }
 
     /// Removes a joint. Does nothing if it is already gone, as it is once either of its bodies is.
+    ///
+    /// Of a body's many joints, the newest is the quickest to remove.
     pub fn remove_joint(&mut self, handle: JointHandle) {
         if self.joints.contains_key(handle) {
             self.disturb_joint(handle);
             let joint = self.joints.remove(handle).expect("it was just found");
-            joint.bodies().for_each(|body| self.bodies[body].joints.retain(|&other| other != handle));
+            for body in joint.bodies() {
+                let joints = &mut self.bodies[body].joints;
+                joints.remove(joints.iter().rposition(|&other| other == handle).expect("a body lists its joints"));
+            }
             self.reconsider_contacts(&joint.spec);
         }
-    }
-
-    /// Whether the handle still names a joint.
-    pub fn contains_joint(&self, handle: JointHandle) -> bool {
-        self.joints.contains_key(handle)
     }
 
     /// What the joint was made from, with its present motor and target.

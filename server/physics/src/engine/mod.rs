@@ -148,9 +148,9 @@ impl Engine {
     /// Counts from the last step.
     pub fn stats(&self) -> Stats {
         Stats {
-            awake: self.solver.regions.iter().map(|region| region.awake).sum(),
+            awake: self.solver.awake_count(),
             pairs_tested: self.pairs_tested,
-            contacts: self.solver.groups().map(|group| group.contact_count()).sum(),
+            contacts: self.solver.contact_count(),
         }
     }
 

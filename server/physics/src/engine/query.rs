@@ -5,8 +5,10 @@ use glam::Vec2;
 use super::{Engine, bodies::Body};
 use crate::{BodyHandle, Bounds, Cell, Pose, Shape, Touch, collide::overlap_pieces, geometry::Frame, shape::Piece};
 
-/// A ray is searched for in this many stretches, so that a long diagonal one does not visit the whole world.
-const RAY_STRETCHES: usize = 16;
+/// A ray is searched for in stretches, so that a long diagonal one does not visit the whole world. Their rectangles are
+/// this many metres thick, unless that would take more than the most.
+const STRETCH_THICKNESS: f32 = 1.0;
+const MOST_STRETCHES: usize = 16;
 
 /// Where a ray first enters a body.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -60,8 +62,10 @@ impl Engine {
     /// The first body that the line from one point to another enters, among those that are `wanted`.
     pub fn cast_ray(&self, from: Vec2, to: Vec2, wanted: impl Fn(BodyHandle) -> bool) -> Option<RayHit> {
         let mut best: Option<RayHit> = None;
-        for stretch in 0..RAY_STRETCHES {
-            let [start, end] = [stretch, stretch + 1].map(|count| count as f32 / RAY_STRETCHES as f32);
+        let stretches =
+            (((to - from).abs().min_element() / STRETCH_THICKNESS).ceil() as usize).clamp(1, MOST_STRETCHES);
+        for stretch in 0..stretches {
+            let [start, end] = [stretch, stretch + 1].map(|count| count as f32 / stretches as f32);
             self.each_piece_near(Bounds::new(from.lerp(to, start), from.lerp(to, end)), |handle, body, piece| {
                 let frame = self.shape_frame(body);
                 let Some((fraction, normal)) = piece.entry(frame.to_local(from), frame.to_local(to), 0.0) else {

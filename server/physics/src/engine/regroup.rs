@@ -24,7 +24,7 @@ impl Engine {
         let has_holes = slots - self.bodies.len() > regions + 16 + slots / 4;
         let has_grown = regions > 1 && slots > self.grouping.slots + self.grouping.slots / 4;
         let has_mixed = self.steps >= self.grouping.step + MIN_STEPS_BETWEEN
-            && self.solver.border.contact_count() > 256 + self.stats().contacts / 10;
+            && self.solver.border.contact_count() > 256 + self.solver.contact_count() / 10;
         if has_holes || has_grown || has_mixed {
             self.regroup();
         }

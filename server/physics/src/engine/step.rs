@@ -14,7 +14,7 @@ const PARALLEL_BODIES: usize = 3 * REGION;
 impl Engine {
     /// Advances the world by [`TICK`](crate::TICK). A large one uses the current rayon pool.
     pub fn step(&mut self) {
-        let awake = self.stats().awake;
+        let awake = self.solver.awake_count();
         let cpu =
             Cpu { level: self.simd_level, parallel: awake >= PARALLEL_BODIES && rayon::current_num_threads() > 1 };
         self.events.clear();
@@ -44,18 +44,13 @@ impl Engine {
     }
 
     fn apply_forces(&mut self, cpu: Cpu) {
-        let (air, resistance) = (self.air, std::mem::take(&mut self.slots.resistance));
-        let (mut moving, _) = self.slots.split();
-        let jobs = moving
-            .regions()
-            .zip(resistance.chunks(REGION))
-            .zip(&self.solver.regions)
-            .filter(|(_, group)| group.awake > 0);
+        let (air, (mut moving, placed)) = (self.air, self.slots.split());
+        let regions = moving.regions().zip(placed.resistance.chunks(REGION));
+        let jobs = regions.zip(&self.solver.regions).filter(|(_, group)| group.awake > 0);
         cpu.map(
             jobs,
             |((mut moving, resistance), _)| dispatch!(cpu.level, simd => moving.accelerate(simd, resistance, air)),
         );
-        self.slots.resistance = resistance;
 
         for (body, force, torque) in self.forces.drain(..) {
             if let Some(body) = self.bodies.get(body).filter(|body| body.spec.kind == Kind::Dynamic) {

@@ -142,7 +142,7 @@ impl Slots {
         let is_large = self.owner.len() > LARGE_WORLD;
         (
             Moving { motion: &mut self.motion, previous: &mut self.previous, drift: &mut self.drift, is_large },
-            Placed { frame: &self.frame, angle: &self.angle, traits: &self.traits },
+            Placed { frame: &self.frame, angle: &self.angle, traits: &self.traits, resistance: &self.resistance },
         )
     }
 }
@@ -175,4 +175,5 @@ pub struct Placed<'a> {
     pub frame: &'a [Frame],
     pub angle: &'a [f32],
     pub traits: &'a [Traits],
+    pub resistance: &'a [Resistance],
 }

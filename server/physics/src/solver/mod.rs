@@ -56,6 +56,14 @@ impl Solver {
         self.regions.iter_mut().chain([&mut self.border])
     }
 
+    pub fn awake_count(&self) -> usize {
+        self.regions.iter().map(|region| region.awake).sum()
+    }
+
+    pub fn contact_count(&self) -> usize {
+        self.groups().map(Group::contact_count).sum()
+    }
+
     /// Makes sure that every slot has a region.
     pub fn cover(&mut self, slots: usize) {
         self.regions.resize_with(slots.div_ceil(REGION), Group::default);

@@ -1,4 +1,4 @@
-use ballroom_physics::{BodyHandle, BodySpec, Bounds, Engine, Walls};
+use ballroom_physics::{BodyHandle, BodySpec, Bounds, Engine, Kind, Walls};
 use fastrand::Rng;
 use glam::{Vec2, vec2};
 
@@ -144,4 +144,18 @@ fn sensors_piled_on_one_spot_take_turns_and_all_report_once() {
     let events = record(&mut engine, 1.0, |engine| engine.contact_events().len() as f32);
     assert!(highest(&events) < 100.0);
     assert_eq!(events.iter().sum::<f32>(), 1000.0);
+}
+
+#[test]
+fn a_heap_of_fixed_bodies_stops_costing_anything_and_is_still_solid() {
+    let mut engine = room(40.0, 40.0);
+    for _ in 0..2000 {
+        engine.add_body(BodySpec { kind: Kind::Fixed, ..ball(1.0, 20.0, 10.0) });
+    }
+    (0..3).for_each(|_| engine.step());
+    assert_eq!(engine.stats().pairs_tested, 0);
+
+    let dropped = engine.add_body(ball(0.5, 20.0, 13.0));
+    (0..90).for_each(|_| engine.step());
+    assert!((engine.pose(dropped).position.y - 11.5).abs() < 0.02, "{:?}", engine.pose(dropped));
 }
