@@ -31,7 +31,7 @@ pub enum Event {
         /// Its pattern.
         shell: Shell,
     },
-    /// A boundary or a trigger removed a body.
+    /// A boundary, a trigger or a player removed a body. `clear` is not reported.
     Removed {
         /// The body.
         id: BodyId,

@@ -162,7 +162,7 @@ impl Body {
     }
 }
 
-/// The place and motion that a body is given when it respawns.
+/// The place and motion that a body is given, as when it respawns.
 #[derive(Clone, Debug, Copy, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Span, Xy};
+use super::{Span, Start, Xy};
 use crate::defaults::{is_default, one};
 
 /// A jointed figure that each player gets a copy of. It is described facing right.
@@ -27,6 +27,27 @@ pub struct Figure {
     pub bones: Vec<Bone>,
     /// How they move.
     pub clips: Clips,
+    /// Where the extras have got to, in an exported scene. Any that it leaves out appear at `position`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub state: Vec<ExtraState>,
+}
+
+/// One of a figure's extras at one moment.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+pub struct ExtraState {
+    /// The place and motion of each bone's middle.
+    pub bones: Vec<Start>,
+    /// Whether it faces left.
+    pub left: bool,
+    /// How far through a stride it is, from 0 to 1.
+    pub stride: f32,
+    /// How much of the idle, walk, run and jump clips shows, each from 0 to 1.
+    pub blend: [f32; 4],
+    /// It stands at 1, is getting up above 0, and below that lies limp.
+    pub strength: f32,
 }
 
 /// One bone, which is a rigid body.

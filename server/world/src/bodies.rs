@@ -5,7 +5,7 @@ mod touch;
 
 use std::sync::Arc;
 
-use ballroom_physics::{BodyHandle, BodySpec, Filter, Kind, Mass, Material, Pose, State};
+use ballroom_physics::{BodyHandle, BodySpec, Filter, Kind, MAX_SPEED, MAX_SPIN, Mass, Material, Pose, State};
 use ballroom_protocol::{
     BodyId, Color, PlayerId,
     event::Event,
@@ -13,12 +13,13 @@ use ballroom_protocol::{
     scene::{Body, Start},
     state::BodyState,
 };
+use foldhash::HashSet;
 
 pub(crate) use self::{
     table::{Bodies, Record},
     touch::FASTEST_THROW,
 };
-use crate::{Invalid, Refusal, boundaries::AreaId, driving, room::Room, shapes};
+use crate::{Invalid, Refusal, boundaries::AreaId, check::values::nameable, driving, room::Room, shapes};
 
 impl Room {
     pub(crate) fn check_space_for(&self, body: &Body) -> Result<(), Refusal> {
@@ -92,12 +93,16 @@ impl Room {
         if ids.is_empty() {
             return;
         }
-        let mut ids = ids.to_vec();
-        ids.sort_unstable();
-        let goes = |id| ids.binary_search(&id).is_ok();
-        self.drop_bodies(goes);
-        self.remove_links(|link| link.bodies().any(goes));
-        for record in self.bodies.extract(&ids) {
+        let mut places: Vec<usize> = ids.iter().filter_map(|&id| self.bodies.place(id)).collect();
+        places.sort_unstable();
+        places.dedup();
+        let going: HashSet<BodyId> = ids.iter().copied().collect();
+        self.drop_bodies(|held| going.contains(&held));
+        // Finding a body's joints means looking at them all.
+        if places.iter().any(|&place| !self.engine.joints_of(self.bodies.records()[place].handle).is_empty()) {
+            self.remove_links(|link| link.bodies().any(|end| going.contains(&end)));
+        }
+        for record in self.bodies.extract(&places) {
             self.engine.remove_body(record.handle);
             self.scripts.remove(&record.id);
             self.driven.remove(&record.id);
@@ -106,7 +111,7 @@ impl Room {
         }
     }
 
-    /// Removes bodies by the scene's own rules, which the event log tells of.
+    /// Removes bodies, and tells the event log and scripts.
     pub(crate) fn remove_and_report(&mut self, ids: &[BodyId]) {
         for &id in ids {
             if let Some(Record { body, .. }) = self.bodies.get(id) {
@@ -174,4 +179,14 @@ impl Room {
 pub(crate) fn start_of(body: &Body) -> Start {
     let own = Start { position: body.position, angle: body.angle, velocity: body.velocity, spin: body.spin };
     body.start.as_deref().copied().unwrap_or(own)
+}
+
+pub(crate) fn as_state(Start { position, angle, velocity, spin }: Start) -> State {
+    State { position: position.into(), angle, velocity: velocity.into(), spin }
+}
+
+/// A body's motion, within what a scene may say.
+pub(crate) fn as_start(State { position, angle, velocity, spin }: State) -> Start {
+    let velocity = velocity.clamp_length_max(MAX_SPEED).into();
+    Start { position: nameable(position), angle, velocity, spin: spin.clamp(-MAX_SPIN, MAX_SPIN) }
 }

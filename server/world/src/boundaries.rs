@@ -12,7 +12,7 @@ use glam::Vec2;
 
 use crate::{
     Invalid,
-    bodies::{Record, start_of},
+    bodies::{Record, as_state, start_of},
     props::Props,
     room::Room,
 };
@@ -135,8 +135,8 @@ impl Room {
     /// Puts a body back at its start.
     pub(crate) fn restart(&mut self, id: BodyId) {
         let Some(Record { body, .. }) = self.bodies.get(id).cloned() else { return };
-        let Start { position, angle, velocity, spin } = start_of(&body);
-        self.teleport(id, State { position: position.into(), angle, velocity: velocity.into(), spin });
+        let start @ Start { position, angle, .. } = start_of(&body);
+        self.teleport(id, as_state(start));
         self.start_movers(id, &Body { position, angle, clock: 0.0, ..Body::clone(&body) });
     }
 

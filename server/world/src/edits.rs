@@ -19,7 +19,7 @@ const GUEST_VERTICES: usize = 256;
 impl Room {
     pub(crate) fn spawn(&mut self, actor: Actor, body: &Body) -> Result<BodyId, Refusal> {
         self.check_allowed(actor, body)?;
-        if !actor.is_host && self.bodies.owned_by(actor.player) >= self.limits.per_guest {
+        if !actor.is_host && self.bodies.owned_by(actor.player).bodies >= self.limits.per_guest {
             let message = format!("you have added {} bodies, which is the limit; remove some", self.limits.per_guest);
             return Err(Refusal::quota(message, None));
         }
@@ -33,7 +33,7 @@ impl Room {
     pub(crate) fn remove(&mut self, actor: Actor, id: BodyId) -> Result<(), Refusal> {
         let (body, owner) = self.own_body(actor, id)?;
         let links = self.joints.of(id).cloned().collect();
-        self.remove_bodies(&[id]);
+        self.remove_and_report(&[id]);
         self.remember(actor, Edit::Removed { id, body: Box::new(body), owner, links });
         Ok(())
     }
@@ -94,7 +94,7 @@ impl Room {
             let refusal = Refusal::forbidden("only the host, or whoever tied it, can cut that");
             return if crossed.is_empty() { Ok(false) } else { Err(refusal) };
         }
-        let links = allowed.into_iter().filter_map(|id| self.remove_link(id)).collect();
+        let links = self.take_links(&allowed);
         self.remember(actor, Edit::Cut(links));
         Ok(true)
     }

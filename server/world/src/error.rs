@@ -19,18 +19,19 @@ pub struct Invalid {
 }
 
 impl Invalid {
-    pub(crate) fn new(cause: impl Into<String>) -> Self {
+    /// A fault in the value at hand.
+    pub fn new(cause: impl Into<String>) -> Self {
         Self { path: Vec::new(), cause: cause.into() }
     }
 
     /// The same fault, seen from the table that holds it under `key`.
-    pub(crate) fn under(mut self, key: &str) -> Self {
+    pub fn under(mut self, key: &str) -> Self {
         self.path.insert(0, Step::Key(key.to_owned()));
         self
     }
 
     /// The same fault, seen from the table that holds it as `key[index]`.
-    pub(crate) fn under_item(mut self, key: &str, index: usize) -> Self {
+    pub fn under_item(mut self, key: &str, index: usize) -> Self {
         self.path.insert(0, Step::Index(index));
         self.under(key)
     }

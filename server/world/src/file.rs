@@ -1,11 +1,11 @@
-//! Reads scene files, and says where a bad one goes wrong.
+//! Reads JSON and TOML files, and says where a bad one goes wrong.
 
 mod locate;
 
 use std::{fmt, path::Path};
 
 use ballroom_protocol::scene::Scene;
-use serde::{Deserialize, Deserializer};
+use serde::{Deserializer, de::DeserializeOwned};
 use serde_path_to_error::Segment;
 
 use crate::{Invalid, Limits, check, error::Step};
@@ -13,7 +13,7 @@ use crate::{Invalid, Limits, check, error::Step};
 /// Characters of a faulty line that an error quotes.
 const QUOTED: usize = 60;
 
-/// A scene file that cannot be used: `room.toml:12:9: bodies[3].shape.circle: must be from ...`.
+/// A file that cannot be used: `room.toml:12:9: bodies[3].shape.circle: must be from ...`.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub struct SceneError {
     /// The file's name.
@@ -33,17 +33,18 @@ impl fmt::Display for SceneError {
     }
 }
 
-/// Reads and checks a scene file.
-pub fn load_scene(path: &Path) -> Result<Scene, SceneError> {
-    let file = path.display().to_string();
-    match std::fs::read(path) {
-        Ok(bytes) => parse_scene(&bytes, &file),
-        Err(error) => Err(SceneError { file, place: None, cause: error.to_string() }),
-    }
+/// Parses and checks a scene file's bytes, as [`parse_file`] does.
+pub fn parse_scene(bytes: &[u8], file_name: &str) -> Result<Scene, SceneError> {
+    parse_file(bytes, file_name, |scene| check::scene(scene, &Limits::NONE))
 }
 
-/// Parses and checks a scene file's bytes. It is JSON if it starts with `{` or its name ends in `.json`, else TOML.
-pub fn parse_scene(bytes: &[u8], file_name: &str) -> Result<Scene, SceneError> {
+/// Parses a file's bytes, and has `check` look at the result. It is JSON if it starts with `{` or its name ends in
+/// `.json`, else TOML. A fault from either step is given its line and column.
+pub fn parse_file<T: DeserializeOwned>(
+    bytes: &[u8],
+    file_name: &str,
+    check: impl FnOnce(&T) -> Result<(), Invalid>,
+) -> Result<T, SceneError> {
     let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
     let named_json = Path::new(file_name).extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
     let format = if named_json || text.trim_start().starts_with('{') { Format::Json } else { Format::Toml };
@@ -53,14 +54,14 @@ pub fn parse_scene(bytes: &[u8], file_name: &str) -> Result<Scene, SceneError> {
         return Err(source.error(place, "this is not UTF-8 text; save the file as UTF-8"));
     }
     if text.trim().is_empty() {
-        return Err(source.error(None, "the file is empty; a scene needs at least `world.size`"));
+        return Err(source.error(None, "the file is empty"));
     }
-    let scene = match format {
+    let parsed = match format {
         Format::Json => source.parse_json()?,
         Format::Toml => source.parse_toml()?,
     };
-    check::scene(&scene, &Limits::NONE).map_err(|invalid| source.explain(&invalid))?;
-    Ok(scene)
+    check(&parsed).map_err(|invalid| source.explain(&invalid))?;
+    Ok(parsed)
 }
 
 #[derive(Clone, Copy)]
@@ -76,11 +77,11 @@ struct Source<'a> {
 }
 
 impl Source<'_> {
-    fn parse_json(&self) -> Result<Scene, SceneError> {
+    fn parse_json<T: DeserializeOwned>(&self) -> Result<T, SceneError> {
         serde_json::from_str(self.text).map_err(|direct| {
             // Only a bad file pays for this second reading, which knows the path to the fault.
             let syntax = match serde_json::from_str::<serde_json::Value>(self.text) {
-                Ok(value) => match with_path(&value) {
+                Ok(value) => match with_path::<T>(&value) {
                     Err(invalid) => return self.explain(&invalid),
                     Ok(_) => direct,
                 },
@@ -92,7 +93,7 @@ impl Source<'_> {
         })
     }
 
-    fn parse_toml(&self) -> Result<Scene, SceneError> {
+    fn parse_toml<T: DeserializeOwned>(&self) -> Result<T, SceneError> {
         // Read straight from the text, `[1, 2, 3]` would silently pass for `[1, 2]`. A `Value` checks lengths.
         let table: toml::Table = toml::from_str(self.text).map_err(|error| {
             self.syntax_error(error.span().map(|span| locate::line_and_column(self.text, span.start)), error.message())
@@ -122,9 +123,9 @@ impl Source<'_> {
     }
 }
 
-fn with_path<'de>(deserializer: impl Deserializer<'de>) -> Result<Scene, Invalid> {
+fn with_path<'de, T: DeserializeOwned>(deserializer: impl Deserializer<'de>) -> Result<T, Invalid> {
     let mut track = serde_path_to_error::Track::new();
-    Scene::deserialize(serde_path_to_error::Deserializer::new(deserializer, &mut track)).map_err(|error| {
+    T::deserialize(serde_path_to_error::Deserializer::new(deserializer, &mut track)).map_err(|error| {
         let step = |segment: &Segment| match segment {
             Segment::Seq { index } => Some(Step::Index(*index)),
             Segment::Map { key } | Segment::Enum { variant: key } => Some(Step::Key(key.clone())),

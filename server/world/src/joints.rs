@@ -3,7 +3,7 @@
 mod link;
 
 use std::{
-    collections::{BTreeMap, BTreeSet},
+    collections::{BTreeMap, BTreeSet, btree_map::Entry},
     sync::Arc,
 };
 
@@ -26,6 +26,8 @@ pub(crate) struct Joints {
     links: Arc<BTreeMap<PropId, (Link, JointHandle)>>,
     /// Those whose motors answer to keys.
     keyed: BTreeSet<PropId>,
+    /// How many each player has added.
+    owned: BTreeMap<PlayerId, usize>,
 }
 
 impl Joints {
@@ -46,7 +48,7 @@ impl Joints {
     }
 
     pub(crate) fn owned_by(&self, player: PlayerId) -> usize {
-        self.iter().filter(|link| link.owner == Some(player)).count()
+        self.owned.get(&player).copied().unwrap_or(0)
     }
 }
 
@@ -74,6 +76,9 @@ impl Room {
         if let Some(motor) = link.motor().filter(|motor| !motor.keys.is_empty()) {
             self.joints.keyed.insert(id);
             self.offer_controls(motor.keys.keys().copied());
+        }
+        if let Some(owner) = link.owner {
+            *self.joints.owned.entry(owner).or_default() += 1;
         }
         Arc::make_mut(&mut self.joints.links).insert(id, (link, handle));
         id
@@ -109,13 +114,24 @@ impl Room {
         self.engine.remove_joint(handle);
         self.joints.keyed.remove(&id);
         self.props.remove(id);
+        if let Some(Entry::Occupied(mut count)) = link.owner.map(|owner| self.joints.owned.entry(owner)) {
+            *count.get_mut() -= 1;
+            if *count.get() == 0 {
+                count.remove();
+            }
+        }
         Some(link)
     }
 
     pub(crate) fn remove_links(&mut self, goes: impl Fn(&Link) -> bool) {
-        for id in self.joints.iter().filter(|link| goes(link)).map(|link| link.id).collect::<Vec<_>>() {
-            self.remove_link(id);
-        }
+        self.take_links(&self.joints.iter().filter(|link| goes(link)).map(|link| link.id).collect::<Vec<_>>());
+    }
+
+    /// Removes links, given and returned oldest first. The engine is quickest at removing the newest.
+    pub(crate) fn take_links(&mut self, ids: &[PropId]) -> Vec<Link> {
+        let mut links: Vec<Link> = ids.iter().rev().filter_map(|&id| self.remove_link(id)).collect();
+        links.reverse();
+        links
     }
 
     /// The joints that a stroke passes over, with their owners.

@@ -48,7 +48,7 @@ use ballroom_physics::TICK;
 pub use builtin::{builtin_names, builtin_scene};
 pub use commands::{Actor, Outcome};
 pub use error::{Invalid, Refusal};
-pub use file::{SceneError, load_scene, parse_scene};
+pub use file::{SceneError, parse_file, parse_scene};
 pub use limits::Limits;
 pub use save::Save;
 pub use still::Still;

@@ -130,19 +130,19 @@ impl Room {
 
     fn collect_contacts(&mut self) {
         self.meetings.clear();
-        for event in self.engine.contact_events().to_vec() {
+        for &event in self.engine.contact_events() {
             let (ContactEvent::Began(contact) | ContactEvent::Ended(contact)) = event;
             let touching = matches!(event, ContactEvent::Began(_));
             // The other may be a wall, or either may have been removed.
             let find = |body: Option<_>| body.filter(|&body| self.engine.contains(body)).map(|body| self.id_of(body));
-            let bodies = [Some(contact.a), contact.b].map(|body| self.bodies.get(find(body)?));
-            let [Some(a), Some(b)] = bodies else { continue };
+            let ids = [Some(contact.a), contact.b].map(find);
+            let [Some(a), Some(b)] = ids.map(|id| self.bodies.get(id?)) else { continue };
             if touching {
                 self.meetings.push(Meeting { touched: a.id, visitor: b.id, normal: contact.normal });
             }
-            if a.body.report_contacts || b.body.report_contacts {
+            if self.events.len() < MOST_EVENTS && (a.body.report_contacts || b.body.report_contacts) {
                 let names = [a, b].map(|record| record.body.name.clone());
-                self.report(Event::Contact { ids: [a.id, b.id], names, touching });
+                self.events.push(Event::Contact { ids: [a.id, b.id], names, touching });
             }
         }
     }

@@ -2,18 +2,17 @@
 
 use std::collections::BTreeMap;
 
-use ballroom_physics::{MAX_SPEED, MAX_SPIN, Pose, State};
+use ballroom_physics::{Pose, State};
 use ballroom_protocol::{
     BodyId,
     prop::FireworkProp,
-    scene::{Body, BodyRef, Joint, Scene},
+    scene::{Body, BodyRef, Joint, Scene, Start},
 };
 
 use crate::{
     World,
-    bodies::{Bodies, Record, start_of},
+    bodies::{Bodies, Record, as_start, start_of},
     boundaries::Areas,
-    check::values::nameable,
     effects::triggers::{self, Watched},
     joints::{Joints, Link},
     movers::Script,
@@ -103,13 +102,8 @@ impl Room {
 }
 
 fn describe(record: &Record, state: State, script: Option<&Script>, areas: &Areas, watched: &Watched) -> Body {
-    let mut body = Body {
-        position: nameable(state.position),
-        angle: state.angle,
-        velocity: state.velocity.clamp_length_max(MAX_SPEED).into(),
-        spin: state.spin.clamp(-MAX_SPIN, MAX_SPIN),
-        ..Body::clone(&record.body)
-    };
+    let Start { position, angle, velocity, spin } = as_start(state);
+    let mut body = Body { position, angle, velocity, spin, ..Body::clone(&record.body) };
     if let Some(script) = script {
         script.export(&record.body, &mut body);
     }

@@ -142,9 +142,14 @@ impl World {
 
     /// About how many circles would take as much memory as the whole world does.
     pub fn weight(&self) -> usize {
-        // Two vertices make a piece of a chain, which costs the engine as much as a body.
-        let shapes = self.body_count().max(self.room.bodies.vertices() / 2);
-        shapes + self.room.joints.len() + self.effects.iter().map(|effect| effect.weight()).sum::<usize>()
+        let effects: usize = self.effects.iter().map(|effect| effect.weight()).sum();
+        weight_of(self.body_count(), self.room.bodies.vertices()) + self.room.joints.len() + effects
+    }
+
+    /// The same, for what one player has added.
+    pub fn weight_added_by(&self, player: PlayerId) -> usize {
+        let share = self.room.bodies.owned_by(player);
+        weight_of(share.bodies, share.vertices) + self.room.joints.owned_by(player)
     }
 
     /// Width and height.
@@ -171,4 +176,9 @@ impl World {
     pub fn skip_body_ids_to(&mut self, next: BodyId) {
         self.room.bodies.next_id = self.room.bodies.next_id.max(next);
     }
+}
+
+/// Two vertices make a piece of a chain, which costs the engine as much as a body.
+fn weight_of(bodies: usize, vertices: usize) -> usize {
+    bodies.max(vertices / 2)
 }

@@ -885,6 +885,31 @@ value: number, } | { "event": "said",
 text: string, };
 
 /**
+ * One of a figure's extras at one moment.
+ */
+export type ExtraState = {
+/**
+ * The place and motion of each bone's middle.
+ */
+bones: Array<Start>,
+/**
+ * Whether it faces left.
+ */
+left: boolean,
+/**
+ * How far through a stride it is, from 0 to 1.
+ */
+stride: number,
+/**
+ * How much of the idle, walk, run and jump clips shows, each from 0 to 1.
+ */
+blend: [number, number, number, number],
+/**
+ * It stands at 1, is getting up above 0, and below that lies limp.
+ */
+strength: number, };
+
+/**
  * A jointed figure that each player gets a copy of. It is described facing right.
  */
 export type Figure = {
@@ -911,7 +936,11 @@ bones: Array<Bone>,
 /**
  * How they move.
  */
-clips: Clips, };
+clips: Clips,
+/**
+ * Where the extras have got to, in an exported scene. Any that it leaves out appear at `position`.
+ */
+state?: Array<ExtraState>, };
 
 /**
  * Copies of one body, scattered over a rectangle and clear of other bodies.
@@ -2010,7 +2039,7 @@ controls: Array<Key>,
 overlays: Overlays, };
 
 /**
- * The place and motion that a body is given when it respawns.
+ * The place and motion that a body is given, as when it respawns.
  */
 export type Start = {
 /**

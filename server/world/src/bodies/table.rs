@@ -35,8 +35,14 @@ impl Record {
         self.avatar_of.is_none()
     }
 
+    /// Its name and its tag, once each.
+    pub(crate) fn words(&self) -> impl Iterator<Item = &str> {
+        let (name, tag) = (self.body.name.as_deref(), self.body.tag.as_deref());
+        name.into_iter().chain(tag.filter(|_| tag != name))
+    }
+
     pub(crate) fn is_called(&self, word: &str) -> bool {
-        self.body.name.as_deref() == Some(word) || self.body.tag.as_deref() == Some(word)
+        self.words().any(|own| own == word)
     }
 
     fn look(&self) -> Look {
@@ -44,6 +50,13 @@ impl Record {
         let untouchable = !(fixed || grab && self.is_free());
         Look { fixed, untouchable, sensor, glow, trail, ..Look::new(shape.clone(), color) }
     }
+}
+
+/// The bodies that one player has added.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Share {
+    pub(crate) bodies: usize,
+    pub(crate) vertices: usize,
 }
 
 /// Three parallel columns in the order of ids. Frames and copies of the world share each one until it changes, so
@@ -54,7 +67,7 @@ pub(crate) struct Bodies {
     looks: Arc<Vec<Arc<Look>>>,
     records: Arc<Vec<Record>>,
     names: Arc<HashMap<String, BodyId>>,
-    owned: BTreeMap<PlayerId, usize>,
+    owned: BTreeMap<PlayerId, Share>,
     vertices: usize,
     pub(crate) next_id: BodyId,
 }
@@ -88,60 +101,71 @@ impl Bodies {
         self.names.get(name).copied()
     }
 
-    pub(crate) fn owned_by(&self, player: PlayerId) -> usize {
-        self.owned.get(&player).copied().unwrap_or(0)
+    pub(crate) fn owned_by(&self, player: PlayerId) -> Share {
+        self.owned.get(&player).copied().unwrap_or_default()
     }
 
     pub(crate) fn vertices(&self) -> usize {
         self.vertices
     }
 
+    /// Ids rise by at least one a place, so the search is only as wide as the gaps that removals have left.
     pub(crate) fn place(&self, id: BodyId) -> Option<usize> {
-        self.ids.binary_search(&id).ok()
+        let (after_first, before_last) =
+            (id.0.checked_sub(self.ids.first()?.0)?, self.ids.last()?.0.checked_sub(id.0)?);
+        let last = self.ids.len() - 1;
+        let (least, most) = (last.saturating_sub(before_last as usize), last.min(after_first as usize));
+        Some(least + self.ids[least..=most].binary_search(&id).ok()?)
     }
 
     /// Adds the record whose id is `next_id`.
     pub(super) fn push(&mut self, record: Record) {
         self.next_id = BodyId(record.id.0 + 1);
-        self.vertices += shapes::vertex_count(&record.body.shape);
+        self.count(&record, 1);
         if let Some(name) = &record.body.name {
             Arc::make_mut(&mut self.names).insert(name.clone(), record.id);
-        }
-        if let Some(owner) = record.owner {
-            *self.owned.entry(owner).or_default() += 1;
         }
         Arc::make_mut(&mut self.ids).push(record.id);
         Arc::make_mut(&mut self.looks).push(Arc::new(record.look()));
         Arc::make_mut(&mut self.records).push(record);
     }
 
-    /// Takes out the records with these sorted ids, in one pass however many they are.
-    pub(super) fn extract(&mut self, ids: &[BodyId]) -> Vec<Record> {
-        let goes = |id: &BodyId| ids.binary_search(id).is_ok();
-        let mut going = self.ids.iter().map(goes);
-        Arc::make_mut(&mut self.looks).retain(|_| going.next() == Some(false));
-        Arc::make_mut(&mut self.ids).retain(|id| !goes(id));
-        let gone: Vec<Record> = Arc::make_mut(&mut self.records).extract_if(.., |record| goes(&record.id)).collect();
+    /// Takes out the records at these sorted places, in one pass however many they are.
+    pub(super) fn extract(&mut self, places: &[usize]) -> Vec<Record> {
+        take_places(&mut self.ids, places);
+        take_places(&mut self.looks, places);
+        let gone = take_places(&mut self.records, places);
         for record in &gone {
-            self.vertices -= shapes::vertex_count(&record.body.shape);
+            self.count(record, -1);
             if let Some(name) = &record.body.name {
                 Arc::make_mut(&mut self.names).remove(name);
             }
-            if let Some(count) = record.owner.and_then(|owner| self.owned.get_mut(&owner)) {
-                *count -= 1;
-            }
         }
-        self.owned.retain(|_, count| *count > 0);
         gone
     }
 
     /// Gives a body a new description with the same name.
     pub(super) fn describe(&mut self, id: BodyId, body: Body) {
         let Some(place) = self.place(id) else { return };
-        let record = &mut Arc::make_mut(&mut self.records)[place];
-        self.vertices = self.vertices + shapes::vertex_count(&body.shape) - shapes::vertex_count(&record.body.shape);
-        record.body = Arc::new(body);
-        Arc::make_mut(&mut self.looks)[place] = Arc::new(record.look());
+        let new = Record { body: Arc::new(body), ..self.records[place].clone() };
+        self.count(&new, 1);
+        Arc::make_mut(&mut self.looks)[place] = Arc::new(new.look());
+        let old = std::mem::replace(&mut Arc::make_mut(&mut self.records)[place], new);
+        self.count(&old, -1);
+    }
+
+    /// Adds a record to the totals, or with a `sign` of -1 takes it from them.
+    fn count(&mut self, record: &Record, sign: isize) {
+        let vertices = sign * shapes::vertex_count(&record.body.shape) as isize;
+        self.vertices = self.vertices.strict_add_signed(vertices);
+        if let Some(owner) = record.owner {
+            let share = self.owned.entry(owner).or_default();
+            share.bodies = share.bodies.strict_add_signed(sign);
+            share.vertices = share.vertices.strict_add_signed(vertices);
+            if share.bodies == 0 {
+                self.owned.remove(&owner);
+            }
+        }
     }
 
     pub(super) fn get_mut(&mut self, id: BodyId) -> Option<&mut Record> {
@@ -169,4 +193,11 @@ impl Bodies {
         let own = self.get(id).map_or(0.0, |record| record.body.glow);
         self.restyle(id, |look| look.glow = glow.max(own));
     }
+}
+
+fn take_places<T: Clone>(column: &mut Arc<Vec<T>>, places: &[usize]) -> Vec<T> {
+    let (Some(&first), Some(&last)) = (places.first(), places.last()) else { return Vec::new() };
+    let mut wanted = places.iter().peekable();
+    let mut goes = (first..).map(|place| wanted.next_if_eq(&&place).is_some());
+    Arc::make_mut(column).extract_if(first..=last, |_| goes.next() == Some(true)).collect()
 }

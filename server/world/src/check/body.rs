@@ -47,7 +47,7 @@ pub(crate) fn body(body: &Body) -> Checked {
     Ok(())
 }
 
-fn motion(start: &Start) -> Checked {
+pub(super) fn motion(start: &Start) -> Checked {
     numbers("position", start.position, PLACE)?;
     number("angle", start.angle, ANGLE)?;
     numbers("velocity", start.velocity, RATE)?;

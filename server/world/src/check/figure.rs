@@ -1,8 +1,8 @@
 //! Checks that a figure's bones form one tree, and that its clips name only them.
 
-use ballroom_protocol::scene::{Bone, Clip, Figure};
+use ballroom_protocol::scene::{Bone, Clip, ExtraState, Figure};
 
-use super::{soft::some, values::*};
+use super::{body::motion, soft::some, values::*};
 
 const MOST_BONES: usize = 32;
 const MOST_EXTRAS: f32 = 16.0;
@@ -21,9 +21,20 @@ pub(super) fn figure(figure: &Figure) -> Checked {
     if bones.iter().filter(|bone| bone.parent.is_none()).count() != 1 {
         return fault("bones", "exactly one, the root, must have no parent");
     }
+    list("state", &figure.state, figure.extras as usize, |item| extra(item, bones))?;
     [("idle", &clips.idle), ("walk", &clips.walk), ("run", &clips.run), ("jump", &clips.jump)]
         .into_iter()
         .try_for_each(|(name, item)| table("clips", table(name, clip(item, bones))))
+}
+
+fn extra(extra: &ExtraState, bones: &[Bone]) -> Checked {
+    if extra.bones.len() != bones.len() {
+        return fault("bones", format!("there must be one for each of the figure's {}", bones.len()));
+    }
+    list("bones", &extra.bones, MOST_BONES, motion)?;
+    number("stride", extra.stride, SHARE)?;
+    numbers("blend", extra.blend, SHARE)?;
+    number("strength", extra.strength, -10.0..=1.0)
 }
 
 fn named<'a>(bones: &'a [Bone], name: &str) -> Option<&'a Bone> {

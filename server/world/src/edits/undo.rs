@@ -65,7 +65,7 @@ impl Room {
         let reversed = match edit {
             Edit::Spawned(id) | Edit::Changed(id, _) if self.bodies.get(id).is_none() => false,
             Edit::Spawned(id) => {
-                self.remove_bodies(&[id]);
+                self.remove_and_report(&[id]);
                 true
             }
             Edit::Changed(id, change) => {

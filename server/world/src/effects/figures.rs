@@ -8,7 +8,7 @@ use std::{hash::DefaultHasher, sync::Arc};
 
 use ballroom_protocol::{
     PlayerId,
-    scene::{Key, Scene},
+    scene::{self, ExtraState, Key, Scene},
 };
 use glam::Vec2;
 
@@ -23,13 +23,16 @@ const MOST: usize = 48;
 pub(super) struct Figures {
     rig: Arc<Rig>,
     figures: Vec<Figure>,
+    /// Where an exported scene left the extras. They come on with the first step, as all figures do.
+    waiting: Vec<ExtraState>,
 }
 
 impl Figures {
     pub(super) fn load(scene: &Scene, room: &mut Room) -> Option<Self> {
-        let rig = Arc::new(Rig::new(scene.figure.clone()?));
+        let mut settings = scene.figure.clone()?;
+        let waiting = std::mem::take(&mut settings.state);
         room.offer_controls([Key::Left, Key::Right, Key::Up, Key::Down]);
-        Some(Self { rig, figures: Vec::new() })
+        Some(Self { rig: Arc::new(Rig::new(settings)), figures: Vec::new(), waiting })
     }
 
     fn of(&mut self, player: PlayerId) -> Option<&mut Figure> {
@@ -51,12 +54,17 @@ impl Figures {
         let players = room.players.present.keys().filter(lacks_one).take(vacancies).map(|&player| Some(player));
         let wanted: Vec<_> = (extras..self.rig.settings.extras as usize).map(|_| None).chain(players).collect();
         self.figures.extend(wanted.into_iter().filter_map(|player| Figure::new(&self.rig, player, room)));
+        let extras = self.figures.iter_mut().filter(|figure| figure.player.is_none());
+        extras.zip(self.waiting.drain(..)).for_each(|(figure, state)| figure.resume(&state, room));
     }
 }
 
 impl Effect for Figures {
-    fn export(&self, _: &Room, scene: &mut Scene) {
-        scene.figure = Some(self.rig.settings.clone());
+    fn export(&self, room: &Room, scene: &mut Scene) {
+        let extras =
+            self.figures.iter().filter(|figure| figure.player.is_none() && figure.limbs.is_whole(&self.rig, room));
+        let state = extras.map(|figure| figure.export(room)).chain(self.waiting.iter().cloned()).collect();
+        scene.figure = Some(scene::Figure { state, ..self.rig.settings.clone() });
     }
 
     fn before_step(&mut self, room: &mut Room) {

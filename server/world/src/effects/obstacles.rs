@@ -1,9 +1,8 @@
 //! The rigid bodies among a cloud of points, as cloth and dots meet them.
 
-use std::collections::BTreeMap;
-
 use ballroom_physics::{BodyHandle, Bounds, Shape, State};
 use ballroom_protocol::BodyId;
+use foldhash::HashMap;
 use glam::Vec2;
 
 use crate::{TICK, room::Room};
@@ -84,11 +83,12 @@ impl Nearby {
         if points.is_empty() || room.engine.in_bounds(bounds(points, search)).is_empty() {
             return nearby;
         }
-        let mut known = BTreeMap::new();
+        let mut known = HashMap::default();
         for (group, members) in points.chunks(GROUP).enumerate() {
-            for handle in room.engine.in_bounds(bounds(members, search)) {
-                let found = known.entry(room.id_of(handle)).or_insert_with(|| {
-                    (!room.record_of(handle).body.sensor && counts(room.id_of(handle))).then(|| {
+            let area = bounds(members, 0.0);
+            for handle in room.engine.in_bounds(area.grown(search)) {
+                let found = known.entry(handle).or_insert_with(|| {
+                    (!room.engine.spec(handle).sensor && counts(room.id_of(handle))).then(|| {
                         let obstacle = Obstacle::new(room, handle);
                         let speed = obstacle.state.velocity.length() + obstacle.state.spin.abs() * obstacle.reach;
                         nearby.obstacles.push(obstacle);
@@ -96,8 +96,12 @@ impl Nearby {
                     })
                 });
                 let Some((index, probe)) = *found else { continue };
-                let near = |member: &usize| nearby.obstacles[index].way_out(members[*member], probe).is_some();
-                nearby.pairs.extend((0..members.len()).filter(near).map(|member| (group * GROUP + member, index)));
+                let obstacle = &nearby.obstacles[index];
+                // Most bodies are far slower than the search allowed for.
+                if area.grown(obstacle.reach + probe).contains(obstacle.state.position) {
+                    let near = |member: &usize| obstacle.way_out(members[*member], probe).is_some();
+                    nearby.pairs.extend((0..members.len()).filter(near).map(|member| (group * GROUP + member, index)));
+                }
             }
         }
         nearby

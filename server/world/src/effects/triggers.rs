@@ -1,5 +1,6 @@
 //! Counters, and the rules that act when something touches, counts or waits.
 
+mod rules;
 mod watched;
 
 use std::{
@@ -15,8 +16,10 @@ use ballroom_protocol::{
     prop::{CounterProp, Prop},
     scene::{Action, Body, Cause, Counter, Scene, Trigger},
 };
+use foldhash::HashMap;
 use glam::Vec2;
 
+use self::rules::{Firing, Rules};
 pub(crate) use self::watched::Watched;
 use super::Effect;
 use crate::{
@@ -37,12 +40,13 @@ const FADE_STEPS: f32 = 4.0;
 
 #[derive(Clone)]
 pub(super) struct Triggers {
-    rules: Arc<[Trigger]>,
+    rules: Arc<Rules>,
     counters: Vec<(Counter, PropId)>,
+    /// Each counter's place in that list.
+    places: Arc<HashMap<String, usize>>,
     /// The first and last tick of each flash.
     flashes: BTreeMap<BodyId, (u64, u64)>,
-    /// Rules that have been set off, each with the touch that did it.
-    due: VecDeque<(usize, Option<Meeting>)>,
+    due: VecDeque<Firing>,
 }
 
 impl Triggers {
@@ -52,24 +56,9 @@ impl Triggers {
         }
         let counters: Vec<_> = scene.counters.iter().map(|counter| (counter.clone(), room.props.reserve())).collect();
         counters.iter().for_each(|(counter, prop)| show(counter, *prop, room));
-        Some(Self { rules: scene.triggers.as_slice().into(), counters, flashes: BTreeMap::new(), due: VecDeque::new() })
-    }
-
-    fn find_due(&mut self, room: &Room) {
-        let is = |id, word: &str| room.bodies.get(id).is_some_and(|record| record.is_called(word));
-        for (index, rule) in self.rules.iter().enumerate() {
-            match &rule.when {
-                Cause::Touch { body, by } => {
-                    let both_ways = room.meetings.iter().flat_map(|&meeting| [meeting, meeting.reversed()]);
-                    let fits = |meeting: &Meeting| {
-                        is(meeting.touched, body) && by.as_ref().is_none_or(|by| is(meeting.visitor, by))
-                    };
-                    self.due.extend(both_ways.filter(fits).map(|meeting| (index, Some(meeting))));
-                }
-                Cause::Every(seconds) if room.tick.is_multiple_of(ticks(*seconds)) => self.due.push_back((index, None)),
-                Cause::Every(_) | Cause::Reach { .. } => {}
-            }
-        }
+        let places = scene.counters.iter().map(|counter| counter.name.clone()).zip(0..).collect();
+        let (rules, places) = (Arc::new(Rules::new(&scene.triggers)), Arc::new(places));
+        Some(Self { rules, counters, places, flashes: BTreeMap::new(), due: VecDeque::new() })
     }
 
     fn act(&mut self, action: &Action, meeting: Option<Meeting>, room: &mut Room) {
@@ -93,42 +82,34 @@ impl Triggers {
     }
 
     fn value(&self, name: &str) -> i32 {
-        self.counters.iter().find(|(counter, _)| counter.name == name).map_or(0, |(counter, _)| counter.value)
+        self.places.get(name).map_or(0, |&place| self.counters[place].0.value)
     }
 
     fn set(&mut self, name: &str, new: i32, room: &mut Room) {
-        let Some((counter, prop)) = self.counters.iter_mut().find(|(counter, _)| counter.name == name) else { return };
+        let Some((counter, prop)) = self.places.get(name).map(|&place| &mut self.counters[place]) else { return };
         let old = std::mem::replace(&mut counter.value, new);
         if old == new {
             return;
         }
         show(counter, *prop, room);
         room.report(Event::Score { counter: name.to_owned(), value: new });
-        for (index, rule) in self.rules.iter().enumerate() {
-            if let Cause::Reach { counter, value } = &rule.when
-                && counter == name
-                && *value != old
-                && (old.min(new)..=old.max(new)).contains(value)
-                && self.due.len() < MOST_FIRINGS
-            {
-                self.due.push_back((index, None));
-            }
-        }
+        let space = MOST_FIRINGS.saturating_sub(self.due.len());
+        self.due.extend(self.rules.reached(name, old, new).take(space));
     }
 }
 
 impl Effect for Triggers {
     fn export(&self, _: &Room, scene: &mut Scene) {
-        scene.triggers = self.rules.to_vec();
+        scene.triggers = self.rules.all.clone();
         scene.counters = self.counters.iter().map(|(counter, _)| counter.clone()).collect();
     }
 
     fn after_step(&mut self, room: &mut Room) {
-        self.find_due(room);
+        self.due = self.rules.due(room).into();
         let rules = self.rules.clone();
         for _ in 0..MOST_FIRINGS {
             let Some((index, meeting)) = self.due.pop_front() else { break };
-            rules[index].actions.iter().for_each(|action| self.act(action, meeting, room));
+            rules.all[index].actions.iter().for_each(|action| self.act(action, meeting, room));
         }
         self.due.clear();
         self.flashes.retain(|&id, &mut (first, last)| {

@@ -4,6 +4,7 @@ mod building;
 mod cloth;
 mod dots;
 mod emitters;
+mod exports;
 mod extremes;
 mod figures;
 mod files;

@@ -1,30 +1,11 @@
 //! Exports, saves and copies.
 
 use ballroom_protocol::BodyId;
-use ballroom_world::{Limits, Save, Setup, World, builtin_names, builtin_scene, parse_scene};
+use ballroom_world::{Limits, Save, Setup, World, builtin_scene};
 use glam::Vec2;
 use serde_json::json;
 
 use crate::{fireworks::rockets, support::*};
-
-#[test]
-fn every_scene_exported_and_loaded_again_is_the_same_room() {
-    for name in builtin_names() {
-        let mut play = Play::builtin(name);
-        play.ticks(20);
-        let text = serde_json::to_vec(&play.world.to_scene()).unwrap();
-        let scene = parse_scene(&text, name).unwrap_or_else(|error| panic!("{error}"));
-        let again = World::new(&scene, Setup::default()).unwrap();
-        // Figures are not exported: they walk on afresh.
-        let bones = scene.figure.as_ref().map_or(0, |figure| figure.extras as usize * figure.bones.len());
-        assert_eq!(again.body_count() + bones, play.world.body_count(), "{name}");
-        for (before, after) in play.world.body_states().iter().zip(again.body_states()) {
-            assert_at(after.position.into(), before.position, 1e-3);
-            assert_at(after.velocity.into(), before.velocity, 1e-3);
-        }
-        assert_eq!(again.to_scene().joints.len(), scene.joints.len(), "{name}");
-    }
-}
 
 #[test]
 fn joints_movers_and_respawns_go_on_after_a_restart_as_they_would_have() {

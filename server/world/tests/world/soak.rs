@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use crate::support::*;
 
-const PLAYERS: u32 = 8;
+pub const PLAYERS: u32 = 8;
 
 fn random_command(rng: &mut Rng, world: &World) -> Value {
     let [width, height] = world.size();
@@ -46,7 +46,7 @@ fn random_command(rng: &mut Rng, world: &World) -> Value {
     }
 }
 
-fn soak(name: &str, ticks: u32) -> Play {
+pub fn soak(name: &str, ticks: u32) -> Play {
     let mut play = Play::builtin(name);
     let mut rng = Rng::with_seed(7);
     for tick in 0..ticks {

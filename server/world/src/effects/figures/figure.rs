@@ -4,7 +4,7 @@ use std::hash::{DefaultHasher, Hash};
 
 use ballroom_protocol::{
     Color, PlayerId,
-    scene::{Clip, Key},
+    scene::{Clip, ExtraState, Key},
 };
 use glam::Vec2;
 
@@ -75,6 +75,17 @@ impl Figure {
             air_ticks: 0,
             blocked_ticks: 0,
         })
+    }
+
+    pub(super) fn export(&self, room: &Room) -> ExtraState {
+        let Self { facing, stride, weights, strength, .. } = *self;
+        ExtraState { bones: self.limbs.export(room), left: facing < 0.0, stride, blend: weights, strength }
+    }
+
+    pub(super) fn resume(&mut self, state: &ExtraState, room: &mut Room) {
+        self.limbs.place(&state.bones, room);
+        self.facing = if state.left { -1.0 } else { 1.0 };
+        (self.stride, self.weights, self.strength) = (state.stride, state.blend, state.strength);
     }
 
     pub(super) fn change_gait(&mut self) {

@@ -4,12 +4,16 @@
 use ballroom_physics::{BodyHandle, JointKind, JointSpec, State};
 use ballroom_protocol::{
     BodyId, Color, PlayerId,
-    scene::{Body, Bone, Boundary, Shape},
+    scene::{Body, Bone, Boundary, Shape, Start},
 };
 use glam::Vec2;
 
 use super::rig::{Rig, short_way};
-use crate::{TICK, room::Room};
+use crate::{
+    TICK,
+    bodies::{as_start, as_state},
+    room::Room,
+};
 
 /// The collision layer of all bones. They ignore it, so limbs cross and figures pass one another.
 const LAYER: u8 = 31;
@@ -79,6 +83,14 @@ impl Limbs {
 
     pub(super) fn remove(self, room: &mut Room) {
         room.remove_bodies(&self.ids);
+    }
+
+    pub(super) fn export(&self, room: &Room) -> Vec<Start> {
+        self.states(room).into_iter().map(as_start).collect()
+    }
+
+    pub(super) fn place(&self, bones: &[Start], room: &mut Room) {
+        self.handles.iter().zip(bones).for_each(|(&handle, &bone)| room.engine.set_state(handle, as_state(bone)));
     }
 
     pub(super) fn has(&self, id: BodyId) -> bool {

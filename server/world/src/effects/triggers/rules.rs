@@ -1,0 +1,60 @@
+//! A scene's triggers, indexed by what sets them off.
+
+use ballroom_protocol::scene::{Cause, Trigger};
+use foldhash::HashMap;
+
+use crate::{
+    room::{Meeting, Room},
+    ticks,
+};
+
+/// A rule that has been set off, and the touch that did it.
+pub(super) type Firing = (usize, Option<Meeting>);
+
+pub(super) struct Rules {
+    pub(super) all: Vec<Trigger>,
+    /// For a name or tag, the rules that wait for a touch of it, each with the visitor that it wants.
+    on_touch: HashMap<String, Vec<(usize, Option<String>)>>,
+    /// For a counter, the rules that wait for it, each with its value.
+    on_count: HashMap<String, Vec<(usize, i32)>>,
+    /// Each with its period in ticks.
+    on_time: Vec<(usize, u64)>,
+}
+
+impl Rules {
+    pub(super) fn new(all: &[Trigger]) -> Self {
+        let mut rules =
+            Self { all: all.to_vec(), on_touch: HashMap::default(), on_count: HashMap::default(), on_time: Vec::new() };
+        for (index, rule) in all.iter().enumerate() {
+            match rule.when.clone() {
+                Cause::Touch { body, by } => rules.on_touch.entry(body).or_default().push((index, by)),
+                Cause::Reach { counter, value } => rules.on_count.entry(counter).or_default().push((index, value)),
+                Cause::Every(seconds) => rules.on_time.push((index, ticks(seconds))),
+            }
+        }
+        rules
+    }
+
+    /// What this tick's touches and time set off, in the scene's order.
+    pub(super) fn due(&self, room: &Room) -> Vec<Firing> {
+        let timely = self.on_time.iter().filter(|(_, period)| room.tick.is_multiple_of(*period));
+        let mut due: Vec<Firing> = timely.map(|&(index, _)| (index, None)).collect();
+        for meeting in room.meetings.iter().flat_map(|&meeting| [meeting, meeting.reversed()]) {
+            let Some(touched) = room.bodies.get(meeting.touched) else { continue };
+            let is_visitor = |word| room.bodies.get(meeting.visitor).is_some_and(|visitor| visitor.is_called(word));
+            let waiting = touched.words().filter_map(|word| self.on_touch.get(word)).flatten();
+            let fitting = waiting.filter(|(_, by)| by.as_deref().is_none_or(is_visitor));
+            due.extend(fitting.map(|&(index, _)| (index, Some(meeting))));
+        }
+        due.sort_by_key(|&(index, _)| index);
+        due
+    }
+
+    /// What a counter sets off by going from one value to another.
+    pub(super) fn reached(&self, counter: &str, old: i32, new: i32) -> impl Iterator<Item = Firing> {
+        let waiting = self.on_count.get(counter).into_iter().flatten();
+        let reached =
+            waiting.filter(move |&&(_, value)| value != old && (old.min(new)..=old.max(new)).contains(&value));
+        reached.map(|&(index, _)| (index, None))
+    }
+}
