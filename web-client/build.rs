@@ -12,7 +12,7 @@ const NODE_IS_MISSING: &str =
     "Building Ballroom needs Node.js 20 or later, with npm, to bundle the viewer: install it from https://nodejs.org";
 
 fn main() {
-    for input in ["src", "static", "bundle.js", "embed.js", "package-lock.json", "tsconfig.json"] {
+    for input in ["src", "static", "bundle.js", "pack-assets.js", "package-lock.json", "tsconfig.json"] {
         println!("cargo::rerun-if-changed={input}");
     }
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
@@ -20,7 +20,8 @@ fn main() {
         // It has no network, and the documentation needs no assets.
         return fs::write(out.join("assets.rs"), "&[]").expect("OUT_DIR is writable");
     }
-    if let Err(error) = install_packages(&out).and_then(|()| run(Command::new("node").arg("embed.js").arg(&out))) {
+    if let Err(error) = install_packages(&out).and_then(|()| run(Command::new("node").arg("pack-assets.js").arg(&out)))
+    {
         error.to_string().lines().for_each(|line| println!("cargo::error={line}"));
     }
 }

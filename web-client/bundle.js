@@ -1,7 +1,7 @@
 // Bundles the pages' scripts and styles. The build script runs this; so does the screenshot tool.
 import { readdirSync, readFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import { join, relative } from "node:path";
+import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 const here = fileURLToPath(new URL(".", import.meta.url));
@@ -9,19 +9,24 @@ const here = fileURLToPath(new URL(".", import.meta.url));
 /** Returns every asset as a map from its name to its bytes. `packages` is the folder that holds `node_modules`. */
 export function bundle(packages = here) {
   const esbuild = createRequire(join(packages, "package.json"))("esbuild");
-  const outdir = join(here, "assets");
-  const { outputFiles } = esbuild.buildSync({
-    absWorkingDir: here,
-    entryPoints: ["src/pages/viewer.tsx", "src/pages/remote.tsx", "src/pages/style.css"],
-    nodePaths: [join(packages, "node_modules")],
-    bundle: true,
-    minify: true,
-    format: "esm",
-    target: ["chrome105", "firefox121", "safari16"],
-    outdir,
-    write: false,
-  });
-  const assets = new Map(outputFiles.map((file) => [relative(outdir, file.path), Buffer.from(file.contents)]));
+  const assets = new Map();
+  const build = (entries, options) => {
+    const { outputFiles } = esbuild.buildSync({
+      absWorkingDir: here,
+      entryPoints: entries.map((name) => `src/pages/${name}`),
+      nodePaths: [join(packages, "node_modules")],
+      bundle: true,
+      minify: true,
+      target: ["chrome111", "firefox121", "safari16.4"],
+      outdir: "assets",
+      write: false,
+      ...options,
+    });
+    for (const { path, contents } of outputFiles) assets.set(basename(path), Buffer.from(contents));
+  };
+  build(["viewer.tsx", "remote.tsx", "style.css"], { format: "esm" });
+  // A classic script, so that a plain tag loads it. It carries its styles inside it.
+  build(["embed.ts"], { format: "iife", define: { STYLES: JSON.stringify(String(assets.get("style.css"))) } });
   for (const name of readdirSync(join(here, "static"))) {
     assets.set(name, readFileSync(join(here, "static", name)));
   }

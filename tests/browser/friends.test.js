@@ -50,6 +50,7 @@ suiteWithAndWithoutWebGl(
       await button(host, "Share").click();
       assert.equal(await scanQrCode(host), `${PUBLIC_URL}/r/${room.id}`);
       assert.equal(await host.getByLabel("Link", { exact: true }).inputValue(), `${PUBLIC_URL}/r/${room.id}`);
+      await host.waitForFunction(() => window.ballroom.client.room.host);
       await host.reload();
       await button(host, "Settings").click();
       await host.getByLabel("Gravity").waitFor();

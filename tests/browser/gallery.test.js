@@ -54,6 +54,7 @@ suite("the gallery", (world) => {
     await until(async () => (await dots()) > 20 && (await dots()) < before / 2);
 
     await page.goto((await world.server.room("rain")).url);
+    await page.locator("[data-ready]").waitFor();
     await page.getByRole("slider", { name: "Rain" }).fill("0.1");
     await until(async () => Math.abs((await drawnProps(page, "weather"))[0].rain - 0.1) < 1e-6);
   });

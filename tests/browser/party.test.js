@@ -87,8 +87,15 @@ suiteWithAndWithoutWebGl(
       await phone.getByLabel("Your name").fill("<i>نور</i> 🎉");
       await button(phone, "Willow").tap();
       await button(phone, "Green").tap();
+      // The word shows for only a moment, so the page itself looks out for it.
+      const reloading = await phone.evaluateHandle(() => {
+        const seen = { once: false };
+        const look = () => (seen.once ||= document.body.textContent.includes("Reloading"));
+        new MutationObserver(look).observe(document.body, { subtree: true, childList: true, characterData: true });
+        return seen;
+      });
       await phone.touchscreen.tap(...(await toScreen(phone, [8, 12])));
-      await sees(phone, "Reloading");
+      await until(async () => (await reloading.jsonValue()).once);
       const willow = await rocketOn(screen, "willow");
       assert.deepEqual([willow.by, willow.color], ["<i>نور</i> 🎉", "#5fe0a8"]);
       assertNear(willow.at, [8, 12], 0.2);
@@ -116,9 +123,10 @@ suiteWithAndWithoutWebGl(
     it("bursts on the same tick on every screen, even one that joins late", async () => {
       const room = await world.server.room(NIGHT);
       const early = await world.open(`${room.url}?display`);
-      await room.command({ type: "firework", shell: "crackle" });
-      const { burst_tick } = await rocketOn(early, "crackle");
       await room.command({ type: "pause" });
+      await room.command({ type: "firework", shell: "crackle" });
+      await room.command({ type: "step" });
+      const { burst_tick } = await rocketOn(early, "crackle");
       const late = await world.open(`${room.url}?display`);
       const ticks = [burst_tick - 1, burst_tick + 20, burst_tick + 90];
       const [first, second] = await Promise.all([early, late].map((page) => page.evaluate(thumbnailsAt, ticks)));

@@ -1,9 +1,10 @@
 import assert from "node:assert/strict";
 import { it } from "node:test";
-import { button, colorAt, drawnProps, greenPixels, sees } from "./support/observe.js";
+import { button, colorAt, drawnProps, greenPixels, noteCommands, sees } from "./support/observe.js";
 import { drawnBodies, flick, hold, hover, tap } from "./support/play.js";
 import { startRelay } from "./support/relay.js";
-import { ball, space } from "./support/scenes.js";
+import { ball, crowd, placeInCrowd, space } from "./support/scenes.js";
+import { startServer } from "./support/server.js";
 import { assertNear, suite, suiteWithAndWithoutWebGl, until } from "./support/suite.js";
 
 suiteWithAndWithoutWebGl("a shared room", (world) => {
@@ -27,19 +28,33 @@ suiteWithAndWithoutWebGl("a shared room", (world) => {
   });
 
   it("draws each ball of a crowd in its place and colour", async () => {
-    const colors = ["#ff0000", "#00ff00", "#0000ff"];
-    const place = (i) => [1 + (i % 50) * 0.6, 1 + Math.floor(i / 50) * 0.6];
-    const crowd = Array.from({ length: 1200 }, (_, i) =>
-      ball(place(i), { shape: { circle: 0.2 }, color: colors[i % 3] }),
-    );
-    const page = await world.open((await world.server.room(space(crowd))).url, { deviceScaleFactor: 1.25 });
+    const page = await world.open((await world.server.room(crowd())).url, { deviceScaleFactor: 1.25 });
     assert.equal(await page.evaluate(() => window.ballroom.renderer.packed.name), world.webgl ? "WebGL" : "ImageData");
     for (const i of [0, 49, 602, 1199])
       assert.deepEqual(
-        await colorAt(page, place(i)),
+        await colorAt(page, placeInCrowd(i)),
         [0, 1, 2].map((channel) => (channel === i % 3 ? 255 : 0)),
       );
     assert.ok(Math.max(...(await colorAt(page, [1.3, 1.3]))) < 150, "the gap between balls shows the sky");
+  });
+
+  it("draws a box in a crowd with its corners, at its angle", async () => {
+    const scene = crowd();
+    scene.bodies.push({ shape: { box: [0.5, 0.3] }, position: [16, 17], angle: Math.PI / 6, color: "#00ff00" });
+    const page = await world.open(`${(await world.server.room(scene)).url}?watch`, { deviceScaleFactor: 1.5 });
+    const isGreen = async (along, across) => {
+      const [cos, sin] = [Math.cos(Math.PI / 6), Math.sin(Math.PI / 6)];
+      return (await colorAt(page, [16 + along * cos - across * sin, 17 + along * sin + across * cos]))[1] > 200;
+    };
+    for (const [end, side] of [
+      [1, 1],
+      [1, -1],
+      [-1, 1],
+      [-1, -1],
+    ]) {
+      assert.ok(await isGreen(end * 0.215, side * 0.115));
+      assert.ok(!(await isGreen(end * 0.285, side * 0.115)) && !(await isGreen(end * 0.215, side * 0.185)));
+    }
   });
 });
 
@@ -82,6 +97,29 @@ suite("the way into a room", (world) => {
     relay.isDown = false;
     await page.getByText("Reconnecting").waitFor({ state: "detached" });
     assert.equal(await player(), before);
+  });
+
+  it("comes back after a restart, with the key that is still down, and without the ball that it held", async (test) => {
+    const listen = ["--data", "none", "--scene", "workshop", "--listen"];
+    const first = await startServer(...listen, "127.0.0.1:0");
+    const page = await world.open(first.base, { expectedErrors: /WebSocket connection/ });
+    const sent = await noteCommands(page);
+    const { id, position } = await page.evaluate(() => {
+      const { picture } = window.ballroom;
+      return picture.bodyAt(picture.looks.findLastIndex((look) => !look.fixed));
+    });
+    await hold(page, position);
+    await page.keyboard.down("ArrowRight");
+    await until(async () => (await drawnProps(page, "hand")).some(({ holding }) => holding?.body === id));
+    await first.stop();
+    await sees(page, "Reconnecting");
+    const second = await startServer(...listen, new URL(first.base).host);
+    test.after(() => second.stop());
+    await until(async () => (await sent("keys")).length === 2);
+    assert.deepEqual((await sent("keys"))[1].down, ["right"]);
+    await page.waitForFunction((body) => !window.ballroom.lead.holds(body), id);
+    await page.getByText("Reconnecting").waitFor({ state: "detached" });
+    await page.close();
   });
 
   it("is as close behind the server as before, two seconds after a stall", async () => {

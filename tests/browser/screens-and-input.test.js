@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { it } from "node:test";
 import { PHONE } from "./support/browser.js";
 import { button, drawnProps, greenPixels, noteCommands } from "./support/observe.js";
-import { drawnBodies, fingers, flick, hold, toScreen } from "./support/play.js";
+import { drawnBodies, fingers, flick, hold, shown, toScreen } from "./support/play.js";
 import { ball, space } from "./support/scenes.js";
 import { assertNear, suiteWithAndWithoutWebGl, until } from "./support/suite.js";
 
@@ -89,7 +89,7 @@ suiteWithAndWithoutWebGl("screens and input", (world) => {
         bytes: window.ballroom.client.bytesReceived,
       }));
     await setHidden(page, true);
-    await until(async () => (await client()).status === "asleep");
+    await until(async () => (await client()).status === "closed");
     const asleep = await client();
     await room.command({ type: "firework", at: [16, 4] });
     await room.command({ type: "pause" });
@@ -116,6 +116,7 @@ suiteWithAndWithoutWebGl("screens and input", (world) => {
       const page = await world.open((await world.server.room(space(row))).url, { ...PHONE, deviceScaleFactor });
       const touch = await fingers(page);
       const take = async (index) => {
+        await shown(page);
         const { id, position } = (await drawnBodies(page))[index];
         await touch("Start", await toScreen(page, position));
         await until(async () => (await heldIds(page)).includes(id));

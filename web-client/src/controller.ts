@@ -1,17 +1,13 @@
-import { Client, type ClientOptions } from "./client/client.ts";
-import { sleepWhileHidden } from "./client/visibility.ts";
-import type { Command } from "./generated/protocol.ts";
+import type { ClientOptions } from "./client/client.ts";
 import { clamp, type Point } from "./geometry.ts";
-import type { RoomHandle } from "./room.ts";
+import { RoomHandle } from "./handle.ts";
 
 /** The handle of a room that is played but not watched: it takes no snapshots, and a pad stands for the sky. */
-export class Controller implements RoomHandle {
-  readonly client: Client;
+export class Controller extends RoomHandle {
   pad: HTMLElement | null = null;
 
   constructor(url: string | URL, options: ClientOptions) {
-    this.client = new Client(url, { ...options, stream: "none" });
-    sleepWhileHidden(this.client, document);
+    super(url, { ...options, stream: "none" });
   }
 
   get size(): Point {
@@ -34,9 +30,5 @@ export class Controller implements RoomHandle {
       clamp((x - left) / width, 0.06, 0.94) * this.size[0],
       clamp((bottom - y) / height, 0.15, 0.9) * this.size[1],
     ];
-  }
-
-  send(command: Command): void {
-    this.client.send(command);
   }
 }

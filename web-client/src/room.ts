@@ -1,10 +1,10 @@
-import { Client, type ClientOptions } from "./client/client.ts";
+import type { ClientOptions } from "./client/client.ts";
 import { Signal } from "./client/signal.ts";
-import { sleepWhileHidden } from "./client/visibility.ts";
-import type { BodyId, Command } from "./generated/protocol.ts";
+import type { BodyId } from "./generated/protocol.ts";
 import { add, type Point, subtract } from "./geometry.ts";
+import { RoomHandle } from "./handle.ts";
 import { Controls } from "./input/controls.ts";
-import { listenToKeyCursor } from "./input/key-cursor.ts";
+import { KeyCursor } from "./input/key-cursor.ts";
 import { Outbox } from "./input/outbox.ts";
 import { Pointers } from "./input/pointers.ts";
 import { handTool } from "./input/tools/hand.ts";
@@ -14,33 +14,24 @@ import type { Picture } from "./motion/picture.ts";
 import { Timeline } from "./motion/timeline.ts";
 import { Trails } from "./motion/trails.ts";
 import { Renderer } from "./paint/renderer.ts";
+import { type Pose, posesIn } from "./snapshot/frame.ts";
 
 export interface RoomOptions extends ClientOptions {
-  /** Takes no input, so the page scrolls over the room as over a picture. */
-  watch?: boolean;
   /** The room is the whole page: it steers wherever the focus is, and the wheel zooms it. */
   fillsPage?: boolean;
 }
 
-/** What every page offers to scripts as `window.ballroom`. */
-export interface RoomHandle {
-  readonly client: Client;
-  /** The bodies as they were last drawn. */
-  bodies(): { id: BodyId; position: Point; angle: number }[];
-  /** Where a point in the world is, in client pixels. */
-  toScreen(point: Point): Point;
-  send(command: Command): void;
-}
-
-/** A live room on a canvas, which the caller puts in a page and sizes with CSS. Any number can share a page. */
-export class Room implements RoomHandle {
-  readonly client: Client;
+/**
+ * A live room on a canvas, which the caller puts in a page and sizes with CSS. Any number can share a page, since one
+ * that does not fill it listens to nothing but its own canvas.
+ */
+export class Room extends RoomHandle {
   readonly renderer = new Renderer();
   readonly canvas = this.renderer.canvas;
   readonly timeline = new Timeline();
   readonly trails = new Trails();
   readonly lead = new Lead();
-  readonly outbox: Outbox;
+  readonly outbox = new Outbox(this.client);
   readonly controls: Controls;
   /** What a press does. */
   tool: Tool = handTool;
@@ -49,14 +40,13 @@ export class Room implements RoomHandle {
   /** The picture last drawn. */
   picture?: Picture;
   readonly drawn = new Signal<Picture>();
-  private readonly closing = new AbortController();
+  private readonly pointers: Pointers;
+  private readonly keyCursor: KeyCursor;
+  private nextDrawing = 0;
 
-  constructor(url: string | URL, options: RoomOptions = {}) {
-    const { signal } = this.closing;
-    const client = new Client(url, options);
-    this.client = client;
-    this.outbox = new Outbox(client);
-    this.controls = new Controls(client);
+  constructor(url: string | URL, { fillsPage = false, ...options }: RoomOptions = {}) {
+    super(url, options);
+    const { client } = this;
     client.frames.listen((frame) => {
       this.timeline.add(frame, performance.now());
       this.trails.add(frame);
@@ -65,49 +55,51 @@ export class Room implements RoomHandle {
     client.changed.listen(() => {
       if (client.room) this.timeline.clock.setSpeed(client.room.paused ? 0 : client.room.speed, performance.now());
     });
-    sleepWhileHidden(client, document, signal);
-    if (!options.watch) {
-      new Pointers(this).listen(options.fillsPage ?? false, signal);
-      listenToKeyCursor(this, signal);
-      this.controls.listen(options.fillsPage ? document : this.canvas, signal);
-    }
-    const animate = (now: number) => {
-      if (signal.aborted) return;
-      requestAnimationFrame(animate);
-      this.draw(now);
-    };
-    requestAnimationFrame(animate);
+    this.pointers = new Pointers(this, fillsPage);
+    this.keyCursor = new KeyCursor(this, fillsPage);
+    this.controls = new Controls(client, fillsPage ? window : this.canvas);
   }
 
-  bodies(): ReturnType<RoomHandle["bodies"]> {
-    const { ids = [], x = [], y = [], angle = [] } = this.picture ?? {};
-    return Array.from(ids, (id, i) => ({ id, position: [x[i], y[i]], angle: angle[i] }));
+  bodies(): Pose[] {
+    return posesIn(this.picture);
   }
 
   toScreen(point: Point): Point {
-    return add(this.corner(), this.renderer.camera.toCanvas(point));
+    const { corner, scale } = this.placeOnScreen();
+    return add(corner, this.renderer.camera.toCanvas(point), scale);
   }
 
   /** Where a point in client pixels is on the canvas. */
   onCanvas({ clientX, clientY }: { clientX: number; clientY: number }): Point {
-    return subtract([clientX, clientY], this.corner());
+    const { corner, scale } = this.placeOnScreen();
+    return add([0, 0], subtract([clientX, clientY], corner), 1 / scale);
   }
 
-  send(command: Command): void {
-    this.outbox.send(command);
+  override setSeen(isSeen: boolean): void {
+    super.setSeen(isSeen);
+    cancelAnimationFrame(this.nextDrawing);
+    if (isSeen) this.drawSoon();
+    else this.renderer.release();
   }
 
-  /** Leaves the room, stops drawing, and takes the canvas out of the page. */
-  close(): void {
-    this.closing.abort();
-    this.client.sleep();
-    this.renderer.packed.dispose?.();
-    this.canvas.remove();
+  /** Ends every press and lifts every key. A canvas that leaves its place in the page is never told that they ended. */
+  letGo(): void {
+    this.pointers.cancelAll();
+    this.keyCursor.putAway();
+    this.controls.liftAll();
   }
 
-  private corner(): Point {
-    const { left, top } = this.canvas.getBoundingClientRect();
-    return [left, top];
+  /** A page may scale the canvas with a transform, as slide shows do. */
+  private placeOnScreen(): { corner: Point; scale: number } {
+    const { left, top, width } = this.canvas.getBoundingClientRect();
+    return { corner: [left, top], scale: width / this.canvas.clientWidth || 1 };
+  }
+
+  private drawSoon(): void {
+    this.nextDrawing = requestAnimationFrame((now) => {
+      this.drawSoon();
+      this.draw(now);
+    });
   }
 
   private draw(now: number): void {

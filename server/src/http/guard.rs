@@ -6,7 +6,9 @@ use std::sync::Arc;
 use anyhow::Context;
 use axum::Extension;
 use axum::extract::{Request, State};
-use axum::http::header::{AUTHORIZATION, CONTENT_TYPE, FORWARDED, HOST, ORIGIN, X_CONTENT_TYPE_OPTIONS};
+use axum::http::header::{
+    ACCESS_CONTROL_ALLOW_ORIGIN, AUTHORIZATION, CONTENT_TYPE, FORWARDED, HOST, ORIGIN, X_CONTENT_TYPE_OPTIONS,
+};
 use axum::http::uri::Authority;
 use axum::http::{HeaderMap, HeaderValue};
 use axum::middleware::Next;
@@ -111,10 +113,13 @@ pub async fn check(
     let headers = request.headers();
     let host = headers.get(HOST).and_then(|host| host.to_str().ok()).unwrap_or("localhost");
     let visitor = app.services.visitors.at(app.guard.identify(&peer, headers, host));
+    // The embed's script must load on any site, if only to say that the site is not allowed.
+    let mut is_for_any_page = request.uri().path().starts_with("/assets/");
+    let origin = headers.get(ORIGIN).filter(|_| !is_for_any_page);
     let verdict = visitor
         .count_messages(REQUEST_COST)
         .and_then(|()| app.guard.check_host(host))
-        .and_then(|()| headers.get(ORIGIN).map_or(Ok(()), |origin| app.guard.check_origin(origin, host)));
+        .and_then(|()| origin.map_or(Ok(()), |origin| app.guard.check_origin(origin, host)));
 
     request.extensions_mut().insert(visitor);
     let mut response = match verdict {
@@ -124,6 +129,10 @@ pub async fn check(
     if let Some(Cause { code, message }) = response.extensions().get() {
         app.services.metrics.count_refusal(code);
         tracing::debug!(peer = %peer.address, code, cause = message, "request refused");
+        is_for_any_page |= code == Code::ForeignOrigin.as_str();
+    }
+    if is_for_any_page {
+        response.headers_mut().insert(ACCESS_CONTROL_ALLOW_ORIGIN, HeaderValue::from_static("*"));
     }
     response.headers_mut().insert(X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
     response

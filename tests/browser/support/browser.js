@@ -27,6 +27,6 @@ export async function visit(browser, url, { prepare, joined = true, ...device } 
   page.on("console", (message) => message.type() === "error" && page.errors.push(message.text()));
   await prepare?.(page);
   await page.goto(url);
-  if (joined) await page.locator("[data-ready=true]").waitFor({ state: "attached" });
+  if (joined) await page.locator("[data-ready=true]").first().waitFor({ state: "attached" });
   return page;
 }

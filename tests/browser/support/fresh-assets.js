@@ -9,6 +9,10 @@ export function useFreshAssets(page) {
   const types = { js: "text/javascript", css: "text/css", svg: "image/svg+xml", webp: "image/webp" };
   return page.route("**/assets/*", (route) => {
     const name = basename(route.request().url());
-    return route.fulfill({ body: assets.get(name), contentType: types[name.split(".").pop()] });
+    return route.fulfill({
+      body: assets.get(name),
+      headers: { "access-control-allow-origin": "*" },
+      contentType: types[name.split(".").pop()],
+    });
   });
 }

@@ -9,9 +9,20 @@ export async function hover(page, point, steps = 1) {
   await page.mouse.move(...(await toScreen(page, point)), { steps });
 }
 
+/** Its two events carry one time, since on a busy machine they could be too far apart to make a tap. */
 export async function tap(page, point) {
-  await page.mouse.click(...(await toScreen(page, point)));
+  const [x, y] = await toScreen(page, point);
+  await page.mouse.move(x, y);
+  const session = await page.context().newCDPSession(page);
+  const click = { x, y, button: "left", clickCount: 1, timestamp: Date.now() / 1000 };
+  for (const type of ["mousePressed", "mouseReleased"])
+    await session.send("Input.dispatchMouseEvent", { type, ...click });
+  await session.detach();
 }
+
+/** Waits until the browser has shown the page as it is now, which is when it knows what a touch would land on. */
+export const shown = (page) =>
+  page.evaluate(() => new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve))));
 
 /** Presses at the first point and moves through the rest, without letting go. */
 export async function hold(page, from, ...path) {

@@ -44,6 +44,8 @@ export async function startServer(...flags) {
         url,
         hostUrl: `${url}#key=${key}`,
         command: (command) => api(`rooms/${id}/commands`, command, key),
+        delete: () =>
+          fetch(`${base}/api/rooms/${id}`, { method: "DELETE", headers: { authorization: `Bearer ${key}` } }),
         state: () => api(`rooms/${id}/state`),
         scene: () => api(`rooms/${id}/scene`),
       };

@@ -6,9 +6,11 @@ export class RoomAddress {
   readonly id: string;
 
   constructor(page: string | URL) {
-    const { origin, pathname } = new URL(page);
+    const { origin, pathname, protocol } = new URL(page);
+    if (!/^https?:$/.test(protocol))
+      throw new TypeError(`${page} is not a room's link, which starts with http or https`);
     const [, prefix = pathname.replace(/\/?$/, "/"), id = "main"] =
-      pathname.match(/^(.*\/)r\/([^/]+)(\/remote)?$/) ?? [];
+      pathname.match(/^(.*\/)r\/([^/]+)(\/remote|\/)?$/) ?? [];
     this.root = new URL(origin + prefix);
     this.id = id;
   }

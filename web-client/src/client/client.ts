@@ -4,25 +4,20 @@ import type {
   Event,
   Heartbeat,
   Measures,
-  Refused,
   RoomStatus,
   ServerMessage,
+  Snapshot,
   Welcome,
 } from "../generated/protocol.ts";
 import { SnapshotDecoder } from "../snapshot/decoder.ts";
-import type { Frame } from "../snapshot/frame.ts";
+import { type Frame, type Pose, posesIn } from "../snapshot/frame.ts";
 import { RoomAddress } from "./address.ts";
 import { Link } from "./link.ts";
+import { newerServer, offline, Refusal } from "./refusal.ts";
 import { Signal } from "./signal.ts";
 
 /** The version of the protocol that this client speaks. */
 const PROTOCOL = 1;
-
-const OFFLINE: Refused = { code: "offline", message: "There is no connection to the room just now." };
-const NEWER_SERVER: Refused = { code: "newer_server", message: "The server is newer than this page. Reload to go on." };
-
-/** The refusals that trying again would not cure, or that a person should hear about first. */
-const FINAL = new Set(["no_such_room", "room_full", "locked", "kicked", "foreign_origin", "foreign_host", "quota"]);
 
 export interface ClientOptions {
   /** The name that others see. Without one, a client that only watches is not listed. */
@@ -34,15 +29,15 @@ export interface ClientOptions {
   stream?: "none";
 }
 
-/** `asleep` is a client that let go of its socket on purpose. `refused` is final; `refusal` says why. */
-export type Status = "connecting" | "live" | "reconnecting" | "asleep" | "refused";
+/** A client is `live` once it knows the room. `refused` lasts until it is opened again; `refusal` says why. */
+export type Status = "closed" | "connecting" | "live" | "reconnecting" | "refused";
 
-/** A connection to one room. It needs no page: only `WebSocket`. */
+/** A connection to one room, which mends itself until it is closed. It needs no page. */
 export class Client {
   readonly address: RoomAddress;
   readonly options: ClientOptions;
-  status: Status = "connecting";
-  refusal?: Refused;
+  status: Status = "closed";
+  refusal?: Refusal;
   welcome?: Welcome;
   room?: RoomStatus;
   heartbeat?: Heartbeat;
@@ -56,26 +51,58 @@ export class Client {
   readonly events = new Signal<Event>();
   readonly measures = new Signal<Measures>();
   /** Refusals of the commands that were sent with `send`. */
-  readonly errors = new Signal<Refused>();
+  readonly errors = new Signal<Refusal>();
 
   private decoder = new SnapshotDecoder();
   private nextSeq = 1;
-  private readonly waiting = new Map<number, { resolve(done: Done): void; reject(refused: Refused): void }>();
-  /** An error that answers no command is the server's last word, if the socket then closes. */
-  private lastWord?: Refused;
-  private readonly link = new Link({
-    address: () =>
-      this.address.socket({ name: this.options.name, resume: this.options.resume, stream: this.options.stream }),
-    opened: () => this.opened(),
-    received: (message, bytes) => this.received(message, bytes),
-    lost: () => this.lost(),
-  });
+  private readonly waiting = new Map<number, { resolve(done: Done): void; reject(refusal: Refusal): void }>();
+  private readonly link: Link;
 
-  /** Connects to the room whose page is at `url`. */
+  /** Joins the room whose page is at `url`. It rejects with a `Refusal` if the first attempt fails. */
+  static async connect(url: string | URL, options?: ClientOptions): Promise<Client> {
+    const client = new Client(url, options);
+    await client.ready().catch((refusal) => {
+      client.close();
+      throw refusal;
+    });
+    return client;
+  }
+
+  /** A client of the room whose page is at `url`. It starts closed. */
   constructor(url: string | URL, options: ClientOptions = {}) {
     this.address = new RoomAddress(url);
     this.options = { ...options };
+    this.link = new Link(this.address, {
+      query: () => ({ name: this.options.name, resume: this.options.resume, stream: this.options.stream }),
+      opened: () => this.opened(),
+      received: (message, bytes) => this.received(message, bytes),
+      lost: (code) => this.lost(code),
+      refused: (refusal) => this.refuse(refusal),
+    });
+  }
+
+  /** Connects, as the same player if it has been in the room before. */
+  open(): void {
+    this.refusal = undefined;
     this.link.open();
+    this.setStatus("connecting");
+  }
+
+  close(): void {
+    this.link.close();
+    this.setStatus("closed");
+  }
+
+  /** Opens a closed client, and waits for the attempt that is under way. It rejects unless the client is then live. */
+  async ready(): Promise<void> {
+    if (this.status === "closed") this.open();
+    while (this.status === "connecting") await this.changed.next();
+    if (this.status !== "live") throw this.refusal ?? offline(this.address.page);
+  }
+
+  /** The bodies of the newest frame. */
+  bodies(): Pose[] {
+    return posesIn(this.frame);
   }
 
   /** Whether this client may do what `needed` covers. */
@@ -83,16 +110,16 @@ export class Client {
     return this.room !== undefined && (this.room.host || this.room.guests === "build" || this.room.guests === needed);
   }
 
-  /** Sends a command and does not wait. A refusal comes through `errors`. Returns its `seq`. */
+  /** Sends a command if there is a link, and does not wait. A refusal comes through `errors`. Returns its `seq`. */
   send(command: Command): number {
     this.link.send({ ...command, seq: this.nextSeq });
     return this.nextSeq++;
   }
 
-  /** Sends a command that the server answers, such as an edit. It rejects with the server's `Refused`. */
+  /** Sends a command that the server answers, such as an edit. It rejects with a `Refusal`. */
   request(command: Command): Promise<Done> {
     const seq = this.nextSeq++;
-    if (!this.link.send({ ...command, seq })) return Promise.reject(OFFLINE);
+    if (!this.link.send({ ...command, seq })) return Promise.reject(offline(this.address.page));
     return new Promise((resolve, reject) => this.waiting.set(seq, { resolve, reject }));
   }
 
@@ -104,19 +131,8 @@ export class Client {
   /** Becomes the host, now and after every reconnection. */
   useHostKey(key: string): void {
     this.options.hostKey = key;
-    if (this.status === "refused") this.wake();
+    if (this.status === "refused") this.open();
     else this.send({ type: "host", key });
-  }
-
-  /** Lets go of the socket. `wake` comes back as the same player. */
-  sleep(): void {
-    this.end("asleep");
-  }
-
-  wake(): void {
-    this.refusal = undefined;
-    this.end("connecting");
-    this.link.open();
   }
 
   private opened(): void {
@@ -126,16 +142,9 @@ export class Client {
 
   private received(message: ServerMessage, bytes: number): void {
     this.bytesReceived += bytes;
-    this.lastWord = undefined;
     switch (message.type) {
       case "snapshot":
-        try {
-          this.frame = this.decoder.decode(message);
-        } catch (error) {
-          this.link.retry();
-          throw error;
-        }
-        this.frames.emit(this.frame);
+        this.decode(message);
         return;
       case "event":
         this.events.emit(message);
@@ -148,16 +157,13 @@ export class Client {
         this.answered(message);
         return;
       case "welcome":
-        if (message.protocol > PROTOCOL) {
-          this.refuse(NEWER_SERVER);
-          return;
-        }
         this.welcome = message;
         this.options.resume = message.resume;
-        this.status = "live";
+        if (message.protocol > PROTOCOL) this.refuse(newerServer());
         break;
       case "room":
         this.room = message;
+        if (this.options.stream === "none") this.status = "live";
         break;
       case "heartbeat":
         this.heartbeat = message;
@@ -166,39 +172,47 @@ export class Client {
     this.changed.emit();
   }
 
+  private decode(snapshot: Snapshot): void {
+    try {
+      this.frame = this.decoder.decode(snapshot);
+    } catch (error) {
+      // A new connection starts with a keyframe, which mends it.
+      console.error(error);
+      this.link.retry();
+      return;
+    }
+    if (this.status !== "live") this.setStatus("live");
+    this.frames.emit(this.frame);
+  }
+
   private answered(answer: Extract<ServerMessage, { type: "ok" | "error" }>): void {
-    const waiter = this.waiting.get(answer.seq ?? 0);
-    this.waiting.delete(answer.seq ?? 0);
+    if (answer.seq == null) return;
+    const waiter = this.waiting.get(answer.seq);
+    this.waiting.delete(answer.seq);
     if (answer.type === "error" && answer.code === "wrong_key") this.options.hostKey = undefined;
     if (answer.type === "ok") waiter?.resolve(answer);
-    else if (waiter) waiter.reject(answer);
-    else if (answer.seq == null) this.lastWord = answer;
-    else this.errors.emit(answer);
+    else if (waiter) waiter.reject(new Refusal(answer));
+    else this.errors.emit(new Refusal(answer));
   }
 
-  private lost(): void {
-    const { lastWord } = this;
-    this.lastWord = undefined;
+  private lost(code?: string): void {
     // A duplicated tab has taken over this player, so this one becomes someone new.
-    if (lastWord?.code === "replaced") this.options.resume = undefined;
-    if (lastWord && FINAL.has(lastWord.code)) this.refuse(lastWord);
-    else this.setStatus("reconnecting");
+    if (code === "replaced") this.options.resume = undefined;
+    this.setStatus("reconnecting");
   }
 
-  private refuse(refusal: Refused): void {
-    this.refusal = refusal;
-    this.end("refused");
-  }
-
-  private end(status: Status): void {
+  private refuse(refusal: Refusal): void {
     this.link.close();
-    this.setStatus(status);
+    this.refusal = refusal;
+    this.setStatus("refused");
   }
 
   private setStatus(status: Status): void {
-    for (const { reject } of this.waiting.values()) reject(OFFLINE);
-    this.waiting.clear();
     this.status = status;
+    if (status !== "live") {
+      for (const { reject } of this.waiting.values()) reject(offline(this.address.page));
+      this.waiting.clear();
+    }
     this.changed.emit();
   }
 }

@@ -1,9 +1,11 @@
-/** Makes a request of the server's API. It throws the server's own sentence if it is refused. */
+import { offline, Refusal } from "./refusal.ts";
+
+/** Makes a request of the server's API. It throws a `Refusal`, in the server's own words if it has any. */
 export async function callApi(url: string, request?: RequestInit): Promise<Response> {
   const response = await fetch(url, request).catch(() => {
-    throw new Error("The server cannot be reached.");
+    throw offline(url);
   });
   if (response.ok) return response;
   const answer = await response.json().catch(() => undefined);
-  throw new Error(answer?.error?.message ?? `The server answered ${response.status}.`);
+  throw new Refusal(answer?.error ?? { code: "offline", message: `The server answered ${response.status}.` });
 }

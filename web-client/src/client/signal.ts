@@ -8,6 +8,16 @@ export class Signal<T = void> {
     return () => this.listeners.delete(listener);
   }
 
+  /** The next value. */
+  next(): Promise<T> {
+    return new Promise((resolve) => {
+      const stop = this.listen((value) => {
+        stop();
+        resolve(value);
+      });
+    });
+  }
+
   emit(value: T): void {
     for (const listener of this.listeners) listener(value);
   }

@@ -3,7 +3,7 @@ import type { Key } from "../generated/protocol.ts";
 import { stageOf } from "../motion/picture.ts";
 
 /** By position on the keyboard, so that AZERTY's ZQSD are QWERTY's WASD. */
-export const KEYS: Record<string, Key | undefined> = {
+const KEYS: Record<string, Key | undefined> = {
   ArrowLeft: "left",
   ArrowRight: "right",
   ArrowUp: "up",
@@ -28,8 +28,15 @@ export class Controls {
   /** By what holds each: a key's code, or a button. */
   private readonly held = new Map<string, Key>();
 
-  constructor(client: Client) {
+  /** `keyboard` is what must have the focus for keys to steer. */
+  constructor(client: Client, keyboard: GlobalEventHandlers) {
     this.client = client;
+    keyboard.addEventListener("keydown", (event) => this.keyDown(event));
+    keyboard.addEventListener("keyup", (event) => this.lift(event.code));
+    // No key-up arrives once the focus has gone elsewhere.
+    keyboard.addEventListener("blur", () => this.liftAll());
+    // After a break in the stream, the room may be on a server that never heard of the keys.
+    client.frames.listen(({ keyframe }) => keyframe && this.held.size > 0 && this.report());
   }
 
   /** The controls that do something in this room. */
@@ -48,22 +55,15 @@ export class Controls {
     if (this.held.delete(holder)) this.report();
   }
 
-  listen(target: Document | HTMLElement, signal: AbortSignal): void {
-    const down = (event: KeyboardEvent) => {
-      const key = KEYS[event.code];
-      if (!key || !this.available.includes(key) || isForThePage(event)) return;
-      event.preventDefault();
-      this.press(event.code, key);
-    };
-    // No key-up arrives once the focus has gone elsewhere.
-    const liftAll = () => {
-      for (const holder of this.held.keys()) this.lift(holder);
-    };
-    target.addEventListener("keydown", (event) => down(event as KeyboardEvent), { signal });
-    window.addEventListener("keyup", (event) => this.lift(event.code), { signal });
-    window.addEventListener("blur", liftAll, { signal });
-    target.addEventListener("blur", liftAll, { signal });
-    this.client.changed.listen(() => this.client.status === "live" || this.held.clear());
+  liftAll(): void {
+    for (const holder of this.held.keys()) this.lift(holder);
+  }
+
+  private keyDown(event: KeyboardEvent): void {
+    const key = KEYS[event.code];
+    if (!key || !this.available.includes(key) || isForThePage(event)) return;
+    event.preventDefault();
+    this.press(event.code, key);
   }
 
   private report(): void {

@@ -1,5 +1,6 @@
 import { add, clamp, type Point } from "../geometry.ts";
-import { dot, type Painting, ring } from "../paint/painting.ts";
+import { dot, ring } from "../paint/painting.ts";
+import type { Decoration } from "../paint/renderer.ts";
 import type { Room } from "../room.ts";
 import { isForThePage } from "./controls.ts";
 import { Press } from "./press.ts";
@@ -19,54 +20,66 @@ export const KEY_CURSOR_HELP =
   "Arrow keys move a pointer, with Shift where they also steer. Enter presses. Plus and minus zoom.";
 
 /** A pointer for people with no mouse, so that every tool works from the keyboard while the canvas has the focus. */
-export function listenToKeyCursor(room: Room, signal: AbortSignal): void {
-  const { canvas, renderer } = room;
-  const { camera } = renderer;
-  let cursor: Point | undefined;
-  let press: Press | undefined;
+export class KeyCursor {
+  private readonly room: Room;
+  private at?: Point;
+  private press?: Press;
+  private readonly decoration: Decoration = (painting) => {
+    if (!this.at) return;
+    ring(painting, this.at, 11 * painting.pixel, "#fff", 2 * painting.pixel);
+    dot(painting, this.at, 2 * painting.pixel, "#fff");
+  };
 
-  function paint(painting: Painting): void {
-    if (!cursor) return;
-    ring(painting, cursor, 11 * painting.pixel, "#fff", 2 * painting.pixel);
-    dot(painting, cursor, 2 * painting.pixel, "#fff");
+  /** In someone else's page, a reader who has only clicked on the room still expects the arrows to scroll. */
+  constructor(room: Room, followsClicks: boolean) {
+    const { canvas } = room;
+    let wasClicked = false;
+    this.room = room;
+    canvas.tabIndex = 0;
+    canvas.addEventListener("keydown", (event) => (followsClicks || !wasClicked) && this.keyDown(event));
+    canvas.addEventListener("keyup", (event) => this.keyUp(event));
+    canvas.addEventListener("blur", () => {
+      wasClicked = false;
+      this.putAway();
+    });
+    canvas.addEventListener("pointerdown", () => {
+      wasClicked = true;
+      this.putAway();
+    });
   }
 
-  function keyDown(event: KeyboardEvent): void {
+  putAway(): void {
+    this.press?.cancel();
+    this.press = this.at = undefined;
+    this.room.renderer.decorations.delete(this.decoration);
+  }
+
+  private keyDown(event: KeyboardEvent): void {
     if (isForThePage(event)) return;
-    const at = cursor ?? camera.toWorld([camera.width / 2, camera.height / 2]);
+    const { room } = this;
+    const { camera, decorations } = room.renderer;
+    const at = this.at ?? camera.toWorld([camera.width / 2, camera.height / 2]);
     const direction = (event.shiftKey || room.controls.available.length === 0) && DIRECTIONS[event.code];
     const zoom = { "+": ZOOM_STEP, "=": ZOOM_STEP, "-": 1 / ZOOM_STEP }[event.key];
     if (direction) {
       const [x, y] = add(at, direction, STEP / camera.scale);
-      cursor = [clamp(x, 0, camera.worldSize[0]), clamp(y, 0, camera.worldSize[1])];
-      camera.move(camera.toCanvas(cursor), camera.toCanvas(at), 1);
-      if (press) press.move(cursor, event.timeStamp);
-      else if (room.client.may("play")) room.outbox.move(0, { type: "point", at: cursor });
+      this.at = [clamp(x, 0, camera.worldSize[0]), clamp(y, 0, camera.worldSize[1])];
+      camera.move(camera.toCanvas(this.at), camera.toCanvas(at), 1);
+      if (this.press) this.press.move(this.at, event.timeStamp);
+      else room.outbox.hover(this.at);
     } else if (event.key === "Enter") {
-      cursor = at;
-      press ??= new Press(room, 0, at, event.timeStamp, REACH);
+      this.at = at;
+      this.press ??= new Press(room, 0, at, event.timeStamp, REACH);
     } else if (zoom) camera.move(camera.toCanvas(at), camera.toCanvas(at), zoom);
     else return;
-    renderer.decorations.add(paint);
+    decorations.add(this.decoration);
     event.preventDefault();
     event.stopImmediatePropagation();
   }
 
-  function keyUp(event: KeyboardEvent): void {
+  private keyUp(event: KeyboardEvent): void {
     if (event.key !== "Enter") return;
-    press?.end(event.timeStamp);
-    press = undefined;
+    this.press?.end(event.timeStamp);
+    this.press = undefined;
   }
-
-  function putAway(): void {
-    press?.cancel();
-    press = cursor = undefined;
-    renderer.decorations.delete(paint);
-  }
-
-  canvas.tabIndex = 0;
-  canvas.addEventListener("keydown", keyDown, { signal });
-  canvas.addEventListener("keyup", keyUp, { signal });
-  canvas.addEventListener("blur", putAway, { signal });
-  canvas.addEventListener("pointerdown", putAway, { signal });
 }

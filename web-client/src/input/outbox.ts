@@ -1,12 +1,13 @@
 import type { Client } from "../client/client.ts";
 import type { Command } from "../generated/protocol.ts";
-import { TICKS_PER_SECOND } from "../geometry.ts";
+import { type Point, TICKS_PER_SECOND } from "../geometry.ts";
+import { throttled } from "../throttled.ts";
 
 /** Sends input in order, but no more than one move per pointer per tick, however fast the screen reports them. */
 export class Outbox {
   private readonly client: Client;
   private readonly moves = new Map<number, Command>();
-  private resting = false;
+  private readonly flushSoon = throttled(() => this.flush(), 1000 / TICKS_PER_SECOND);
 
   constructor(client: Client) {
     this.client = client;
@@ -17,16 +18,15 @@ export class Outbox {
     return this.client.send(command);
   }
 
-  /** Sends a command that the same pointer's next move would make pointless. */
-  move(pointer: number, command: Command): void {
-    this.moves.set(pointer, command);
-    if (!this.resting) this.flushAndRest();
+  drag(pointer: number, to: Point): void {
+    this.moves.set(pointer, { type: "drag", to, pointer });
+    this.flushSoon();
   }
 
-  private flushAndRest(): void {
-    this.resting = this.moves.size > 0;
-    if (this.resting) setTimeout(() => this.flushAndRest(), 1000 / TICKS_PER_SECOND);
-    this.flush();
+  hover(at: Point): void {
+    if (!this.client.may("play")) return;
+    this.moves.set(0, { type: "point", at });
+    this.flushSoon();
   }
 
   private flush(): void {

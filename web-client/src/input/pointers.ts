@@ -23,21 +23,22 @@ export class Pointers {
   private readonly room: Room;
   private readonly contacts = new Map<number, Contact>();
 
-  constructor(room: Room) {
+  /** Unless `wheelZooms`, the wheel is left to scroll the page, and zooms only with Ctrl or as a trackpad's pinch. */
+  constructor(room: Room, wheelZooms: boolean) {
+    const { canvas } = room;
     this.room = room;
+    canvas.style.touchAction = "none";
+    canvas.addEventListener("pointerdown", (event) => this.down(event));
+    canvas.addEventListener("pointermove", (event) => this.move(event));
+    canvas.addEventListener("pointerup", (event) => this.forget(event.pointerId)?.end(event.timeStamp));
+    // Capture is also lost after a cancelled touch, and after a release, by when the press is already forgotten.
+    canvas.addEventListener("lostpointercapture", (event) => this.forget(event.pointerId)?.cancel());
+    canvas.addEventListener("contextmenu", (event) => event.preventDefault());
+    canvas.addEventListener("wheel", (event) => (wheelZooms || event.ctrlKey) && this.wheel(event), { passive: false });
   }
 
-  listen(wheelZooms: boolean, signal: AbortSignal): void {
-    const { canvas } = this.room;
-    const options = { signal, passive: false };
-    canvas.style.touchAction = "none";
-    canvas.addEventListener("pointerdown", (event) => this.down(event), options);
-    canvas.addEventListener("pointermove", (event) => this.move(event), options);
-    canvas.addEventListener("pointerup", (event) => this.forget(event.pointerId)?.end(event.timeStamp), options);
-    // Capture is also lost after a cancelled touch, and after a release, by when the press is already forgotten.
-    canvas.addEventListener("lostpointercapture", (event) => this.forget(event.pointerId)?.cancel(), options);
-    canvas.addEventListener("contextmenu", (event) => event.preventDefault(), options);
-    canvas.addEventListener("wheel", (event) => (wheelZooms || event.ctrlKey) && this.wheel(event), options);
+  cancelAll(): void {
+    for (const pointerId of this.contacts.keys()) this.forget(pointerId)?.cancel();
   }
 
   private down(event: PointerEvent): void {
@@ -66,7 +67,7 @@ export class Pointers {
     const at = room.renderer.camera.toWorld(onCanvas);
     const contact = this.contacts.get(event.pointerId);
     if (!contact) {
-      if (room.client.may("play")) room.outbox.move(0, { type: "point", at });
+      room.outbox.hover(at);
       room.canvas.style.cursor = room.tool !== handTool ? "crosshair" : this.canHoldAt(at, MOUSE_REACH) ? "grab" : "";
       return;
     }

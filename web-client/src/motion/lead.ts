@@ -47,6 +47,12 @@ export class Lead {
     if (grip) grip.thrown = { at: now, velocity, seq };
   }
 
+  /** False once the server has let go of the body, or has failed to take hold of it. */
+  holds(id: BodyId): boolean {
+    const grip = this.grips.get(id);
+    return grip !== undefined && grip.shownAt === undefined;
+  }
+
   /** A whole throw can fall between two snapshots. The picture then never shows it held, and needs no lead. */
   applied(seq: number): void {
     for (const [id, { confirmed, thrown }] of this.grips) {

@@ -1,24 +1,30 @@
 import type { Attachment, BodyId, Look, Prop, PropId } from "../generated/protocol.ts";
 import { add, lerp, type Point, rotate, TURN } from "../geometry.ts";
 import { memo } from "../memo.ts";
-import type { Frame, Points } from "../snapshot/frame.ts";
+import type { Frame, Points, Pose } from "../snapshot/frame.ts";
 import { placeOf } from "../snapshot/model.ts";
 
 export type PropOf<Type extends Prop["type"]> = Extract<Prop, { type: Type }>;
 
-export interface DrawnBody {
-  id: BodyId;
+export interface DrawnBody extends Pose {
   look: Look;
-  position: Point;
-  angle: number;
 }
+
+const byTypeOf = memo((props: Frame["props"]) => {
+  const byType = new Map<Prop["type"], [PropId, Prop][]>();
+  for (const entry of props) byType.get(entry[1].type)?.push(entry) ?? byType.set(entry[1].type, [entry]);
+  return byType;
+});
 
 /** The props of one type, with their ids. */
-export function propsOf<Type extends Prop["type"]>(props: Frame["props"], type: Type): [PropId, PropOf<Type>][] {
-  return [...props].filter((entry): entry is [PropId, PropOf<Type>] => entry[1].type === type);
+export function propsOf<Type extends Prop["type"]>(
+  props: Frame["props"],
+  type: Type,
+): readonly [PropId, PropOf<Type>][] {
+  return (byTypeOf(props).get(type) ?? []) as [PropId, PropOf<Type>][];
 }
 
-export const stageOf = memo((props: Frame["props"]) => propsOf(props, "stage").at(0)?.[1]);
+export const stageOf = (props: Frame["props"]) => propsOf(props, "stage").at(0)?.[1];
 
 export const playersOf = memo(
   (props: Frame["props"]) => new Map(propsOf(props, "player").map(([, prop]) => [prop.id, prop])),

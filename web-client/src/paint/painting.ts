@@ -6,7 +6,7 @@ import type { PackedList } from "./packed/list.ts";
 
 /** What a painter draws with. */
 export interface Painting {
-  /** Set to metres with y up, with round line ends. It is saved and restored around each painter. */
+  /** Set to metres with y up, with round line ends. It is restored whenever the type of prop changes. */
   context: CanvasRenderingContext2D;
   /** Solid discs and streaks, for when there are thousands. They are drawn at the end of the layer. */
   discs: PackedList;

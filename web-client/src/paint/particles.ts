@@ -7,13 +7,14 @@ import type { Points } from "../snapshot/frame.ts";
 import { along, rgb } from "./color.ts";
 import type { Painting } from "./painting.ts";
 import { noise } from "./random.ts";
-import { secondsOf, windRun } from "./weather/wind.ts";
+import { gustsOf, secondsOf, windRun } from "./weather/wind.ts";
 
 /** Ticks between the samples of an emitter's path. */
 const SAMPLE_TICKS = 4;
-/** How long a particle lasts once it has splashed, and the most of its speed that it keeps. */
+/** How long a particle lasts once it has splashed, the share of its speed that it keeps, and its radians of scatter. */
 const SPLASH_SECONDS = 0.55;
-const SPLASH_SPEED = 0.42;
+const SPLASH_SPEED = [0.1, 0.42];
+const SPLASH_SPREAD = 1.35;
 /** The share of its life in which a particle of a steady spray fades in, so that none pops into sight. */
 const FADE_IN = 0.08;
 /** Per second. The closed form divides by the drag. */
@@ -37,14 +38,20 @@ export class Path {
     const sample = Math.ceil(tick / SAMPLE_TICKS);
     const since = (sample - 1) * SAMPLE_TICKS;
     const share = (tick - since) / Math.min(SAMPLE_TICKS, this.#now - since);
-    const [from, to, { x, y }] = [this.#slot(sample - 1), this.#slot(sample), this.#points];
+    const from = this.#slot(sample - 1);
+    const to = this.#slot(sample);
+    const { x, y } = this.#points;
     return [lerp(x[from], x[to], share), lerp(y[from], y[to], share)];
   }
 
-  /** The seconds that what left at `tick` flew before it hit something, and the angle of that surface's normal. */
-  hit(tick: number): Point {
-    const slot = this.#samples + this.#slot(Math.floor(tick / SAMPLE_TICKS));
-    return [this.#points.x[slot], this.#points.y[slot]];
+  /** The seconds that what left at `tick` flew before it hit something. */
+  flightFrom(tick: number): number {
+    return this.#points.x[this.#samples + this.#slot(Math.floor(tick / SAMPLE_TICKS))];
+  }
+
+  /** The angle of the normal of the surface that it hit. */
+  normalFrom(tick: number): number {
+    return this.#points.y[this.#samples + this.#slot(Math.floor(tick / SAMPLE_TICKS))];
   }
 
   #slot(sample: number): number {
@@ -69,50 +76,72 @@ function forEachBirth(
   }
 }
 
+/** What a particle draws at random. Each has a seed of its own, counted from its spray's. */
+const DRAW = {
+  life: 0,
+  heading: 1,
+  speed: 2,
+  mouth: 3,
+  lip: 4,
+  bounce: 5,
+  rebound: 6,
+  pushX: 7,
+  pushY: 8,
+  radius: 9,
+  shrink: 10,
+  fade: 11,
+};
+
 export function paintSpray(prop: EmitterProp, spray: Spray, seed: number, path: Path, painting: Painting): void {
   const { picture, stage, calm } = painting;
   const [marks, colors] = [spray.glow ? painting.lights : painting.discs, colorsOf(spray)];
-  const [drag, seconds] = [Math.max(LEAST_DRAG, spray.drag), secondsOf(picture)];
-  const runNow = windRun(picture, seconds);
+  const [drag, seconds, gusts] = [Math.max(LEAST_DRAG, spray.drag), secondsOf(picture), gustsOf(picture)];
+  const runNow = windRun(gusts, seconds);
   const splashes = prop.splashes && spray === prop.sprays[0];
   const hasFloor = stage.boundary === "bounce";
+  const [gravityX, gravityY] = stage.gravity.map((pull) => pull * spray.gravity_scale);
+  const [pushX, pushY] = [0, 1].map((axis) => spray.acceleration.map((push) => push[axis]));
+  const [acrossX, acrossY] = [Math.sin(spray.angle), -Math.cos(spray.angle)];
 
   forEachBirth(prop, spray, picture.tick, (number, born) => {
-    let draws = 0;
-    const within = (least: number, greatest: number) => lerp(least, greatest, noise(seed + draws++, number));
     const age = (picture.tick - born) / TICKS_PER_SECOND;
-    const share = age / within(...spray.life);
+    const share = age / within(spray.life, seed + DRAW.life, number);
     if (share >= 1 || (calm && number % 2)) return;
-
-    const [flight, normal] = splashes ? path.hit(born) : [age, 0];
-    const [flown, splashed] = [Math.min(age, flight), Math.max(0, age - flight)];
+    const flown = splashes ? Math.min(age, path.flightFrom(born)) : age;
+    const splashed = age - flown;
     if (splashed > SPLASH_SECONDS) return;
 
-    const [heading, speed] = [spray.angle + within(-spray.spread, spray.spread), within(...spray.speed)];
+    const heading = spray.angle + spray.spread * eitherWay(seed + DRAW.heading, number);
+    const speed = within(spray.speed, seed + DRAW.speed, number);
     // Two draws crowd the middle of the mouth, which gives a flame its point.
-    const mouth = (within(-0.5, 0.5) + within(-0.5, 0.5)) * spray.width * 0.5;
-    const sway = spray.swirl * age * share * eddy(seconds - age * 0.6, seed);
+    const mouth = ((eitherWay(seed + DRAW.mouth, number) + eitherWay(seed + DRAW.lip, number)) * spray.width) / 4;
+    const aside = mouth + (spray.swirl && spray.swirl * age * share * eddy(seconds - age * 0.6, seed));
     const coasted = (1 - Math.exp(-drag * flown)) / drag;
-    const gusting = (runNow - windRun(picture, seconds - age)) / age;
-    const [bounce, rebound] = [normal + within(-1.35, 1.35), within(0.1, SPLASH_SPEED) * speed * splashed];
-    const place = (axis: 0 | 1, start: number, of: (angle: number) => number) => {
-      const gravity = stage.gravity[axis] * spray.gravity_scale;
-      const acceleration = gravity + within(spray.acceleration[0][axis], spray.acceleration[1][axis]);
-      const terminal = acceleration / drag + stage.wind[axis] * gusting;
-      const flying = of(heading) * speed * coasted + terminal * (flown - coasted);
-      const splash = of(bounce) * rebound + 0.5 * gravity * splashed * splashed;
-      return start + of(spray.angle - Math.PI / 2) * (mouth + sway) + flying + splash;
-    };
+    const gusting = (runNow - windRun(gusts, seconds - age)) / age;
+    const terminalX = (gravityX + within(pushX, seed + DRAW.pushX, number)) / drag + stage.wind[0] * gusting;
+    const terminalY = (gravityY + within(pushY, seed + DRAW.pushY, number)) / drag + stage.wind[1] * gusting;
     const start = path.at(born);
-    const [x, y] = [place(0, start[0], Math.cos), place(1, start[1], Math.sin)];
+    let x = start[0] + acrossX * aside + Math.cos(heading) * speed * coasted + terminalX * (flown - coasted);
+    let y = start[1] + acrossY * aside + Math.sin(heading) * speed * coasted + terminalY * (flown - coasted);
+    if (splashed > 0) {
+      const bounce = path.normalFrom(born) + SPLASH_SPREAD * eitherWay(seed + DRAW.bounce, number);
+      const rebound = within(SPLASH_SPEED, seed + DRAW.rebound, number) * speed;
+      x += (Math.cos(bounce) * rebound + 0.5 * gravityX * splashed) * splashed;
+      y += (Math.sin(bounce) * rebound + 0.5 * gravityY * splashed) * splashed;
+    }
     if (hasFloor && y < 0) return;
 
-    const radius = within(...spray.radius) * (1 - within(...spray.shrink) * share) * (splashed > 0 ? 0.7 : 1);
-    const fading = (1 - within(...spray.fade) * share) * (1 - splashed / SPLASH_SECONDS);
+    const shrinking = (1 - within(spray.shrink, seed + DRAW.shrink, number) * share) * (splashed > 0 ? 0.7 : 1);
+    const fading = (1 - within(spray.fade, seed + DRAW.fade, number) * share) * (1 - splashed / SPLASH_SECONDS);
     const entering = prop.every || splashes ? 1 : Math.min(1, share / FADE_IN);
+    const radius = within(spray.radius, seed + DRAW.radius, number) * shrinking;
     marks.disc(x, y, radius, along(colors, share), spray.opacity * fading * entering);
   });
 }
+
+const within = (range: readonly number[], seed: number, number: number) =>
+  lerp(range[0], range[1], noise(seed, number));
+const eitherWay = (seed: number, number: number) => 2 * noise(seed, number) - 1;
 
 /** From -1 to 1. Particles that left together sway together, so a plume snakes instead of blurring. */
 const eddy = (seconds: number, seed: number) =>

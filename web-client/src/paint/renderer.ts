@@ -2,7 +2,8 @@ import type { PlayerId, Prop } from "../generated/protocol.ts";
 import { memo } from "../memo.ts";
 import { type Picture, stageOf } from "../motion/picture.ts";
 import type { Trails } from "../motion/trails.ts";
-import { paintBodies, paintTrails } from "./bodies/index.ts";
+import { paintBodies } from "./bodies/index.ts";
+import { paintTrails } from "./bodies/trails.ts";
 import { Camera } from "./camera.ts";
 import { newContext, resize } from "./canvas.ts";
 import { type Blend, PackedList, type PackedPainter } from "./packed/list.ts";
@@ -31,7 +32,8 @@ export class Renderer {
   private readonly lights = new PackedList();
   private last?: { picture: Picture; view: string };
   private readonly reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
-  packed: PackedPainter = WebGlPainter.onHardware(() => (this.packed = new PixelPainter())) ?? new PixelPainter();
+  /** Made when first needed, since a page may hold only about sixteen WebGL contexts. */
+  packed?: PackedPainter;
 
   paint(picture: Picture, trails: Trails, me: PlayerId | undefined): void {
     const { context, camera, canvas, discs, lights } = this;
@@ -60,6 +62,12 @@ export class Renderer {
     canvas.dataset.ready ??= "true";
   }
 
+  /** Gives up the packed painter's context or pixels, until it is next needed. */
+  release(): void {
+    this.packed?.dispose?.();
+    this.packed = undefined;
+  }
+
   /** A room at rest costs no painting, and so no battery. `view` stands for all else that the pixels depend on. */
   private needsPainting(picture: Picture, trails: Trails, view: string): boolean {
     const { last } = this;
@@ -81,13 +89,20 @@ export class Renderer {
   }
 
   private paintProps(layer: LayerName, painting: Painting): void {
+    const { context } = this;
+    let lastPaint: unknown;
+    context.save();
     for (const [id, prop] of painting.picture.props) {
       const paint = (PAINTERS[prop.type] as Painter<Prop> | undefined)?.[layer];
       if (!paint) continue;
-      this.context.save();
+      if (paint !== lastPaint) {
+        context.restore();
+        context.save();
+      }
+      lastPaint = paint;
       paint(prop, painting, id);
-      this.context.restore();
     }
+    context.restore();
     this.flush();
   }
 
@@ -102,6 +117,7 @@ export class Renderer {
     context.save();
     camera.inPixels(context);
     if (blend === "light") context.globalCompositeOperation = "lighter";
+    this.packed ??= WebGlPainter.onHardware(() => (this.packed = new PixelPainter())) ?? new PixelPainter();
     this.packed.paint(list, blend, camera, context);
     context.restore();
     list.count = 0;

@@ -2,7 +2,7 @@ import type { Look } from "../generated/protocol.ts";
 import { memo } from "../memo.ts";
 import { paintBackdrop } from "./backdrop.ts";
 import { paintBody } from "./bodies/body.ts";
-import { groupsOf } from "./bodies/index.ts";
+import { groupsOf } from "./bodies/groups.ts";
 import { newContext, resize } from "./canvas.ts";
 import type { Painting } from "./painting.ts";
 

@@ -1,4 +1,5 @@
 import type { BodyId, Look, PlayerId, Prop, PropId } from "../generated/protocol.ts";
+import type { Point } from "../geometry.ts";
 
 /** Positions in metres, as two columns. */
 export interface Points {
@@ -30,4 +31,16 @@ export interface Frame extends Points {
   readonly points: ReadonlyMap<PropId, Points>;
   /** The `seq` of each player's latest command, if it was applied since the last frame. */
   readonly applied: readonly (readonly [PlayerId, number])[];
+}
+
+/** Where one body is. */
+export interface Pose {
+  id: BodyId;
+  position: Point;
+  angle: number;
+}
+
+export function posesIn(columns?: Pick<Frame, "ids" | "x" | "y" | "angle">): Pose[] {
+  const { ids = [], x = [], y = [], angle = [] } = columns ?? {};
+  return Array.from(ids, (id, i) => ({ id, position: [x[i], y[i]], angle: angle[i] }));
 }

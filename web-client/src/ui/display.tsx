@@ -10,9 +10,17 @@ export function Display({ client, sound, leave }: { client: Client; sound: Field
   useWindowEvent("pointermove", stir);
   useWindowEvent("pointerdown", stir);
   useEffect(() => {
-    // Only a secure page may keep the screen on; elsewhere the system's own setting decides.
-    const awake = navigator.wakeLock?.request().catch(() => undefined);
-    return () => void awake?.then((lock) => lock?.release());
+    let awake: Promise<WakeLockSentinel | undefined> | undefined;
+    // Only a secure page may keep the screen on, and it must ask again each time that it has been hidden.
+    const keepAwake = () => {
+      awake = navigator.wakeLock?.request().catch(() => undefined);
+    };
+    keepAwake();
+    document.addEventListener("visibilitychange", keepAwake);
+    return () => {
+      document.removeEventListener("visibilitychange", keepAwake);
+      void awake?.then((lock) => lock?.release());
+    };
   }, []);
   const link = remoteLink(client);
   return (

@@ -7,8 +7,10 @@ import { readCells } from "../paint/text-bitmap.ts";
 const PICTURE_CELLS = 128;
 
 /** Saves what the room's API answers at `path` as a file. */
-export async function download({ address }: Client, path: string, extension: string): Promise<void> {
-  const href = URL.createObjectURL(await (await callApi(address.api(path))).blob());
+export async function download({ address, options }: Client, path: string, extension: string): Promise<void> {
+  // A locked room answers only to its host and its players.
+  const headers = { authorization: `Bearer ${options.hostKey ?? options.resume}` };
+  const href = URL.createObjectURL(await (await callApi(address.api(path), { headers })).blob());
   Object.assign(document.createElement("a"), { href, download: `${address.id}.${extension}` }).click();
   URL.revokeObjectURL(href);
 }

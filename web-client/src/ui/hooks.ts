@@ -1,6 +1,7 @@
-import { useCallback, useEffect, useLayoutEffect, useReducer, useRef, useState } from "preact/hooks";
+import { useCallback, useEffect, useLayoutEffect, useMemo, useReducer, useRef, useState } from "preact/hooks";
 import type { Client } from "../client/client.ts";
 import type { Signal } from "../client/signal.ts";
+import { throttled } from "../throttled.ts";
 
 /** A function that keeps its identity, and calls whichever `action` the last render gave. */
 function useLatest<Arguments extends unknown[]>(action: (...given: Arguments) => void): (...given: Arguments) => void {
@@ -33,9 +34,18 @@ const PROPS_REFRESH_MS = 100;
 export function useLiveClient(client: Client): void {
   const [, render] = useReducer<number, void>((count) => count + 1, 0);
   useSignal(client.changed, render);
-  const shown = useRef(client.frame?.props);
-  shown.current = client.frame?.props;
-  useInterval(() => shown.current !== client.frame?.props && render(), PROPS_REFRESH_MS);
+  const renderSoon = useThrottled(render, PROPS_REFRESH_MS);
+  const shown = client.frame?.props;
+  useSignal(client.frames, ({ props }) => props !== shown && renderSoon());
+}
+
+const PROBLEM_MS = 7000;
+
+/** The latest thing that went wrong, for long enough to read: a refused command, or whatever is reported. */
+export function useProblem(client: Client) {
+  const [problem, report] = useFleeting<{ message: string }>(PROBLEM_MS);
+  useSignal(client.errors, report);
+  return [problem, report] as const;
 }
 
 /** Calls the latest `action` now and then at every interval. */
@@ -52,7 +62,7 @@ export function useInterval(action: () => void, milliseconds: number): void {
 export function useFleeting<T>(milliseconds: number): [T | undefined, (value: T) => void] {
   const [shown, show] = useState<{ value: T }>();
   useEffect(() => {
-    const timer = setTimeout(show, milliseconds, undefined);
+    const timer = shown && setTimeout(show, milliseconds, undefined);
     return () => clearTimeout(timer);
   }, [shown, milliseconds]);
   return [shown?.value, (value) => show({ value })];
@@ -61,14 +71,5 @@ export function useFleeting<T>(milliseconds: number): [T | undefined, (value: T)
 /** Passes on the first value at once, and after it only the latest of each interval. */
 export function useThrottled<T>(action: (value: T) => void, milliseconds: number): (value: T) => void {
   const latest = useLatest(action);
-  const state = useRef({ resting: false, waiting: [] as T[] }).current;
-  const passOn = () => {
-    state.resting = state.waiting.length > 0;
-    if (state.resting) setTimeout(passOn, milliseconds);
-    for (const value of state.waiting.splice(0)) latest(value);
-  };
-  return (value) => {
-    state.waiting = [value];
-    if (!state.resting) passOn();
-  };
+  return useMemo(() => throttled(latest, milliseconds), [latest, milliseconds]);
 }

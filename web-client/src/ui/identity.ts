@@ -4,34 +4,10 @@ import type { Client, ClientOptions } from "../client/client.ts";
 
 export const MAX_NAME_LENGTH = 24;
 
-const MOODS = [
-  "Bouncy",
-  "Brave",
-  "Dizzy",
-  "Gentle",
-  "Jolly",
-  "Lucky",
-  "Merry",
-  "Nimble",
-  "Plucky",
-  "Swift",
-  "Witty",
-  "Zippy",
-];
-const ANIMALS = [
-  "Badger",
-  "Finch",
-  "Fox",
-  "Gecko",
-  "Heron",
-  "Koala",
-  "Lynx",
-  "Moth",
-  "Otter",
-  "Panda",
-  "Puffin",
-  "Yak",
-];
+const MOODS = "Bouncy Brave Dizzy Gentle Jolly Lucky Merry Nimble Plucky Swift Witty Zippy".split(" ");
+const ANIMALS = "Badger Finch Fox Gecko Heron Koala Lynx Moth Otter Panda Puffin Yak".split(" ");
+
+export const isFramed = window.top !== window;
 
 export const anyOf = <T>(options: readonly T[]) => options[Math.floor(Math.random() * options.length)];
 
@@ -54,7 +30,9 @@ function stored(store: "localStorage" | "sessionStorage", name: string) {
 const chosenName = stored("localStorage", "name");
 /** Each tab has its own, so that two windows side by side are two people. */
 const givenName = stored("sessionStorage", "name");
-export const hostKeyOf = (address: RoomAddress) => stored("localStorage", `key ${address.page}`);
+/** Any site may frame a room and lure a click, so a frame has none of the keys that the browser keeps. */
+export const hostKeyOf = (address: RoomAddress) =>
+  stored(isFramed ? "sessionStorage" : "localStorage", `key ${address.page}`);
 const resumeOf = (address: RoomAddress) => stored("sessionStorage", `resume ${address.page}`);
 
 /** Takes a host key out of the address bar, where it would be seen, copied and shared. */

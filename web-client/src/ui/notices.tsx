@@ -5,25 +5,53 @@ import { Button } from "./widgets.tsx";
 export const sentence = (message: string) =>
   message.replace(/^[a-z](?=[a-z]* )/, (first) => first.toUpperCase()).replace(/([^.!?])$/, "$1.");
 
+/** A line would otherwise break after a flag's hyphens. */
+const withFlagsWhole = (text: string) =>
+  text.split(/(--[a-z-]+)/).map((part, i) => (i % 2 ? <code key={part}>{part}</code> : part));
+
+/** What someone who is refused can do about it. */
+type Way = [label: string, take: () => void];
+
+const wayOutOfPage = ({ refusal, address }: Client): Way =>
+  refusal?.code === "no_such_room"
+    ? ["Go to the main room", () => location.assign(address.root)]
+    : ["Try again", () => location.reload()];
+
 /** Says in a plain sentence why the room is not live, if it is not. */
-export function ConnectionNotice({ client }: { client: Client }) {
+export function ConnectionNotice({ client, way = wayOutOfPage(client) }: { client: Client; way?: Way }) {
   const { status, refusal, address } = client;
   if (refusal) {
-    const isGone = refusal.code === "no_such_room";
     return (
       <div class="refusal card" role="alert">
         <img src={address.resolve("assets/icon.svg")} alt="" width="48" height="48" />
-        <p>{sentence(refusal.message)}</p>
-        <Button class="button primary" onClick={() => (isGone ? location.assign(address.root) : location.reload())}>
-          {isGone ? "Go to the main room" : "Try again"}
+        <p>{withFlagsWhole(sentence(refusal.message))}</p>
+        <Button class="button primary" onClick={way[1]}>
+          {way[0]}
         </Button>
       </div>
     );
   }
-  const words = client.welcome ? "Reconnecting…" : "The server is not answering. Trying again…";
+  const words = client.welcome ? "Reconnecting…" : `${address.root.host} is not answering. Trying again…`;
   return (
-    <p class="pill warning" role="status">
+    <p class="pill warning unless-brief" role="status">
       {(status === "reconnecting" || (status === "connecting" && client.welcome)) && words}
+    </p>
+  );
+}
+
+export function PaceNotice({ client }: { client: Client }) {
+  const { paused, speed = 1 } = client.room ?? {};
+  return (
+    <p class="pill" role="status">
+      {paused ? "Paused" : speed < 1 && "Slow motion"}
+    </p>
+  );
+}
+
+export function ProblemNotice({ problem }: { problem?: { message: string } }) {
+  return (
+    <p class="pill warning" role="alert">
+      {problem && sentence(problem.message)}
     </p>
   );
 }

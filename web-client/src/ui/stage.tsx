@@ -1,4 +1,4 @@
-import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Point } from "../geometry.ts";
 import { KEY_CURSOR_HELP } from "../input/key-cursor.ts";
 import type { Room } from "../room.ts";
@@ -8,8 +8,16 @@ import { IconButton } from "./widgets.tsx";
 /** A room is offered a closer look when the canvas is this many times as tall as it. */
 const SMALL_ROOM = 1.8;
 
+interface StageProps {
+  room: Room;
+  title: string;
+  hint?: string;
+  /** It takes no input and no focus, so a page scrolls over it as over a picture. */
+  inert?: boolean;
+}
+
 /** Puts the room's canvas in the page. The room keeps within the padding that the style sheet gives the frame. */
-export function Stage({ room, description }: { room: Room; description: string }) {
+export function Stage({ room, title, hint = "", inert = false }: StageProps) {
   const frame = useRef<HTMLDivElement>(null);
   const {
     canvas,
@@ -35,16 +43,17 @@ export function Stage({ room, description }: { room: Room; description: string }
     return () => observer.disconnect();
   }, [canvas, camera]);
 
-  useEffect(() => {
+  useLayoutEffect(() => {
+    canvas.inert = inert;
     canvas.setAttribute("role", "application");
-    canvas.setAttribute("aria-label", `${description} ${KEY_CURSOR_HELP}`);
-  }, [canvas, description]);
+    canvas.setAttribute("aria-label", `${title}. ${hint} ${KEY_CURSOR_HELP}`);
+  }, [canvas, title, hint, inert]);
 
   return (
     <>
-      <div ref={frame} class="stage" />
+      <div ref={frame} class="stage" {...(inert && { role: "img", "aria-label": title })} />
       {view !== "whole" && (
-        <div class="zoom card">
+        <div class={`zoom card ${view === "small" ? "closer" : ""}`}>
           {view === "zoomed" ? (
             <IconButton icon="fit" label="Show the whole room" onClick={() => zoomBy(0)} />
           ) : (

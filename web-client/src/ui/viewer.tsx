@@ -6,9 +6,9 @@ import { Display, enterFullScreen } from "./display.tsx";
 import { EventLog } from "./event-log.tsx";
 import { openFile } from "./files.ts";
 import { Gallery } from "./gallery.tsx";
-import { useFleeting, useLiveClient, useSignal, useWindowEvent } from "./hooks.ts";
+import { useFleeting, useLiveClient, useProblem, useSignal, useWindowEvent } from "./hooks.ts";
 import { Lab } from "./lab/lab.tsx";
-import { ConnectionNotice, sentence } from "./notices.tsx";
+import { ConnectionNotice, PaceNotice, ProblemNotice } from "./notices.tsx";
 import { Panel } from "./panels/panel.tsx";
 import { People } from "./panels/people.tsx";
 import { Settings } from "./panels/settings.tsx";
@@ -21,7 +21,6 @@ import { type PanelName, TopBar } from "./top-bar.tsx";
 import { TouchControls } from "./touch-controls.tsx";
 
 const TIP_MS = 5000;
-const PROBLEM_MS = 7000;
 
 /** Everything on the viewer's page: the room, and the controls round it. */
 export function Viewer({ room }: { room: Room }) {
@@ -33,12 +32,10 @@ export function Viewer({ room }: { room: Room }) {
   const [readout, setReadout] = useState(false);
   const [sound, setSound] = useState<Sound>();
   const [tip, say] = useFleeting<string>(TIP_MS);
-  const [problem, setProblem] = useFleeting<string>(PROBLEM_MS);
-  const report = ({ message }: { message: string }) => setProblem(sentence(message));
+  const [problem, report] = useProblem(client);
   const stage = client.frame && stageOf(client.frame.props);
   const title = stage?.title || "Ballroom";
 
-  useSignal(client.errors, report);
   useSignal(room.drawn, (picture) => sound?.follow(picture));
   useEffect(() => () => sound?.close(), [sound]);
   useEffect(() => {
@@ -64,7 +61,6 @@ export function Viewer({ room }: { room: Room }) {
   };
   const switches = [soundSwitch, { label: "Status readout", value: readout, onChange: setReadout }];
   const hasChrome = !display && !client.refusal;
-  const { paused, speed = 1 } = client.room ?? {};
   return (
     <div class={`viewer ${display ? "display" : ""} ${panel === "Lab" && hasChrome ? "docked" : ""}`}>
       <main>
@@ -77,7 +73,7 @@ export function Viewer({ room }: { room: Room }) {
             openGallery={() => setGallery({ here: false })}
           />
         )}
-        <Stage room={room} description={`${title}. ${stage?.hint ?? ""}`} />
+        <Stage room={room} title={title} hint={stage?.hint} />
         <div class="notices">
           {hasChrome && (
             <p class="hint" dir="auto" aria-live="polite">
@@ -85,13 +81,9 @@ export function Viewer({ room }: { room: Room }) {
             </p>
           )}
           {hasChrome && <SceneControls client={client} />}
-          <p class="pill" role="status">
-            {paused ? "Paused" : speed < 1 && "Slow motion"}
-          </p>
+          <PaceNotice client={client} />
           <ConnectionNotice client={client} />
-          <p class="pill warning" role="alert">
-            {problem}
-          </p>
+          <ProblemNotice problem={problem} />
         </div>
         {hasChrome && (
           <>

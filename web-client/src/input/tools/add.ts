@@ -29,7 +29,7 @@ export function addTool({ kind, size, color }: NewBody): Tool {
       end({ at, velocity }) {
         const restitution = kind === "ball" ? 0.6 : 0.1;
         const body = kind === "drawn" ? drawnBody(path, 1 / camera.scale) : { shape: stock, position: at, velocity };
-        if (body) room.send({ type: "spawn", body: { ...body, color, restitution } });
+        if (body) room.outbox.send({ type: "spawn", body: { ...body, color, restitution } });
       },
       paint(painting) {
         const { context, pixel } = painting;

@@ -1,7 +1,7 @@
 import type { BodyId } from "../../generated/protocol.ts";
 import { distance, type Point } from "../../geometry.ts";
 import { dot, line } from "../../paint/painting.ts";
-import { ripple } from "./hand.ts";
+import { ripple } from "./ripple.ts";
 import type { Tool } from "./tool.ts";
 
 /** CSS pixels: the least that a knife moves between cuts, and the shortest rope. */
@@ -19,7 +19,7 @@ export const tieTool: Tool = ({ room, at: from }) => {
     },
     end() {
       const isRope = distance(from, to) * room.renderer.camera.scale > MIN_ROPE;
-      room.send(isRope ? { type: "rope", from, to } : { type: "pin", at: from });
+      room.outbox.send(isRope ? { type: "rope", from, to } : { type: "pin", at: from });
       ripple(room, to);
     },
     paint(painting) {
@@ -34,7 +34,7 @@ export const cutTool: Tool = ({ room, at }) => {
   const trace = [at];
   let from = at;
   const cutTo = (to: Point) => {
-    room.send({ type: "cut", from, to });
+    room.outbox.send({ type: "cut", from, to });
     from = to;
   };
   return {
@@ -54,7 +54,7 @@ export const eraseTool: Tool = ({ room, at: start, pick }) => {
     const body = pick(at);
     if (!body || erased.has(body.id) || (body.look.fixed && at !== start)) return;
     erased.add(body.id);
-    room.send({ type: "remove", id: body.id });
+    room.outbox.send({ type: "remove", id: body.id });
   };
   erase(start);
   return { move: erase };

@@ -1,22 +1,19 @@
 import { type Point, rotate, subtract } from "../../geometry.ts";
 import { propsOf } from "../../motion/picture.ts";
 import { css, WHITE } from "../../paint/color.ts";
-import { dot, line, ring } from "../../paint/painting.ts";
-import type { Decoration } from "../../paint/renderer.ts";
-import type { Room } from "../../room.ts";
+import { dot, line } from "../../paint/painting.ts";
 import { canBeHeld } from "../pick.ts";
+import { ripple } from "./ripple.ts";
 import type { Tool } from "./tool.ts";
-
-const RIPPLE_MS = 450;
 
 /** Drags, throws and taps. The server decides what each does. */
 export const handTool: Tool = ({ room, pointer, at: start, pick }) => {
   const picked = pick(start);
   const body = picked && canBeHeld(picked) ? picked : undefined;
   const id = body?.id;
-  const grip = body && { body: id, at: rotate(subtract(start, body.position), -body.angle) };
+  const grip = body && { body: body.id, at: rotate(subtract(start, body.position), -body.angle) };
   let at = start;
-  room.send({ type: "grab", at, pointer, id });
+  room.outbox.send({ type: "grab", at, pointer, id });
   if (id !== undefined) room.lead.grab(id, pointer, at, performance.now());
 
   function release(velocity: Point): void {
@@ -27,18 +24,18 @@ export const handTool: Tool = ({ room, pointer, at: start, pick }) => {
   return {
     move(to) {
       at = to;
-      room.outbox.move(pointer, { type: "drag", to, pointer });
+      room.outbox.drag(pointer, to);
       if (id !== undefined) room.lead.drag(id, to);
     },
     end({ velocity, isTap }) {
       release(isTap ? [0, 0] : velocity);
       if (!isTap || room.onSelect) return;
-      room.send({ type: "tap", at, id });
+      room.outbox.send({ type: "tap", at, id });
       ripple(room, at);
     },
     cancel: () => release([0, 0]),
     paint(painting) {
-      if (!grip || !painting.picture.body(id)) return;
+      if (!grip || !room.lead.holds(grip.body)) return;
       const held = painting.picture.locate(grip);
       line(painting, [held, at], css(WHITE, 0.7), 2 * painting.pixel);
       dot(painting, held, 3 * painting.pixel, "#fff");
@@ -50,15 +47,3 @@ export const handTool: Tool = ({ room, pointer, at: start, pick }) => {
       ),
   };
 };
-
-/** Shows at once that a tap was felt, before the server can answer. */
-export function ripple({ renderer }: Room, at: Point): void {
-  const began = performance.now();
-  const decoration: Decoration = (painting) => {
-    const left = 1 - (performance.now() - began) / RIPPLE_MS;
-    const radius = (painting.calm ? 12 : 26 - 22 * left ** 2) * painting.pixel;
-    if (left <= 0) renderer.decorations.delete(decoration);
-    else ring(painting, at, radius, css(WHITE, left * 0.7), 2 * painting.pixel);
-  };
-  renderer.decorations.add(decoration);
-}

@@ -45,24 +45,34 @@ void main() {
   result = vec4(color.rgb, 1) * color.a * cover;
 }`;
 
+/** Remembered, because finding out takes a context, which is slow to make in software. */
+let hasNoGpu = false;
+
+const giveUp = (gl: WebGL2RenderingContext) => gl.getExtension("WEBGL_lose_context")?.loseContext();
+
 /** Draws a packed list as instanced quads. */
 export class WebGlPainter implements PackedPainter {
   readonly name = "WebGL";
   private readonly gl: WebGL2RenderingContext;
   private readonly program: WebGLProgram;
+  private readonly disposal = new AbortController();
 
   /** A painter, if this machine has a real GPU. `onLost` is called should the browser take the GPU away. */
   static onHardware(onLost: () => void): WebGlPainter | undefined {
-    const canvas = document.createElement("canvas");
-    const gl = canvas.getContext("webgl2", { antialias: false, depth: false });
-    if (!gl) return undefined;
-    const renderer = gl.getExtension("WEBGL_debug_renderer_info")?.UNMASKED_RENDERER_WEBGL ?? gl.RENDERER;
-    if (SOFTWARE_RENDERERS.test(gl.getParameter(renderer))) return undefined;
-    canvas.addEventListener("webglcontextlost", onLost);
-    return new WebGlPainter(gl);
+    const gl = hasNoGpu
+      ? null
+      : document.createElement("canvas").getContext("webgl2", { antialias: false, depth: false });
+    const renderer = gl?.getParameter(
+      gl.getExtension("WEBGL_debug_renderer_info")?.UNMASKED_RENDERER_WEBGL ?? gl.RENDERER,
+    );
+    if (gl && !SOFTWARE_RENDERERS.test(renderer)) return new WebGlPainter(gl, onLost);
+    hasNoGpu = true;
+    if (gl) giveUp(gl);
+    return undefined;
   }
 
-  private constructor(gl: WebGL2RenderingContext) {
+  private constructor(gl: WebGL2RenderingContext, onLost: () => void) {
+    gl.canvas.addEventListener("webglcontextlost", onLost, { signal: this.disposal.signal });
     this.gl = gl;
     this.program = gl.createProgram();
     this.attach(gl.VERTEX_SHADER, VERTEX_SHADER);
@@ -102,7 +112,8 @@ export class WebGlPainter implements PackedPainter {
   }
 
   dispose(): void {
-    this.gl.getExtension("WEBGL_lose_context")?.loseContext();
+    this.disposal.abort();
+    giveUp(this.gl);
   }
 
   private attach(kind: GLenum, source: string): void {

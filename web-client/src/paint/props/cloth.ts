@@ -10,10 +10,16 @@ const RIGHT = 1;
 const DOWN = 2;
 /** A finer cloth is drawn with several cells to a patch. */
 const MOST_PATCHES = 1600;
+/** Device pixels. A cloth that is small on the screen is too. */
+const LEAST_PATCH = 7;
+/** CSS pixels by which patches overlap, to close the hairline that would show between two. */
+const OVERLAP = 0.9;
 /** A unit vector towards the light: up, left, and out of the screen. */
 const LIGHT = [-0.48, 0.36, 0.8];
 
 const colorsOf = memo(({ colors }: ClothProp) => colors.map(rgb));
+
+const threadLengths = new WeakMap<ClothProp, number>();
 
 const brokenAt = ({ y }: Points, knot: number) => Math.round(y[y.length / 2 + knot]);
 
@@ -32,11 +38,11 @@ export function forEachThread(
   }
 }
 
-/** The colour of the cell to the right of and below a knot. */
-function dye(prop: ClothProp, column: number, row: number): Rgb {
+/** The colour of the patch, `span` cells wide, to the right of and below a knot. */
+function dye(prop: ClothProp, column: number, row: number, span = 1): Rgb {
   const colors = colorsOf(prop);
   const [across, down] = [(column + 0.5) / (prop.knots[0] - 1), (row + 0.5) / Math.max(1, prop.knots[1] - 1)];
-  if (prop.pattern === "checks") return colors[(column + row) % colors.length];
+  if (prop.pattern === "checks") return colors[((column + row) / span) % colors.length];
   if (prop.pattern === "blend") return along(colors, prop.knots[1] === 1 ? across : (across + down) / 2);
   return colors[Math.min(colors.length - 1, Math.floor((prop.pattern === "bands" ? across : down) * colors.length))];
 }
@@ -58,9 +64,14 @@ function cornersOf({ knots: [columns, rows] }: ClothProp, [left, top]: Point, [r
   return [knot(left, top), knot(right, top), knot(right, bottom), knot(left, bottom)];
 }
 
-function paintSheet(prop: ClothProp, points: Points, { context, pixel }: Painting): void {
+function paintSheet(prop: ClothProp, points: Points, { context, camera, pixel }: Painting): void {
   const [columns, rows] = prop.knots;
-  const span = Math.ceil(Math.sqrt((columns * rows) / MOST_PATCHES));
+  const span = Math.ceil(
+    Math.max(
+      Math.sqrt((columns * rows) / MOST_PATCHES),
+      (LEAST_PATCH * pixel) / camera.density / threadLength(prop, points),
+    ),
+  );
   const patches: { corners: number[]; color: Rgb; depth: number }[] = [];
   for (let row = 0; row < rows - 1; row += span) {
     for (let column = 0; column < columns - 1; column += span) {
@@ -70,20 +81,32 @@ function paintSheet(prop: ClothProp, points: Points, { context, pixel }: Paintin
       // Lit as a wider patch is, so that creases of one cell do not show as facets.
       const around = cornersOf(prop, [column - 1, row - 1], [right + 1, bottom + 1]);
       const depth = points.x[columns * rows + corners[0]] + points.x[columns * rows + corners[2]];
-      patches.push({ corners, color: lit(dye(prop, column, row), points, around), depth });
+      patches.push({ corners, color: lit(dye(prop, column, row, span), points, around), depth });
     }
   }
-  // The outline closes the hairline that would show between two patches.
-  context.lineWidth = pixel;
-  context.lineJoin = "bevel";
+  const { x, y } = points;
   for (const { corners, color } of patches.sort((a, b) => a.depth - b.depth)) {
     context.beginPath();
-    for (const knot of corners) context.lineTo(points.x[knot], points.y[knot]);
-    context.closePath();
-    context.fillStyle = context.strokeStyle = css(color);
+    for (let corner = 0; corner < 4; corner++) {
+      const [knot, opposite] = [corners[corner], corners[corner ^ 2]];
+      const [dx, dy] = [x[knot] - x[opposite], y[knot] - y[opposite]];
+      const outward = (OVERLAP * pixel) / (Math.sqrt(dx * dx + dy * dy) || 1);
+      context.lineTo(x[knot] + dx * outward, y[knot] + dy * outward);
+    }
+    context.fillStyle = css(color);
     context.fill();
-    context.stroke();
   }
+}
+
+/** Measured once for each cloth, along its top row, so that its patches keep their size as it moves. */
+function threadLength(prop: ClothProp, { x, y }: Points): number {
+  const lengthOf = (knot: number) =>
+    Math.hypot(x[knot + 1] - x[knot], y[knot + 1] - y[knot], x[x.length / 2 + knot + 1] - x[x.length / 2 + knot]);
+  if (!threadLengths.has(prop)) {
+    const lengths = Array.from({ length: prop.knots[0] - 1 }, (_, knot) => lengthOf(knot)).sort((a, b) => a - b);
+    threadLengths.set(prop, lengths[lengths.length >> 1] || 1);
+  }
+  return threadLengths.get(prop) ?? 1;
 }
 
 function isWhole(points: Points, columns: number, [left, top]: Point, [right, bottom]: Point): boolean {
@@ -99,6 +122,7 @@ function isWhole(points: Points, columns: number, [left, top]: Point, [right, bo
 /** A rope, or the loose threads at the edges of a cloth's tears. */
 function paintThreads(prop: ClothProp, points: Points, { context, pixel }: Painting): void {
   const [columns, rows] = prop.knots;
+  if (rows > 1 && points.y.subarray(columns * rows).every((broken) => broken < 0.5)) return;
   const isFrayed = (knot: number) =>
     [0, -1, 1, -columns, columns, 1 - columns, columns - 1].some(
       (offset) => knot + offset >= 0 && brokenAt(points, knot + offset) > 0,
@@ -119,7 +143,7 @@ export const cloth: Painter<ClothProp> = {
     const points = painting.picture.points.get(id);
     if (!points) return;
     paintThreads(prop, points, painting);
-    paintSheet(prop, points, painting);
+    if (prop.knots[1] > 1) paintSheet(prop, points, painting);
     // A whole edge that is held is a hem, and needs no nails.
     for (const knot of prop.pinned.length <= 8 ? prop.pinned : []) {
       const at: Point = [points.x[knot], points.y[knot]];

@@ -1,9 +1,17 @@
 import type { JointKind, JointProp } from "../../generated/protocol.ts";
 import { add, between, clamp, distance, type Point, rotate, subtract, TURN } from "../../geometry.ts";
+import { placeOf } from "../../snapshot/model.ts";
+import { groupsOf } from "../bodies/groups.ts";
+import { rgb } from "../color.ts";
 import { dot, line, type Painter, type Painting } from "../painting.ts";
 
 const STEEL = "#c3c9ee";
 const HEMP = "#d9b98c";
+/** CSS pixels. A shorter link has no room for its sag or its coils, and there may be thousands of it. */
+const LEAST_DETAILED_LINK = 12;
+/** CSS pixels: the radii under which a pin is a plain disc, and is left out. */
+const LEAST_DETAILED_PIN = 1.5;
+const LEAST_PIN = 0.7;
 
 type Link = (painting: Painting, a: Point, b: Point, joint: JointProp) => Point[];
 
@@ -40,20 +48,28 @@ export const joint: Painter<JointProp> = {
   timeless: true,
 
   behind(prop, painting) {
-    const { picture, pixel } = painting;
-    const [link, width] = LINKS[prop.kind] ?? [];
-    if (!link || !width) return;
-    const points = link(painting, picture.locate(prop.a), picture.locate(prop.b), prop);
-    line(painting, points, prop.color ?? (prop.kind === "rope" ? HEMP : STEEL), width * pixel);
+    const style = LINKS[prop.kind];
+    if (!style) return;
+    const { picture, pixel, discs } = painting;
+    const [link, width] = style;
+    const [a, b] = [picture.locate(prop.a), picture.locate(prop.b)];
+    const color = prop.color ?? (prop.kind === "rope" ? HEMP : STEEL);
+    const isDetailed = Math.max(distance(a, b), prop.length ?? 0) > LEAST_DETAILED_LINK * pixel;
+    if (isDetailed) line(painting, link(painting, a, b, prop), color, width * pixel);
+    else discs.streak(...a, ...b, pixel / 2, rgb(color));
   },
 
   front({ kind, a, b, color }, painting) {
     const { picture, pixel, stage } = painting;
-    const radius = Math.min(4 * pixel, Math.max(...stage.size) / 320);
+    // A pin never hides the body that it holds.
+    const index = placeOf(picture.ids, b.body ?? a.body ?? -1);
+    const room = index < 0 ? pixel * 4 : groupsOf(picture).radii[index] / 2;
+    const radius = Math.min(4 * pixel, Math.max(stage.size[0], stage.size[1]) / 320, room);
+    if (radius < LEAST_PIN * pixel) return;
     for (const end of kind in LINKS ? [a, b] : [b]) {
       const at = picture.locate(end);
-      if (radius < 1.5 * pixel) {
-        painting.discs.disc(...at, radius, 0xc3c9ee);
+      if (radius < LEAST_DETAILED_PIN * pixel) {
+        painting.discs.disc(...at, radius, rgb(color ?? STEEL));
         continue;
       }
       dot(painting, at, radius, color ?? STEEL);

@@ -17,5 +17,6 @@ export const region: Painter<Region> = {
     context.lineWidth = 1.5 * pixel;
     if (boundary !== "bounce") context.setLineDash([4 * pixel, 7 * pixel]);
     context.stroke();
+    context.setLineDash([]);
   },
 };

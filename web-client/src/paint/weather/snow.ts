@@ -4,7 +4,7 @@ import { WHITE } from "../color.ts";
 import type { Painting } from "../painting.ts";
 import { noise } from "../random.ts";
 import { Roofs, screenHeight } from "./roofs.ts";
-import { secondsOf, windRun } from "./wind.ts";
+import { gustsOf, secondsOf, windRun } from "./wind.ts";
 
 /** Flakes in the air in a blizzard. */
 const MOST_FLAKES = 3600;
@@ -17,7 +17,7 @@ const FOREGROUND = 0.3;
 export function paintFlakes(intensity: number, near: boolean, { picture, stage, discs, calm }: Painting): void {
   const [[width, height], screen, seconds] = [picture.size, screenHeight(picture), secondsOf(picture)];
   const roofs = near ? new Roofs(picture, 0) : undefined;
-  const blown = stage.wind[0] * windRun(picture, seconds);
+  const blown = stage.wind[0] * windRun(gustsOf(picture), seconds);
   for (let flake = 0; flake < MOST_FLAKES * intensity ** 1.5 * (calm ? 0.4 : 1); flake++) {
     const nearness = noise(1, flake) ** 3;
     if (nearness > FOREGROUND !== near) continue;

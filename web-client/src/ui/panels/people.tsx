@@ -31,7 +31,7 @@ export function PeopleButton({ client, pressed, onClick }: { client: Client; pre
         .map((player) => (
           <Face key={player.id} player={player} />
         ))}
-      <span>{count.toLocaleString("en")}</span>
+      <span>{count}</span>
     </button>
   );
 }

@@ -6,14 +6,8 @@ import { Button, Choice, Section } from "../widgets.tsx";
 
 export function Share({ client, display }: { client: Client; display(): void }) {
   const [remote, setRemote] = useState(false);
-  const [copied, setCopied] = useFleeting<boolean>(2000);
-  const field = useRef<HTMLInputElement>(null);
   const link = remote ? remoteLink(client) : shareLink(client);
-  const copy = () => {
-    field.current?.select();
-    // The clipboard API is missing over plain HTTP, which is what a party's Wi-Fi has.
-    setCopied(document.execCommand("copy"));
-  };
+  const frame = `<iframe src="${shareLink(client)}?embed" title="Ballroom" style="width: 100%; aspect-ratio: 16 / 9; border: 0"></iframe>`;
   return (
     <>
       <Choice
@@ -26,18 +20,34 @@ export function Share({ client, display }: { client: Client; display(): void }) 
         ]}
       />
       <QrCode link={link} />
-      <div class="row">
-        <input ref={field} aria-label="Link" readOnly value={link} />
-        <Button class="button primary" onClick={copy}>
-          {copied ? "Copied" : "Copy"}
-        </Button>
-      </div>
+      <Copyable label="Link" text={link} primary />
       <Section title="Party">
         <p class="note">
           Fill a big screen with the room. Guests scan the code in its corner and launch fireworks from their phones.
         </p>
         <Button onClick={display}>Start display mode</Button>
       </Section>
+      <Section title="In your own page">
+        <Copyable label="HTML to embed this room" text={frame} />
+      </Section>
     </>
+  );
+}
+
+function Copyable({ label, text, primary }: { label: string; text: string; primary?: boolean }) {
+  const [copied, setCopied] = useFleeting<boolean>(2000);
+  const field = useRef<HTMLInputElement>(null);
+  const copy = () => {
+    field.current?.select();
+    // The clipboard API is missing over plain HTTP, which is what a party's Wi-Fi has.
+    setCopied(document.execCommand("copy"));
+  };
+  return (
+    <div class="row">
+      <input ref={field} aria-label={label} readOnly value={text} />
+      <Button class={primary ? "button primary" : "button"} onClick={copy}>
+        {copied ? "Copied" : "Copy"}
+      </Button>
+    </div>
   );
 }

@@ -4,7 +4,7 @@ import type { Refused, Shell } from "../../generated/protocol.ts";
 import type { Point } from "../../geometry.ts";
 import { useFleeting, useLiveClient, useSignal } from "../hooks.ts";
 import { anyOf, MAX_NAME_LENGTH, rename } from "../identity.ts";
-import { ConnectionNotice, sentence } from "../notices.tsx";
+import { ConnectionNotice, ProblemNotice } from "../notices.tsx";
 import { MAX_MESSAGE_LENGTH, SHELL_NAMES, shellsFor } from "../shells.ts";
 import { COLORS, Entry, Swatches } from "../widgets.tsx";
 import { Pad } from "./pad.tsx";
@@ -21,13 +21,12 @@ export function Remote({ controller }: { controller: Controller }) {
   const [color, setColor] = useState(() => anyOf(COLORS));
   const [message, setMessage] = useState("");
   const [cooling, setCooling] = useState<{ seconds: number; since: number }>();
-  const [problem, setProblem] = useFleeting<string>(5000);
+  const [problem, setProblem] = useFleeting<Refused>(5000);
   const messages = client.room?.messages ?? true;
   const shells = shellsFor(messages);
   const shell = shells.includes(pickedShell) ? pickedShell : "chrysanthemum";
   const coolFor = (seconds: number) => setCooling({ seconds, since: performance.now() });
-  const refused = ({ retry_after, message }: Refused) =>
-    retry_after ? coolFor(retry_after) : setProblem(sentence(message));
+  const refused = (refusal: Refused) => (refusal.retry_after ? coolFor(refusal.retry_after) : setProblem(refusal));
 
   useSignal(client.errors, refused);
   useEffect(() => {
@@ -63,9 +62,7 @@ export function Remote({ controller }: { controller: Controller }) {
         )}
         <div class="notices">
           <ConnectionNotice client={client} />
-          <p class="pill warning" role="alert">
-            {problem}
-          </p>
+          <ProblemNotice problem={problem} />
         </div>
       </div>
       <fieldset class="shells" aria-label="Shell">
