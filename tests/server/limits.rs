@@ -21,7 +21,7 @@ fn from(running: &Running, address: &str) -> Api {
 #[tokio::test]
 async fn a_class_behind_one_address_gets_in_and_can_all_reload() {
     let running = behind_proxy(Limits::default()).await;
-    let nginx = Nginx::start(Nginx::free_address(), running.server.address(), false, "").await;
+    let nginx = Nginx::start(ballroom_tests::free_address(), running.server.address(), false, "").await;
     let (school, mut pupils) = (Api::new(format!("http://{}{}", nginx.address, Nginx::PREFIX)), Vec::new());
     for _ in 0..2 * 41 {
         for path in ["/", "/assets/viewer.js", "/api/scenes"] {
@@ -45,7 +45,7 @@ async fn past_the_rooms_cap_a_client_reads_room_full_and_the_host_still_gets_in(
 #[tokio::test]
 async fn sockets_from_one_address_are_capped_but_not_those_from_this_machine() {
     let running = behind_proxy(Limits { max_clients_per_address: 1, ..Limits::default() }).await;
-    let nginx = Nginx::start(Nginx::free_address(), running.server.address(), false, "").await;
+    let nginx = Nginx::start(ballroom_tests::free_address(), running.server.address(), false, "").await;
     let outside = Connect::new(format!("http://{}{}", nginx.address, Nginx::PREFIX));
     let _seated = (outside.client().await.unwrap(), running.client().await, running.client().await);
     assert_eq!(refusal(outside.client().await).code, "quota");

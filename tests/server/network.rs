@@ -61,7 +61,7 @@ async fn a_healthy_link_with_a_long_round_trip_gets_every_snapshot() {
 #[tokio::test(flavor = "multi_thread")]
 async fn a_slow_link_behind_nginx_settles_on_a_lower_rate_loses_no_reply_and_recovers() {
     let running = Running::scene(scenes::gas(2000)).await;
-    let nginx = Nginx::start(Nginx::free_address(), running.server.address(), false, "").await;
+    let nginx = Nginx::start(ballroom_tests::free_address(), running.server.address(), false, "").await;
     let link = Link::to(nginx.address, Quality { bits_per_second: Some(256e3), ..Quality::default() }).await;
     let mut client = Connect::new(link.url() + Nginx::PREFIX).timeout(PATIENCE).client().await.unwrap();
     for _ in 0..3 {
@@ -127,7 +127,7 @@ async fn after_a_stall_the_server_drops_the_lost_time_instead_of_racing_through_
 
 #[tokio::test(flavor = "multi_thread")]
 async fn behind_nginx_with_tls_everything_keeps_the_prefix() {
-    let address = Nginx::free_address();
+    let address = ballroom_tests::free_address();
     let base = format!("https://{address}{}", Nginx::PREFIX);
     let running = Running::with(Config { public_url: base.parse().ok(), ..config(scenes::one_ball()) }).await;
     let nginx = Nginx::start(address, running.server.address(), true, "").await;
@@ -157,7 +157,7 @@ async fn a_paused_room_outlasts_time_outs_far_shorter_than_nginxs_own() {
     let running = Running::scene(scenes::one_ball()).await;
     running.order(json!({ "type": "pause" })).await;
     let time_outs = "proxy_read_timeout 3s; proxy_send_timeout 3s; send_timeout 3s;";
-    let nginx = Nginx::start(Nginx::free_address(), running.server.address(), false, time_outs).await;
+    let nginx = Nginx::start(ballroom_tests::free_address(), running.server.address(), false, time_outs).await;
     let mut client = Client::connect(format!("http://{}{}", nginx.address, Nginx::PREFIX)).await.unwrap();
     for _ in 0..6 {
         client.until(|message| matches!(message, ServerMessage::Heartbeat(_)).then_some(())).await.unwrap();

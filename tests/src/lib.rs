@@ -1,20 +1,38 @@
 //! The real parts that the tests and the stress runs put around a server.
 
 mod api;
+mod cluster;
 mod link;
+mod nats;
 mod nginx;
 mod process;
 pub mod scenes;
 
+use std::net::{SocketAddr, TcpListener};
+use std::process::Command;
 use std::time::{Duration, Instant};
 
 pub use api::{Api, Reply};
+pub use cluster::Cluster;
 pub use link::{Link, Quality};
+pub use nats::NatsServer;
 pub use nginx::Nginx;
 pub use process::Process;
 
 /// Long enough for a machine that is busy with other things.
 pub const PATIENCE: Duration = Duration::from_secs(30);
+
+/// A port for a program that cannot pick its own.
+pub fn free_address() -> SocketAddr {
+    TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap()
+}
+
+/// A program that is installed, or that `tests/run` has unpacked.
+fn tool(name: &str) -> Command {
+    let (mut command, path) = (Command::new(name), std::env::var("PATH").unwrap_or_default());
+    command.env("PATH", format!("{}/../target/tools/usr/sbin:{path}:/usr/sbin", env!("CARGO_MANIFEST_DIR")));
+    command
+}
 
 /// Asks again and again until there is an answer.
 pub async fn eventually<T>(what: &str, mut ask: impl AsyncFnMut() -> Option<T>) -> T {

@@ -1,6 +1,7 @@
 //! A bad network on loopback: a relay that delays, throttles or silently swallows what passes through it.
 
 use std::net::SocketAddr;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
@@ -28,6 +29,7 @@ pub struct Link {
     /// Connect here.
     pub address: SocketAddr,
     quality: watch::Sender<Quality>,
+    directions: Arc<Mutex<JoinSet<()>>>,
     _relay: JoinSet<()>,
 }
 
@@ -37,22 +39,29 @@ impl Link {
         let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
         let (address, (quality, current), mut relay) =
             (listener.local_addr().unwrap(), watch::channel(quality), JoinSet::new());
+        let directions = Arc::<Mutex<JoinSet<()>>>::default();
+        let shared = directions.clone();
         relay.spawn(async move {
-            let mut directions = JoinSet::new();
             while let Ok((near, _)) = listener.accept().await {
                 let ends = [near, TcpStream::connect(target).await.unwrap()];
                 ends.iter().for_each(|end| end.set_nodelay(true).unwrap());
                 let [(from_near, to_near), (from_far, to_far)] = ends.map(TcpStream::into_split);
+                let mut directions = shared.lock().unwrap();
                 directions.spawn(carry(from_near, to_far, current.clone()));
                 directions.spawn(carry(from_far, to_near, current.clone()));
             }
         });
-        Self { address, quality, _relay: relay }
+        Self { address, quality, directions, _relay: relay }
     }
 
     /// Changes the link, for the connections that it already carries too.
     pub fn set(&self, quality: Quality) {
         self.quality.send_replace(quality);
+    }
+
+    /// Breaks every connection. What was on its way is lost.
+    pub fn cut(&self) {
+        self.directions.lock().unwrap().abort_all();
     }
 
     /// The base address of the server behind it.

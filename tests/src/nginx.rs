@@ -1,14 +1,15 @@
 //! A real nginx, running the file from the deployment guide with only its addresses and paths changed.
 
 use std::fs;
-use std::net::{SocketAddr, TcpListener};
+use std::net::SocketAddr;
 use std::path::PathBuf;
-use std::process::{Child, Command};
+use std::process::Child;
 
 use tempfile::TempDir;
 use tokio::net::TcpStream;
 
 const GUIDE: &str = include_str!("../../docs/deploy/nginx.conf");
+const CLUSTER_GUIDE: &str = include_str!("../../docs/deploy/cluster.conf");
 
 /// It stops when dropped.
 pub struct Nginx {
@@ -22,32 +23,35 @@ impl Nginx {
     /// The prefix that the guide's file serves Ballroom under.
     pub const PREFIX: &str = "/lab/physics";
 
-    /// A port for nginx, which cannot pick its own.
-    pub fn free_address() -> SocketAddr {
-        TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap()
-    }
-
     /// Proxies `address` to `server`. `directives` go in the `http` block.
     pub async fn start(address: SocketAddr, server: SocketAddr, has_tls: bool, directives: &str) -> Self {
+        Self::run(address, has_tls, &format!("{directives}\n{}", GUIDE.replace("127.0.0.1:8080", &server.to_string())))
+            .await
+    }
+
+    /// Spreads what comes to `address` over three nodes, each given as `HOST:PORT`.
+    pub async fn balance(address: SocketAddr, nodes: [&str; 3]) -> Self {
+        let name = |site: String, (number, node)| site.replace(&format!("10.0.0.{number}:8080"), node);
+        Self::run(address, false, &(1..).zip(nodes).fold(CLUSTER_GUIDE.into(), name)).await
+    }
+
+    async fn run(address: SocketAddr, has_tls: bool, site: &str) -> Self {
         let directory = TempDir::new().unwrap();
         let certified = rcgen::generate_simple_self_signed(["127.0.0.1".to_owned()]).unwrap();
         fs::write(directory.path().join("fullchain.pem"), certified.cert.pem()).unwrap();
         fs::write(directory.path().join("privkey.pem"), certified.signing_key.serialize_pem()).unwrap();
-        let site = GUIDE
+        let site = site
             .replace("443 ssl", &format!("{address} {}", if has_tls { "ssl" } else { "" }))
-            .replace("/etc/ssl/example.org/", "")
-            .replace("127.0.0.1:8080", &server.to_string());
+            .replace("/etc/ssl/example.org/", "");
         let scratch =
             ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"].map(|kind| format!("{kind}_temp_path {kind};"));
         let whole = format!(
-            "daemon off; master_process off; pid pid; events {{}} http {{ access_log off; {} {directives}\n{site} }}",
+            "daemon off; master_process off; pid pid; events {{}} http {{ access_log off; {}\n{site} }}",
             scratch.concat()
         );
         fs::write(directory.path().join("nginx.conf"), whole).unwrap();
 
-        let path = std::env::var("PATH").unwrap_or_default();
-        let child = Command::new("nginx")
-            .env("PATH", format!("{}/../target/tools/usr/sbin:{path}:/usr/sbin", env!("CARGO_MANIFEST_DIR")))
+        let child = crate::tool("nginx")
             .args(["-e", "stderr", "-c", "nginx.conf", "-p"])
             .arg(directory.path())
             .spawn()

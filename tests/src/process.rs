@@ -42,21 +42,25 @@ impl Process {
 
     /// Its resident memory, in bytes. Linux only.
     pub fn memory(&self) -> f64 {
-        let status = self.read_proc("status");
+        let status = read_proc(&self.child, "status");
         let line = status.lines().find_map(|line| line.strip_prefix("VmRSS:")).unwrap();
         line.trim_end_matches("kB").trim().parse::<f64>().unwrap() * 1024.0
     }
 
     /// The seconds of CPU that it has used. Linux only.
     pub fn cpu_seconds(&self) -> f64 {
-        let stat = self.read_proc("stat");
-        let user_and_system = stat.rsplit_once(") ").unwrap().1.split(' ').skip(11).take(2);
-        user_and_system.map(|hundredths| hundredths.parse::<f64>().unwrap() / 100.0).sum()
+        cpu_seconds(&self.child)
     }
+}
 
-    fn read_proc(&self, file: &str) -> String {
-        std::fs::read_to_string(format!("/proc/{}/{file}", self.child.id())).unwrap()
-    }
+pub(crate) fn cpu_seconds(child: &Child) -> f64 {
+    let stat = read_proc(child, "stat");
+    let user_and_system = stat.rsplit_once(") ").unwrap().1.split(' ').skip(11).take(2);
+    user_and_system.map(|hundredths| hundredths.parse::<f64>().unwrap() / 100.0).sum()
+}
+
+fn read_proc(child: &Child, file: &str) -> String {
+    std::fs::read_to_string(format!("/proc/{}/{file}", child.id())).unwrap()
 }
 
 impl Drop for Process {

@@ -27,7 +27,7 @@ async fn watch(url: String, time: Duration) -> Arrivals {
 async fn compare(quality: Quality, time: Duration) -> (Arrivals, Arrivals) {
     let rig = Rig::start(&scenes::gas(2000), Cores::Apart);
     let server = rig.server.url.trim_start_matches("http://").parse().unwrap();
-    let nginx = Nginx::start(Nginx::free_address(), server, false, "").await;
+    let nginx = Nginx::start(ballroom_tests::free_address(), server, false, "").await;
     let link = Link::to(nginx.address, quality).await;
     tokio::join!(watch(rig.server.url.clone(), time + Duration::from_secs(2)), watch(link.url() + Nginx::PREFIX, time))
 }

@@ -3,6 +3,7 @@
 
 mod capacity;
 mod colyseus;
+mod cluster;
 mod fuzz;
 mod generate;
 mod links;
@@ -52,6 +53,8 @@ enum Run {
     LongLink,
     /// Every feature through every interface, at two sizes
     Timings,
+    /// Three nodes on NATS: latency, traffic and failures
+    Cluster,
     /// Memory over a long run with churn
     Soak,
     /// Mutated snapshots, commands and scenes
@@ -77,6 +80,7 @@ async fn main() -> ExitCode {
             Run::SlowLink => links::slow(short, scores).await,
             Run::LongLink => links::long(short, scores).await,
             Run::Timings => timings::run(&timings, scores).await,
+            Run::Cluster => cluster::run(short, scores).await,
             Run::Soak => soak::run(seconds.unwrap_or(600.0), scores).await,
             Run::Fuzz => fuzz::run(seconds.unwrap_or(60.0), seed, scores),
         }

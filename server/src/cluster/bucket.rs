@@ -1,7 +1,9 @@
 //! A key-value bucket of MessagePack values, each changed only by compare-and-swap.
 
+use std::time::Duration;
+
 use async_nats::jetstream::kv::{Store, UpdateErrorKind};
-use async_nats::jetstream::stream::LastRawMessageErrorKind;
+use async_nats::jetstream::stream::{Config, DiscardPolicy};
 use bytes::Bytes;
 use serde::Serialize;
 
@@ -14,17 +16,28 @@ pub const ABSENT: u64 = 0;
 pub struct Bucket(Store);
 
 impl Bucket {
+    /// The stream beneath a bucket. The client's own way to make one fails on nats-server 2.9, and would let a
+    /// replica that is behind answer reads.
+    pub fn config(name: &str, max_age: Duration) -> Config {
+        Config {
+            name: format!("KV_{name}"),
+            subjects: vec![format!("$KV.{name}.>")],
+            max_messages_per_subject: 1,
+            max_age,
+            discard: DiscardPolicy::New,
+            allow_direct: false,
+            ..Config::default()
+        }
+    }
+
     pub fn new(store: Store) -> Self {
         Self(store)
     }
 
-    /// A key's value and revision. It asks the leader, since the bucket's own `get` may ask a replica that is behind.
+    /// A key's value and revision.
     pub async fn read(&self, key: &str) -> Result<(Option<Bytes>, u64), StoreError> {
-        match self.0.stream.get_last_raw_message_by_subject(&self.subject(key)).await {
-            Ok(message) => Ok((Some(message.payload), message.sequence)),
-            Err(error) if error.kind() == LastRawMessageErrorKind::NoMessageFound => Ok((None, ABSENT)),
-            Err(error) => Err(unreachable(error)),
-        }
+        let entry = self.0.entry(key).await.map_err(unreachable)?;
+        Ok(entry.map_or((None, ABSENT), |entry| (Some(entry.value), entry.revision)))
     }
 
     /// Writes a value unless the key has changed since `revision`, and answers with the new revision if it did write.
@@ -38,11 +51,8 @@ impl Bucket {
 
     /// Removes a key unless it has changed since `revision`. The bucket's own `delete` would leave a marker for ever.
     pub async fn remove(&self, key: &str, revision: u64) -> Result<(), StoreError> {
-        self.0.stream.purge().filter(self.subject(key)).sequence(revision + 1).await.map(drop).map_err(unreachable)
-    }
-
-    fn subject(&self, key: &str) -> String {
-        format!("{}{key}", self.0.prefix)
+        let subject = format!("{}{key}", self.0.prefix);
+        self.0.stream.purge().filter(subject).sequence(revision + 1).await.map(drop).map_err(unreachable)
     }
 }
 

@@ -15,6 +15,7 @@ mod nats;
 mod peers;
 mod pipe;
 mod relay;
+mod shelves;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -38,9 +39,9 @@ use crate::rooms::MainRoom;
 use crate::store::Storage;
 use lease::NodeId;
 use ledger::Ledger;
-use nats::Shelves;
 use peers::Peers;
 use relay::Relays;
+use shelves::Shelves;
 
 /// The pause between tries at getting a lease.
 const REJOIN_PAUSE: Duration = Duration::from_millis(250);
@@ -71,7 +72,7 @@ impl Cluster {
         // Saves have a connection of their own, so that a big one holds up no snapshot.
         let (client, storage_client) = tokio::try_join!(nats.connect("messages"), nats.connect("storage"))?;
         let shelves = Shelves::new(&client, &storage_client, nats.replicas, limits);
-        let (leases, manifests, chunks) = shelves.set_up().await?;
+        let (leases, manifests, chunks) = shelves.open().await?;
         let lease = Arc::new(Lease::new(leases));
         lease.acquire().await.context("cannot take a lease in NATS")?;
         let ledger = Arc::new(Ledger::new(manifests, chunks, lease.clone(), limits));

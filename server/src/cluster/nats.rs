@@ -1,19 +1,12 @@
-//! Connecting to NATS, and what a cluster keeps there.
+//! Connecting to NATS.
 
 use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, anyhow};
 use async_nats::connection::State;
-use async_nats::jetstream::context::AccountErrorKind;
-use async_nats::jetstream::{self, kv, stream};
 use async_nats::{Client, ConnectOptions, Event, ServerAddr};
 use percent_encoding::percent_decode_str;
-
-use super::bucket::Bucket;
-use super::lease::LIFETIME;
-use super::ledger::Chunks;
-use crate::config::{Limits, MEGABYTE};
 
 /// Two unanswered pings end a connection, so this sets how soon a dead one is replaced.
 const PING_INTERVAL: Duration = Duration::from_secs(2);
@@ -111,51 +104,4 @@ pub fn is_connected(client: &Client) -> bool {
 /// The most to put in one message. What is longer goes in parts.
 pub fn part_bytes(client: &Client) -> usize {
     PART_BYTES.min(client.max_payload() / 2)
-}
-
-/// Two key-value buckets and a stream.
-pub struct Shelves {
-    for_leases: jetstream::Context,
-    for_rooms: jetstream::Context,
-    replicas: usize,
-    most_bytes: i64,
-}
-
-impl Shelves {
-    pub fn new(for_leases: &Client, for_rooms: &Client, replicas: Option<u8>, limits: &Limits) -> Self {
-        // An acknowledgement does not mean that a disk has the write. Only other machines having it makes it safe.
-        let usual = if for_rooms.server_info().cluster.is_some() { 3 } else { 1 };
-        Self {
-            for_leases: jetstream::new(for_leases.clone()),
-            for_rooms: jetstream::new(for_rooms.clone()),
-            replicas: replicas.unwrap_or(usual).into(),
-            most_bytes: (limits.max_store_mb * MEGABYTE) as i64,
-        }
-    }
-
-    /// Makes whatever is missing, and answers with the leases, the manifests and the chunks.
-    pub async fn set_up(&self) -> anyhow::Result<(Bucket, Bucket, Chunks)> {
-        self.for_rooms.query_account().await.map_err(|error| match error.kind() {
-            AccountErrorKind::JetStreamUnavailable => {
-                anyhow!("NATS has no JetStream; start nats-server with --jetstream")
-            }
-            _ => anyhow!("JetStream is not ready: {error}"),
-        })?;
-        let Self { replicas: num_replicas, most_bytes: max_bytes, .. } = *self;
-        let refused = |error: &dyn std::error::Error| {
-            let megabytes = max_bytes / MEGABYTE as i64;
-            anyhow!(
-                "NATS will not keep rooms with --nats-replicas {num_replicas} and --max-store-mb {megabytes}: {error}"
-            )
-        };
-        let bucket = async |jetstream: &jetstream::Context, name: &str, max_age| {
-            let config = kv::Config { bucket: name.into(), max_age, num_replicas, ..Default::default() };
-            jetstream.create_or_update_key_value(config).await.map(Bucket::new).map_err(|error| refused(&error))
-        };
-        let leases = bucket(&self.for_leases, "ballroom-leases", LIFETIME).await?;
-        let manifests = bucket(&self.for_rooms, "ballroom-rooms", Duration::ZERO).await?;
-        let config = stream::Config { num_replicas, max_bytes, ..Chunks::config() };
-        let name = self.for_rooms.create_or_update_stream(config).await.map_err(|error| refused(&error))?.config.name;
-        Ok((leases, manifests, Chunks::new(self.for_rooms.clone(), self.for_rooms.get_stream_no_info(name).await?)))
-    }
 }

@@ -1,7 +1,7 @@
 //! Stands in for a room on each node that has sockets in it. The sockets stay open while the room changes node.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Weak};
+use std::sync::{Arc, OnceLock, Weak};
 use std::time::{Duration, Instant};
 
 use ballroom_protocol::command::Command;
@@ -38,6 +38,8 @@ pub struct Relays(Mutex<HashMap<RoomId, Weak<Relay>>>);
 struct Relay {
     feed: Arc<Feed>,
     inbox: mpsc::Sender<Input>,
+    /// Why its task has ended, for a socket that comes too late.
+    ending: Arc<OnceLock<Refused>>,
 }
 
 enum Input {
@@ -51,7 +53,9 @@ impl Venue for Relay {
     }
 
     fn join(&self, arrival: Arrival, line: Line) {
-        let _ = self.inbox.try_send(Input::Join(arrival, line));
+        if self.inbox.try_send(Input::Join(arrival, line.clone())).is_err() {
+            line.close(self.ending.get().cloned().unwrap_or_else(refusal::busy));
+        }
     }
 
     fn submit(&self, socket: SocketId, act: Act) -> Result<(), Refused> {
@@ -73,11 +77,11 @@ impl Cluster {
         }
         // Besides its commands, a socket sends no more than a few things.
         let (inbox, inputs) = mpsc::channel(MOST_WAITING + 8 * app.services.limits.max_connections);
-        let feed = Feed::new(app.services.metrics.clone());
-        let relay = Arc::new(Relay { feed: feed.clone(), inbox });
+        let (feed, ending) = (Feed::new(app.services.metrics.clone()), Arc::<OnceLock<_>>::default());
+        let relay = Arc::new(Relay { feed: feed.clone(), inbox, ending: ending.clone() });
         relays.insert(room.clone(), Arc::downgrade(&relay));
         let (cluster, room) = (self.clone(), room.clone());
-        app.tasks.spawn(Task { cluster, room, feed, inputs, guests: Guests::default() }.run());
+        app.tasks.spawn(Task { cluster, room, feed, inputs, guests: Guests::default() }.run(ending));
         relay
     }
 }
@@ -91,7 +95,7 @@ struct Task {
 }
 
 impl Task {
-    async fn run(mut self) {
+    async fn run(mut self, ending: Arc<OnceLock<Refused>>) {
         let leaving = self.cluster.leaving.clone();
         let reason = loop {
             let (mut up, down) = match leaving.run_until_cancelled(self.wait_for_link()).await {
@@ -108,11 +112,12 @@ impl Task {
             self.feed.break_off();
         };
 
+        let reason = ending.get_or_init(|| reason);
         self.inputs.close();
         while let Some(input) = self.inputs.recv().await {
             self.note(input);
         }
-        self.guests.close(&reason);
+        self.guests.close(reason);
         let mut relays = self.cluster.relays.0.lock();
         if relays.get(&self.room).and_then(Weak::upgrade).is_none_or(|relay| relay.inbox.is_closed()) {
             relays.remove(&self.room);

@@ -14,6 +14,8 @@ use crate::cluster::nats::part_bytes;
 use crate::room::RoomId;
 use crate::store::StoreError;
 
+const STREAM: &str = "ballroom-chunks";
+
 /// Chunks of one blob that are on their way at once.
 const IN_FLIGHT: usize = 4;
 
@@ -49,23 +51,52 @@ pub struct Chunks {
 }
 
 impl Chunks {
-    pub fn config() -> Config {
-        let (name, subjects) = ("ballroom-chunks".into(), vec!["ballroom.chunks.>".into()]);
-        // A full stream refuses what is new. By default it would drop the oldest rooms.
-        Config { name, subjects, discard: DiscardPolicy::New, ..Config::default() }
+    pub fn config(most_bytes: usize) -> Config {
+        Config {
+            name: STREAM.into(),
+            subjects: vec!["ballroom.chunks.>".into()],
+            max_bytes: most_bytes as i64,
+            // A full stream refuses what is new. By default it would drop the oldest rooms.
+            discard: DiscardPolicy::New,
+            ..Config::default()
+        }
     }
 
-    pub fn new(jetstream: jetstream::Context, stream: Stream<()>) -> Self {
-        Self { jetstream, stream }
+    pub async fn open(jetstream: jetstream::Context) -> anyhow::Result<Self> {
+        Ok(Self { stream: jetstream.get_stream_no_info(STREAM).await?, jetstream })
     }
 
     pub async fn write(&self, room: &RoomId, shelf: Shelf, bytes: &[u8]) -> Result<Blob, StoreError> {
         let write = async |chunk: &[u8]| {
             Ok(self.jetstream.publish(subject(room, shelf), Bytes::copy_from_slice(chunk)).await?.await?.sequence)
         };
-        let writes = stream::iter(bytes.chunks(part_bytes(&self.jetstream.client()))).map(write);
-        let sequences = writes.buffered(IN_FLIGHT).try_collect().await.map_err(declined)?;
-        Ok(Blob { sequences, checksum: crc32fast::hash(bytes), length: bytes.len() })
+        let mut blob = Blob { sequences: Vec::new(), checksum: crc32fast::hash(bytes), length: bytes.len() };
+        let mut failure = None;
+        let mut writes =
+            stream::iter(bytes.chunks(part_bytes(&self.jetstream.client()))).map(write).buffered(IN_FLIGHT);
+        while let Some(written) = writes.next().await {
+            match written.map_err(declined) {
+                Ok(sequence) => blob.sequences.push(sequence),
+                Err(error @ StoreError::Unreachable(_)) => return Err(error),
+                // Those still on their way may fit, and must be found to be taken back.
+                Err(error) => failure = Some(error),
+            }
+        }
+        self.keep_if(failure.map_or(Ok(()), Err), [&blob]).await.map(|()| blob)
+    }
+
+    /// Takes blobs back if the change that they were written for is sure not to have been made.
+    pub async fn keep_if<T>(
+        &self,
+        outcome: Result<T, StoreError>,
+        blobs: impl IntoIterator<Item = &Blob>,
+    ) -> Result<T, StoreError> {
+        if let Err(StoreError::Full | StoreError::Taken | StoreError::Elsewhere) = outcome {
+            for sequence in blobs.into_iter().flat_map(|blob| &blob.sequences) {
+                let _ = self.stream.delete_message(*sequence).await;
+            }
+        }
+        outcome
     }
 
     pub async fn read(&self, blob: &Blob) -> Result<Vec<u8>, StoreError> {

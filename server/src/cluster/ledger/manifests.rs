@@ -102,15 +102,15 @@ impl Manifests {
         if found.is_some() { Err(StoreError::Taken) } else { Ok(revision) }
     }
 
-    pub(super) async fn create(&self, room: &RoomId, revision: u64, contents: Contents) -> Result<(), StoreError> {
+    pub(super) async fn create(&self, room: &RoomId, revision: u64, contents: &Contents) -> Result<(), StoreError> {
         let whereabouts = Whereabouts { holder: Some(self.node()?), epoch: 1 };
-        self.take(room, Held { whereabouts, contents, revision }, StoreError::Taken).await
+        self.take(room, Held { whereabouts, contents: contents.clone(), revision }, StoreError::Taken).await
     }
 
-    pub(super) async fn replace(&self, room: &RoomId, contents: Contents) -> Result<(), StoreError> {
+    pub(super) async fn replace(&self, room: &RoomId, contents: &Contents) -> Result<(), StoreError> {
         let held = self.held(room)?;
         let revision = self.rewrite(room, &held, held.whereabouts, Some(contents.clone())).await?;
-        self.held.lock().insert(room.clone(), Held { contents, revision, ..held });
+        self.held.lock().insert(room.clone(), Held { contents: contents.clone(), revision, ..held });
         Ok(())
     }
 

@@ -95,13 +95,11 @@ impl Ledger {
         let vacancy = self.manifests.find_vacancy(room).await?;
         self.quota.charge(creator.as_deref(), room, charge_for(scene.len() + save.len())).await?;
         let write = async {
-            let (scene, save) = tokio::try_join!(
-                self.chunks.write(room, Shelf::Scene, scene),
-                self.chunks.write(room, Shelf::Save, save)
-            )?;
-            self.manifests
-                .create(room, vacancy, Contents { creator: creator.clone(), scene, save, edits: Vec::new() })
-                .await
+            let scene = self.chunks.write(room, Shelf::Scene, scene).await?;
+            let save = self.chunks.keep_if(self.chunks.write(room, Shelf::Save, save).await, [&scene]).await?;
+            let contents = Contents { creator: creator.clone(), scene, save, edits: Vec::new() };
+            let created = self.manifests.create(room, vacancy, &contents).await;
+            self.chunks.keep_if(created, [&contents.scene, &contents.save]).await
         };
         let result = write.await;
         if result.is_err() {
@@ -119,14 +117,16 @@ impl Ledger {
         if let Some(bytes) = new_scene {
             scene = self.chunks.write(room, Shelf::Scene, bytes).await?;
         }
-        let save = self.chunks.write(room, Shelf::Save, save).await?;
-        let (scene_start, save_start) = (scene.start(), save.start());
-        self.manifests.replace(room, Contents { creator, scene, save, edits: Vec::new() }).await?;
+        let fresh_scene = new_scene.map(|_| scene.clone());
+        let save = self.chunks.keep_if(self.chunks.write(room, Shelf::Save, save).await, &fresh_scene).await?;
+        let contents = Contents { creator, scene, save, edits: Vec::new() };
+        let replaced = self.manifests.replace(room, &contents).await;
+        self.chunks.keep_if(replaced, fresh_scene.iter().chain([&contents.save])).await?;
 
-        if new_scene.is_some() {
-            self.chunks.sweep(room, Shelf::Scene, scene_start).await;
+        if let Some(scene) = fresh_scene {
+            self.chunks.sweep(room, Shelf::Scene, scene.start()).await;
         }
-        self.chunks.sweep(room, Shelf::Save, save_start).await;
+        self.chunks.sweep(room, Shelf::Save, contents.save.start()).await;
         Ok(())
     }
 
@@ -134,7 +134,7 @@ impl Ledger {
         let mut contents = self.manifests.contents(room)?;
         let batch = encode(&edits.map(Bytes::copy_from_slice).collect::<Vec<_>>());
         contents.edits.push(self.chunks.write(room, Shelf::Save, &batch).await?);
-        self.manifests.replace(room, contents).await
+        self.chunks.keep_if(self.manifests.replace(room, &contents).await, contents.edits.last()).await
     }
 
     async fn rename(&self, room: &RoomId, new: &RoomId) -> Result<(), StoreError> {

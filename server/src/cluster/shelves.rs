@@ -1,0 +1,74 @@
+//! Sets up what a cluster keeps in JetStream: two key-value buckets and a stream.
+
+use std::time::{Duration, Instant};
+
+use anyhow::anyhow;
+use async_nats::Client;
+use async_nats::jetstream::context::CreateStreamErrorKind;
+use async_nats::jetstream::{self, stream};
+
+use super::bucket::Bucket;
+use super::lease::LIFETIME;
+use super::ledger::Chunks;
+use crate::config::{Limits, MEGABYTE};
+
+const LEASES: &str = "ballroom-leases";
+const ROOMS: &str = "ballroom-rooms";
+
+/// How long a cluster of NATS servers may take to choose its leaders.
+const ELECTION_TIME: Duration = Duration::from_secs(30);
+
+const RETRY_PAUSE: Duration = Duration::from_millis(250);
+
+pub struct Shelves {
+    for_leases: jetstream::Context,
+    for_rooms: jetstream::Context,
+    is_replicated: bool,
+    replicas: usize,
+    megabytes: usize,
+}
+
+impl Shelves {
+    pub fn new(for_leases: &Client, for_rooms: &Client, replicas: Option<u8>, limits: &Limits) -> Self {
+        let is_replicated = for_rooms.server_info().cluster.is_some();
+        Self {
+            for_leases: jetstream::new(for_leases.clone()),
+            for_rooms: jetstream::new(for_rooms.clone()),
+            is_replicated,
+            // An acknowledgement does not mean that a disk has the write. Only other machines having it makes it safe.
+            replicas: replicas.unwrap_or(if is_replicated { 3 } else { 1 }).into(),
+            megabytes: limits.max_store_mb,
+        }
+    }
+
+    /// Answers with the leases, the manifests and the chunks.
+    pub async fn open(&self) -> anyhow::Result<(Bucket, Bucket, Chunks)> {
+        let start = Instant::now();
+        while let Err(error) = self.set_up().await {
+            anyhow::ensure!(self.is_replicated && start.elapsed() < ELECTION_TIME, error);
+            tokio::time::sleep(RETRY_PAUSE).await;
+        }
+        let leases = Bucket::new(self.for_leases.get_key_value(LEASES).await?);
+        let manifests = Bucket::new(self.for_rooms.get_key_value(ROOMS).await?);
+        Ok((leases, manifests, Chunks::open(self.for_rooms.clone()).await?))
+    }
+
+    /// Makes whatever is missing, and brings the rest into line with this node's settings.
+    pub async fn set_up(&self) -> anyhow::Result<()> {
+        let Self { replicas, megabytes, .. } = *self;
+        let chunks = Chunks::config(megabytes * MEGABYTE);
+        for config in [Bucket::config(LEASES, LIFETIME), Bucket::config(ROOMS, Duration::ZERO), chunks] {
+            let made =
+                self.for_rooms.create_or_update_stream(stream::Config { num_replicas: replicas, ..config }).await;
+            made.map_err(|error| match error.kind() {
+                CreateStreamErrorKind::JetStreamUnavailable => {
+                    anyhow!("NATS has no JetStream; start nats-server with --jetstream")
+                }
+                _ => anyhow!(
+                    "NATS will not keep rooms with --nats-replicas {replicas} and --max-store-mb {megabytes}: {error}"
+                ),
+            })?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,220 @@
+//! Nodes that die, stop, freeze or are cut off, and a NATS that goes away.
+
+use std::time::Duration;
+
+use ballroom_protocol::client::ClientError;
+use ballroom_protocol::message::ServerMessage;
+use ballroom_tests::{Cluster, Link, NatsServer, Quality, eventually, free_address, parsed, scenes};
+use serde_json::{Value, json};
+
+use super::witness::Witness;
+use super::{assert_same_world, connect, host, mark, names, three, wait_for_health};
+use crate::{ballroom, next_error};
+
+const DOWN: Quality = Quality { delay: Duration::ZERO, bits_per_second: None, is_down: true };
+
+#[tokio::test(flavor = "multi_thread")]
+async fn after_the_owner_is_killed_play_resumes_within_five_seconds_with_every_confirmed_edit() {
+    let mut cluster = three(scenes::one_ball()).await;
+    let owner = cluster.nodes.remove(cluster.owner().await);
+    let witnesses = [Witness::on(&cluster.nodes[0], "Ada").await, Witness::on(&cluster.nodes[1], "Bo").await];
+    drop(owner);
+
+    let mut clients = Vec::new();
+    for witness in witnesses {
+        cluster.owner().await;
+        witness.sees_play().await;
+        let (testimony, mut client) = witness.testify().await;
+        testimony.assert_kept(&names(&cluster.nodes[0]).await);
+        assert!(testimony.longest_pause < Duration::from_secs(5), "{:?}", testimony.longest_pause);
+        // A page takes three silent seconds for a dead connection.
+        assert!(testimony.longest_silence < Duration::from_secs(3), "{:?}", testimony.longest_silence);
+        assert!(testimony.refusals.iter().all(|code| code.contains("interrupted")), "{:?}", testimony.refusals);
+        client.request(parsed!({ "type": "resume" })).await.expect("still the host");
+        clients.push(client);
+    }
+    let players = format!("{:?}", clients[1].next_frame().await.unwrap().props);
+    assert!(players.contains("\"Ada\"") && players.contains("\"Bo\""), "{players}");
+    assert_same_world(&mut clients).await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_node_that_is_stopped_hands_its_room_over_within_a_second_and_refuses_no_command() {
+    let mut cluster = three(scenes::one_ball()).await;
+    let mut owner = cluster.nodes.remove(cluster.owner().await);
+    let mut guest = connect(&owner).client().await.unwrap();
+    let mine = guest.request(parsed!(mark("mine"))).await.unwrap().id;
+    let witness = Witness::on(&cluster.nodes[0], "Ada").await;
+
+    owner.signal("TERM");
+    assert_eq!(next_error(&mut guest).await.code, "restarting");
+    assert!(owner.stop().success());
+    assert_eq!(cluster.room_counts().await.iter().sum::<usize>(), 1);
+    witness.sees_play().await;
+    let (testimony, _) = witness.testify().await;
+    testimony.assert_kept(&names(&cluster.nodes[1]).await);
+    assert!(testimony.longest_pause < Duration::from_secs(1), "{:?}", testimony.longest_pause);
+    assert_eq!(testimony.refusals, Vec::<String>::new());
+
+    let mut guest = connect(&cluster.nodes[1]).resume(&guest.welcome().resume).client().await.unwrap();
+    guest.request(parsed!({ "type": "remove", "id": mine })).await.expect("still the same player");
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn an_owner_that_is_frozen_past_its_lease_and_thawed_does_no_harm() {
+    let mut cluster = three(scenes::one_ball()).await;
+    let frozen = cluster.nodes.remove(cluster.owner().await);
+    let mut stranded = connect(&frozen).client().await.unwrap();
+    let witness = Witness::on(&cluster.nodes[0], "Ada").await;
+
+    frozen.signal("STOP");
+    let successor = cluster.owner().await;
+    witness.sees_play().await;
+    frozen.signal("CONT");
+    // Its own viewer comes to see what was added while it was frozen.
+    let added = host(&cluster.nodes[1]).command("main", mark("later")).await.json()["id"].clone();
+    stranded.until_frame(|frame| frame.body(parsed!(added)).is_some()).await.unwrap();
+    wait_for_health(&frozen, 200).await;
+    assert_eq!(frozen.api.metric("rooms").await, 0.0);
+    witness.sees_play().await;
+    let (testimony, client) = witness.testify().await;
+    assert_same_world(&mut [client, stranded]).await;
+
+    // What is stored, too, is the successor's.
+    drop(cluster.nodes.remove(successor));
+    testimony.assert_kept(&names(&frozen).await);
+}
+
+/// As when a machine is suspended: its lease runs out, but its own clock does not say so.
+#[tokio::test(flavor = "multi_thread")]
+async fn an_owner_that_does_not_know_that_it_was_replaced_can_store_nothing() {
+    let cluster = three(scenes::one_ball()).await;
+    let witness = Witness::on(&cluster.nodes[0], "Ada").await;
+    let jetstream = async_nats::jetstream::new(async_nats::connect(cluster.nats.url()).await.unwrap());
+    let rooms = jetstream.get_key_value("ballroom-rooms").await.unwrap();
+
+    for _ in 0..3 {
+        let take_away = async || {
+            let entry = rooms.entry("room.main").await.unwrap()?;
+            let mut manifest: Value = rmp_serde::from_slice(&entry.value).unwrap();
+            manifest["whereabouts"]["holder"].take().as_u64()?;
+            rooms.update("room.main", rmp_serde::to_vec_named(&manifest).unwrap().into(), entry.revision).await.ok()
+        };
+        eventually("the room is taken from its holder", take_away).await;
+        witness.sees_play().await;
+    }
+    let (testimony, _) = witness.testify().await;
+    cluster.owner().await;
+    testimony.assert_kept(&names(&cluster.nodes[1]).await);
+    assert!(!testimony.refusals.is_empty());
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn an_owner_that_is_cut_off_stops_stepping_before_another_starts_and_comes_back_by_itself() {
+    let nats = NatsServer::with(NatsServer::JETSTREAM).await;
+    let link = Link::to(nats.address, Quality::default()).await;
+    let owner = Cluster::node(ballroom(), &format!("nats://{}", link.address), &[]);
+    let others = Cluster { nodes: vec![Cluster::node(ballroom(), &nats.url(), &[])], nats };
+    host(&owner).send("PUT", "/api/rooms/main/scene", scenes::one_ball()).await.json();
+    let witness = Witness::on(&others.nodes[0], "Ada").await;
+
+    link.set(DOWN);
+    others.owner().await;
+    assert_eq!(owner.api.metric("rooms").await, 0.0);
+    assert!(owner.api.get("/healthz").await.text.contains("no_nats"));
+    witness.sees_play().await;
+
+    // All that it sent in the meantime arrives now.
+    link.set(Quality::default());
+    wait_for_health(&owner, 200).await;
+    witness.sees_play().await;
+    witness.testify().await.0.assert_kept(&names(&owner).await);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn messages_that_nats_drops_lead_to_a_keyframe() {
+    let cluster = Cluster::start(1, ballroom, &["--scene", "gas"]).await;
+    let link = Link::to(cluster.nats.address, Quality::default()).await;
+    let far = Cluster::node(ballroom(), &format!("nats://{}", link.address), &[]);
+    let [near, far] = [&cluster.nodes[0], &far].map(connect).map(async |connect| connect.client().await.unwrap());
+    let (mut near, mut far) = tokio::join!(near, far);
+    crate::watch(&mut far, 10).await;
+
+    link.set(DOWN);
+    near.request(parsed!({ "type": "ping" })).await.unwrap();
+    crate::watch(&mut near, 10).await;
+    link.cut();
+    link.set(Quality::default());
+    // Decoding checks each snapshot's number and checksum, so a delta across the gap would fail here.
+    let is_keyframe = |message| matches!(message, ServerMessage::Snapshot(snapshot) if snapshot.keyframe.is_some());
+    far.until(|message| is_keyframe(message).then_some(())).await.unwrap();
+    assert_same_world(&mut [near, far]).await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_restart_of_nats_shows_in_the_health_check_heals_and_loses_nothing_confirmed() {
+    let mut cluster = three(scenes::one_ball()).await;
+    let key = cluster.nodes[0].api.create("doomed", scenes::one_ball()).await;
+    cluster.nodes[1].api.with_key(&key).send("DELETE", "/api/rooms/doomed", "").await.json();
+    let witness = Witness::on(&cluster.nodes[0], "Ada").await;
+
+    // First so briefly that the leases last, and then for longer.
+    cluster.nats.kill();
+    cluster.nats.start().await;
+    witness.sees_play().await;
+    cluster.nats.kill();
+    for node in &cluster.nodes {
+        wait_for_health(node, 503).await;
+        node.api.get("/api/rooms/main/state").await.refusal(503, "unavailable");
+    }
+    eventually("no room runs", async || (cluster.room_counts().await == [0; 3]).then_some(())).await;
+    cluster.nats.start().await;
+
+    for node in &cluster.nodes {
+        wait_for_health(node, 200).await;
+    }
+    witness.sees_play().await;
+    witness.testify().await.0.assert_kept(&names(&cluster.nodes[2]).await);
+    cluster.nodes[2].api.get("/api/rooms/doomed/state").await.refusal(404, "no_such_room");
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn if_nats_comes_back_empty_main_starts_again_and_its_viewers_are_told_to_reconnect() {
+    let mut cluster = three(scenes::one_ball()).await;
+    let mut viewer = connect(&cluster.nodes[0]).client().await.unwrap();
+    cluster.nats.kill();
+    std::fs::remove_dir_all(cluster.nats.directory().join("data")).unwrap();
+    cluster.nats.start().await;
+
+    assert_eq!(next_error(&mut viewer).await.code, "restarting");
+    assert!(matches!(viewer.next_frame().await, Err(ClientError::Closed(_))));
+    host(&cluster.nodes[1]).command("main", json!({ "type": "clear" })).await.json();
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn with_three_nats_servers_nothing_confirmed_goes_with_the_one_that_led() {
+    let routes = [(); 3].map(|()| free_address());
+    let mut servers = Vec::new();
+    for (number, route) in routes.iter().enumerate() {
+        let routes = routes.map(|route| format!("nats://{route}"));
+        let cluster = format!("cluster {{ name: three, listen: \"{route}\", routes: {routes:?} }}");
+        servers.push(NatsServer::with(&format!("server_name: n{number}\n{}\n{cluster}", NatsServer::JETSTREAM)).await);
+    }
+    let urls = servers.iter().map(NatsServer::url).collect::<Vec<_>>();
+    let node = Cluster::node(ballroom(), &urls.join(","), &[]);
+    host(&node).send("PUT", "/api/rooms/main/scene", scenes::one_ball()).await.json();
+    let mut confirmed = Vec::new();
+    for name in (0..20).map(|number| format!("edit {number}")) {
+        host(&node).command("main", mark(&name)).await.json();
+        confirmed.push(name);
+    }
+
+    let jetstream = async_nats::jetstream::new(async_nats::connect(&urls).await.unwrap());
+    let chunks = jetstream.get_stream("ballroom-chunks").await.unwrap().cached_info().clone();
+    assert_eq!(chunks.config.num_replicas, 3);
+    drop(node);
+    drop(servers.remove(chunks.cluster.unwrap().leader.unwrap()[1..].parse().unwrap()));
+
+    let node = Cluster::node(ballroom(), &urls.join(","), &[]);
+    assert_eq!(names(&node).await[1..], confirmed);
+}
