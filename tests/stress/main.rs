@@ -2,8 +2,8 @@
 //! `slow-link`, the nginx that `tests/run` fetches.
 
 mod capacity;
-mod colyseus;
 mod cluster;
+mod colyseus;
 mod fuzz;
 mod generate;
 mod links;

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::anyhow;
 use async_nats::Client;
-use async_nats::jetstream::context::CreateStreamErrorKind;
+use async_nats::jetstream::context::{CreateStreamError, CreateStreamErrorKind};
 use async_nats::jetstream::{self, stream};
 
 use super::bucket::Bucket;
@@ -18,12 +18,15 @@ const ROOMS: &str = "ballroom-rooms";
 /// How long a cluster of NATS servers may take to choose its leaders.
 const ELECTION_TIME: Duration = Duration::from_secs(30);
 
+/// How long a lone server's refusals may be due to another node that is setting up the same things.
+const RACE_TIME: Duration = Duration::from_millis(500);
+
 const RETRY_PAUSE: Duration = Duration::from_millis(250);
 
 pub struct Shelves {
     for_leases: jetstream::Context,
     for_rooms: jetstream::Context,
-    is_replicated: bool,
+    patience: Duration,
     replicas: usize,
     megabytes: usize,
 }
@@ -34,7 +37,7 @@ impl Shelves {
         Self {
             for_leases: jetstream::new(for_leases.clone()),
             for_rooms: jetstream::new(for_rooms.clone()),
-            is_replicated,
+            patience: if is_replicated { ELECTION_TIME } else { RACE_TIME },
             // An acknowledgement does not mean that a disk has the write. Only other machines having it makes it safe.
             replicas: replicas.unwrap_or(if is_replicated { 3 } else { 1 }).into(),
             megabytes: limits.max_store_mb,
@@ -45,7 +48,7 @@ impl Shelves {
     pub async fn open(&self) -> anyhow::Result<(Bucket, Bucket, Chunks)> {
         let start = Instant::now();
         while let Err(error) = self.set_up().await {
-            anyhow::ensure!(self.is_replicated && start.elapsed() < ELECTION_TIME, error);
+            anyhow::ensure!(start.elapsed() < self.patience, error);
             tokio::time::sleep(RETRY_PAUSE).await;
         }
         let leases = Bucket::new(self.for_leases.get_key_value(LEASES).await?);
@@ -58,8 +61,7 @@ impl Shelves {
         let Self { replicas, megabytes, .. } = *self;
         let chunks = Chunks::config(megabytes * MEGABYTE);
         for config in [Bucket::config(LEASES, LIFETIME), Bucket::config(ROOMS, Duration::ZERO), chunks] {
-            let made =
-                self.for_rooms.create_or_update_stream(stream::Config { num_replicas: replicas, ..config }).await;
+            let made = self.make(stream::Config { num_replicas: replicas, ..config }).await;
             made.map_err(|error| match error.kind() {
                 CreateStreamErrorKind::JetStreamUnavailable => {
                     anyhow!("NATS has no JetStream; start nats-server with --jetstream")
@@ -70,5 +72,15 @@ impl Shelves {
             })?;
         }
         Ok(())
+    }
+
+    /// It looks first, since nats-server 2.9 crashes if a stream is updated while another client is creating it.
+    async fn make(&self, wanted: stream::Config) -> Result<(), CreateStreamError> {
+        let settings = |config: &stream::Config| (config.num_replicas, config.max_bytes.max(0));
+        match self.for_rooms.get_stream(&wanted.name).await {
+            Ok(found) if settings(&found.cached_info().config) == settings(&wanted) => Ok(()),
+            Ok(_) => self.for_rooms.update_stream(wanted).await.map(drop),
+            Err(_) => self.for_rooms.create_stream(wanted).await.map(drop),
+        }
     }
 }
