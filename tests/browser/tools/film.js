@@ -11,7 +11,9 @@ import { button } from "../support/observe.js";
 import { drawnBodies } from "../support/play.js";
 import { REPOSITORY, startServer } from "../support/server.js";
 
-const FRAME_MS = 66;
+/** Twelve frames a second at this width keep the animation to little over a megabyte. */
+const FRAME_MS = 83;
+const WIDTH = 672;
 
 const server = await startServer();
 const browser = await launchBrowser();
@@ -69,7 +71,7 @@ session.on("Page.screencastFrame", ({ data, metadata, sessionId }) => {
 });
 await setTimeout(3000);
 await room.command({ type: "reset" });
-await session.send("Page.startScreencast", { format: "jpeg", quality: 95, maxWidth: 840 });
+await session.send("Page.startScreencast", { format: "jpeg", quality: 95, maxWidth: WIDTH });
 await setTimeout(1800);
 await Promise.all([
   setTimeout(900).then(() => plough(friends[0], [14, 10], [20, -3], [34, 2], [20, 9])),
@@ -99,7 +101,7 @@ await server.stop();
 
 const encode = (name, ...inputs) =>
   execFileSync("img2webp", ["-lossy", ...inputs, "-o", join(REPOSITORY, "docs", name)]);
-// Every frame is whole, since lossy differences leave ghosts of faded sparks.
-encode("playground.webp", "-kmax", "1", "-q", "55", "-m", "3", ...files);
+// Every third frame is whole, since lossy differences leave ghosts of faded sparks.
+encode("playground.webp", "-kmin", "2", "-kmax", "3", "-q", "45", "-m", "5", ...files);
 encode("gallery.webp", "-q", "85", join(folder, "gallery.png"));
 rmSync(folder, { recursive: true });

@@ -41,6 +41,9 @@ export function useLiveClient(client: Client): void {
 
 const PROBLEM_MS = 7000;
 
+/** Shows the visitor something that went wrong. */
+export type Report = (problem: { message: string }) => void;
+
 /** The latest thing that went wrong, for long enough to read: a refused command, or whatever is reported. */
 export function useProblem(client: Client) {
   const [problem, report] = useFleeting<{ message: string }>(PROBLEM_MS);

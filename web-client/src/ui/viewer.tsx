@@ -21,6 +21,8 @@ import { type PanelName, TopBar } from "./top-bar.tsx";
 import { TouchControls } from "./touch-controls.tsx";
 
 const TIP_MS = 5000;
+/** The panels that are used while watching the room, and so take space from it where they would cover it. */
+const DOCKING: Partial<Record<PanelName, string>> = { Lab: "docked", Settings: "docked-if-narrow" };
 
 /** Everything on the viewer's page: the room, and the controls round it. */
 export function Viewer({ room }: { room: Room }) {
@@ -62,7 +64,7 @@ export function Viewer({ room }: { room: Room }) {
   const switches = [soundSwitch, { label: "Status readout", value: readout, onChange: setReadout }];
   const hasChrome = !display && !client.refusal;
   return (
-    <div class={`viewer ${display ? "display" : ""} ${panel === "Lab" && hasChrome ? "docked" : ""}`}>
+    <div class={`viewer ${display ? "display" : ""} ${(hasChrome && panel && DOCKING[panel]) || ""}`}>
       <main>
         {hasChrome && (
           <TopBar

@@ -1,12 +1,13 @@
 import type { Client } from "../../client/client.ts";
 import type { BodyEdit, BodyMeasures } from "../../generated/protocol.ts";
+import type { Report } from "../hooks.ts";
 import { Entry } from "../widgets.tsx";
 import { figure } from "./plot.tsx";
 
 interface InspectorProps {
   client: Client;
   body: BodyMeasures;
-  report(error: { message: string }): void;
+  report: Report;
 }
 
 /** The server's own figures for one body, each of which can be typed over. */

@@ -6,7 +6,7 @@ import type { Decoration } from "../../paint/renderer.ts";
 import type { Room } from "../../room.ts";
 import { reachOf } from "../../shape.ts";
 import { download } from "../files.ts";
-import { useInterval, useSignal } from "../hooks.ts";
+import { type Report, useInterval, useSignal } from "../hooks.ts";
 import { Button, IconButton, Section } from "../widgets.tsx";
 import { Inspector } from "./inspector.tsx";
 import { Plot } from "./plot.tsx";
@@ -19,7 +19,7 @@ const OVERLAYS = { velocities: "Velocity", trails: "Trails", contacts: "Contacts
 interface LabProps {
   room: Room;
   stage: StageProp;
-  report(error: { message: string }): void;
+  report: Report;
 }
 
 /** For a class: control of time, overlays, one body's figures, the room's energy and momentum, and CSV. */

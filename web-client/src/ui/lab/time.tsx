@@ -1,21 +1,14 @@
 import { useRef } from "preact/hooks";
 import type { Client } from "../../client/client.ts";
 import type { RoomStatus } from "../../generated/protocol.ts";
+import type { Report } from "../hooks.ts";
 import { Choice, IconButton, Slider } from "../widgets.tsx";
 
 const STOPS_PER_SECOND = 20;
 const HEARTBEAT_LAG_MS = 2000;
 
 /** Pause, step, slow motion and the scrubber, for everyone in the room. */
-export function Time({
-  client,
-  room,
-  report,
-}: {
-  client: Client;
-  room: RoomStatus;
-  report(error: { message: string }): void;
-}) {
+export function Time({ client, room, report }: { client: Client; room: RoomStatus; report: Report }) {
   const { rewindable = 0, rewound = 0 } = client.heartbeat ?? {};
   /** A rewind is relative, and a heartbeat may be a second old, so the scrubber counts for itself while it is used. */
   const scrub = useRef({ sent: 0, wanted: 0, busy: false, lastUsed: Number.NEGATIVE_INFINITY }).current;

@@ -2,6 +2,7 @@ import { useRef } from "preact/hooks";
 import type { Client } from "../../client/client.ts";
 import type { RoomStatus, StageProp } from "../../generated/protocol.ts";
 import { download, openFile } from "../files.ts";
+import type { Report } from "../hooks.ts";
 import { Button, Choice, Entry, type Field, Section, Slider, Switch } from "../widgets.tsx";
 
 interface SettingsProps {
@@ -9,7 +10,7 @@ interface SettingsProps {
   stage?: StageProp;
   switches: Field<boolean>[];
   changeScene(): void;
-  report(error: { message: string }): void;
+  report: Report;
 }
 
 /** This screen's own settings and, for the host, the room's. */
