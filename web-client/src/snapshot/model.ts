@@ -35,28 +35,38 @@ export class Model {
   pointSets = new Map<PropId, Tracks>();
 
   /** Drops, adds and restyles bodies, replacing `ids` and `looks` rather than changing them. Returns the new bodies. */
-  changeRoster(gone: Uint32Array, styled: Styled): Uint32Array {
-    const added = styled.ids.filter((id) => placeOf(this.ids, id) < 0);
-    if (gone.length > 0 || added.length > 0) {
-      const [oldIds, oldLooks] = [this.ids, this.looks];
-      const kept = oldIds.filter((id) => placeOf(gone, id) < 0);
-      this.ids = new Uint32Array(kept.length + added.length);
-      this.ids.set(kept);
-      this.ids.set(added, kept.length);
-      this.ids.sort();
-      const places = new Int32Array(this.ids.length).map((_, index) => placeOf(oldIds, this.ids[index]));
-      this.looks = Array.from(places, (place) => oldLooks[place]);
-      this.tracks.rearrange(places);
-      this.turns.rearrange(places);
-    } else if (styled.ids.length > 0) {
-      this.looks = this.looks.slice();
+  changeRoster(gone: Uint32Array, styled: Styled): BodyId[] {
+    if (gone.length === 0 && styled.ids.length === 0) return [];
+    const [oldIds, oldLooks] = [this.ids, this.looks];
+    const ids = new Uint32Array(oldIds.length + styled.ids.length);
+    /** Where each body was before, or -1. */
+    const places = new Int32Array(ids.length);
+    const styledPlaces = new Int32Array(styled.ids.length).fill(-1);
+    const looks: Look[] = [];
+    const added: BodyId[] = [];
+    // All three lists ascend, so one pass merges them.
+    for (let old = 0, next = 0, dropped = 0; old < oldIds.length || next < styled.ids.length; ) {
+      const isOld = old < oldIds.length && (next === styled.ids.length || oldIds[old] <= styled.ids[next]);
+      const id = isOld ? oldIds[old] : styled.ids[next];
+      const place = isOld ? old++ : -1;
+      const style = next < styled.ids.length && styled.ids[next] === id ? next++ : -1;
+      while (dropped < gone.length && gone[dropped] < id) dropped++;
+      if (isOld && dropped < gone.length && gone[dropped] === id) continue;
+      if (!isOld) added.push(id);
+      if (style >= 0) styledPlaces[style] = looks.length;
+      ids[looks.length] = id;
+      places[looks.length] = place;
+      looks.push(style >= 0 ? styled.looks[style] : oldLooks[place]);
     }
-    styled.ids.forEach((id, index) => {
-      const place = placeOf(this.ids, id);
-      if (place < 0) return;
-      this.looks[place] = styled.looks[index];
-      this.turns.setStep(place, styled.angleBits[index]);
-    });
+    this.looks = looks;
+    if (added.length > 0 || looks.length < oldIds.length) {
+      this.ids = ids.slice(0, looks.length);
+      this.tracks.rearrange(places.subarray(0, looks.length));
+      this.turns.rearrange(places.subarray(0, looks.length));
+    }
+    for (let style = 0; style < styledPlaces.length; style++) {
+      if (styledPlaces[style] >= 0) this.turns.setStep(styledPlaces[style], styled.angleBits[style]);
+    }
     return added;
   }
 
