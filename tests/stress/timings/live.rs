@@ -8,7 +8,7 @@ use ballroom_protocol::client::Connect;
 use ballroom_tests::{Api, Process};
 use serde_json::json;
 
-use super::{Bench, milliseconds_since};
+use super::{Bench, median, milliseconds_since};
 
 pub const ROOM: &str = "timed";
 
@@ -19,10 +19,16 @@ const AFTERMATH: Duration = Duration::from_millis(50);
 #[derive(Default)]
 pub struct Row {
     pub name: String,
-    pub milliseconds: Vec<f64>,
+    milliseconds: Vec<f64>,
     pub late_ticks: f64,
     /// The longest wait between two snapshots, in milliseconds.
     pub longest_gap: f64,
+}
+
+impl Row {
+    pub fn median(&self) -> f64 {
+        median(self.milliseconds.clone())
+    }
 }
 
 pub struct Live {

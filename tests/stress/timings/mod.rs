@@ -28,6 +28,9 @@ pub struct Options {
     /// Bodies in the larger room; the smaller has a tenth as many
     #[arg(long, value_name = "N", default_value_t = 10_000)]
     bodies: usize,
+    /// Give each command a row of its own
+    #[arg(long)]
+    each_command: bool,
     /// The seed of the inputs [default: a fresh one]
     #[arg(long, value_name = "SEED")]
     inputs: Option<u64>,
@@ -56,7 +59,7 @@ pub async fn run(options: &Options, scores: &mut Scores) {
     {
         match table {
             Table::Files => files::run(&bench, scores).await,
-            Table::Requests => requests::run(&bench, scores).await,
+            Table::Requests => requests::run(&bench, options.each_command, scores).await,
             Table::Scenes => steps::of_scenes(&bench, scores),
             Table::Parts => steps::of_parts(&bench, scores),
         }

@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::commands::{Host, Way};
 use super::live::{Live, ROOM, Row};
-use super::{Bench, inputs, median, print_growth};
+use super::{Bench, inputs, print_growth};
 use crate::scores::{Scores, rounded};
 
 const REPEATS: usize = 3;
@@ -17,20 +17,33 @@ const FARTHEST_FROM_A_COPY: u64 = 599;
 
 const JOIN: &str = "Join, until a snapshot is decoded";
 
-pub async fn run(bench: &Bench, scores: &mut Scores) {
+/// The commands that get a row of their own in any case.
+const HEAVY: [&str; 4] = ["`rewind`", "`clear`", "`reset`", "`load`"];
+
+pub async fn run(bench: &Bench, each_command: bool, scores: &mut Scores) {
     let [small, large] = [measure(bench, bench.sizes[0]).await, measure(bench, bench.sizes[1]).await];
     bench.start_table(scores, "Request", &["Late ticks", "Longest gap, ms"]);
-    for (small, large) in small.iter().zip(&large) {
-        let times = [small, large].map(|row| median(row.milliseconds.clone()));
-        // A paused room sends no snapshots.
-        let is_paused = ["`pause`", "`step`", "`resume`"].iter().any(|name| large.name.starts_with(name));
-        let gap = if is_paused { String::new() } else { rounded(large.longest_gap) };
-        print_growth(scores, &large.name, times, &[&rounded(large.late_ticks), &gap]);
+    let mut rest: Vec<[&Row; 2]> = small.iter().zip(&large).map(Into::into).collect();
+    for way in ["by socket", "by HTTP"].into_iter().filter(|_| !each_command) {
+        let is_light = |name: &str| name.ends_with(way) && !HEAVY.iter().any(|heavy| name.starts_with(heavy));
+        let light: Vec<_> = rest.extract_if(.., |[row, _]| is_light(&row.name)).collect();
+        print(scores, &format!("The slowest of {} light commands {way}", light.len()), &light);
     }
+    rest.iter().for_each(|rows| print(scores, &rows[0].name, &[*rows]));
+
     scores.heading("The larger room");
-    let join = large.iter().find(|row| row.name == JOIN).unwrap();
-    scores.at_most("ms to join", median(join.milliseconds.clone()), 200.0);
+    scores.at_most("ms to join", large.iter().find(|row| row.name == JOIN).unwrap().median(), 200.0);
     scores.at_most("late ticks", large.iter().map(|row| row.late_ticks).sum(), 0.0);
+}
+
+/// Prints the worst of some rows, each at both sizes.
+fn print(scores: &Scores, name: &str, rows: &[[&Row; 2]]) {
+    let times = [0, 1].map(|size| rows.iter().map(|row| row[size].median()).fold(0.0, f64::max));
+    let late_ticks = rows.iter().map(|[_, large]| large.late_ticks).sum();
+    // A paused room sends no snapshots.
+    let moves = |row: &&Row| !["`pause`", "`step`", "`resume`"].iter().any(|name| row.name.starts_with(name));
+    let gap = rows.iter().map(|[_, large]| *large).filter(moves).map(|row| row.longest_gap).reduce(f64::max);
+    print_growth(scores, name, times, &[&rounded(late_ticks), &gap.map(rounded).unwrap_or_default()]);
 }
 
 async fn measure(bench: &Bench, count: usize) -> Vec<Row> {

@@ -10,6 +10,9 @@ use serde_json::{Value, json};
 use super::{Bench, milliseconds_since, parts, print_growth};
 use crate::scores::{Scores, rounded};
 
+/// Bodies. More, made small enough to fit, would cross many times their own width in a tick, which is another test.
+const LARGEST_CROWD: u32 = 50_000;
+
 #[derive(Deserialize)]
 struct Report {
     step_ms: Step,
@@ -31,7 +34,7 @@ pub fn of_scenes(bench: &Bench, scores: &Scores) {
         let usual = step(bench, name, "180").mean;
         let scene = ballroom_world::builtin_scene(name).unwrap();
         let larger = tenfold(scene.clone());
-        if larger == scene {
+        if larger == scene || larger.fills.iter().any(|fill| fill.count > LARGEST_CROWD) {
             scores.row(&[name, &rounded(usual), "", ""]);
         } else {
             let file = bench.write("tenfold.json", serde_json::to_vec(&larger).unwrap());
@@ -44,8 +47,7 @@ pub fn of_scenes(bench: &Bench, scores: &Scores) {
 fn tenfold(mut scene: Scene) -> Scene {
     let side = 10f32.sqrt();
     let finer = |count: usize| (0..(count as f32 * side) as usize).map(move |index| (index as f32 / side) as usize);
-    // A scene that is a crowd already stays as it is.
-    for fill in scene.fills.iter_mut().filter(|fill| fill.count < 10_000) {
+    for fill in &mut scene.fills {
         (fill.count, fill.body.shape) = (10 * fill.count, fill.body.shape.scaled(side.recip()));
     }
     for cloth in &mut scene.cloths {
