@@ -73,6 +73,7 @@ pub enum Action {
         /// The counter's name.
         counter: String,
         /// How much; it may be negative.
+        #[serde(default = "usual_amount")]
         amount: i32,
     },
     /// Sets a counter.
@@ -109,4 +110,8 @@ pub enum Action {
     Firework(Xy),
     /// Writes this in the room's event log.
     Say(String),
+}
+
+fn usual_amount() -> i32 {
+    1
 }

@@ -12,8 +12,9 @@ use std::collections::{HashMap, HashSet};
 
 use ballroom_protocol::scene::{Action, Body, BodyRef, Boundary, Fill, Nozzle, Region, Scene, WorldSettings};
 
+pub(crate) use self::body::body;
+pub use self::command::command;
 use self::values::*;
-pub(crate) use self::{body::body, command::command};
 use crate::{Invalid, Limits, boundaries::WORLD_REGION, shapes};
 
 /// Metres. A room smaller than this has no space for the engine's contact margins.

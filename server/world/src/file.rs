@@ -13,6 +13,19 @@ use crate::{Invalid, Limits, check, error::Step};
 /// Characters of a faulty line that an error quotes.
 const QUOTED: usize = 60;
 
+/// What the parsers say in Rust's terms, and the same in a file's.
+const PLAIN_WORDS: [(&str, &str); 9] = [
+    ("expected f32", "expected a number"),
+    ("expected f64", "expected a number"),
+    ("expected i32", "expected a whole number"),
+    ("expected u32", "expected a whole number, 0 or more"),
+    ("expected u8", "expected a whole number, 0 or more"),
+    ("expected an array of length 2", "expected a pair, such as [1, 2]"),
+    ("map, expected a sequence", "one table, expected a list of them, as TOML makes with [[double brackets]]"),
+    ("invalid type: unit variant, expected newtype variant", "it needs a value, as in { circle = 0.5 }"),
+    ("wanted exactly 1 element, more than 1 element", "it takes just one key"),
+];
+
 /// A file that cannot be used: `room.toml:12:9: bodies[3].shape.circle: must be from ...`.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub struct SceneError {
@@ -132,7 +145,8 @@ fn with_path<'de, T: DeserializeOwned>(deserializer: impl Deserializer<'de>) -> 
             Segment::Unknown => None,
         };
         let message = error.to_string();
-        let cause = message.lines().next().unwrap_or_default().replace("f32", "a number");
+        let cause = message.lines().next().unwrap_or_default().to_owned();
+        let cause = PLAIN_WORDS.iter().fold(cause, |cause, (jargon, plain)| cause.replace(jargon, plain));
         Invalid { path: track.path().iter().map_while(step).collect(), cause }
     })
 }

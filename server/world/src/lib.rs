@@ -46,6 +46,7 @@ mod world;
 
 use ballroom_physics::TICK;
 pub use builtin::{builtin_names, builtin_scene};
+pub use check::command as check_command;
 pub use commands::{Actor, Outcome};
 pub use error::{Invalid, Refusal};
 pub use file::{SceneError, parse_file, parse_scene};

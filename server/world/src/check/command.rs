@@ -9,7 +9,8 @@ const MESSAGE_LENGTH: usize = 40;
 /// Seconds that a rocket may wait.
 const LONGEST_DELAY: f32 = 600.0;
 
-pub(crate) fn command(command: &Command) -> Checked {
+/// Says what is wrong with a command's values, whatever room it is for.
+pub fn command(command: &Command) -> Checked {
     match command {
         Command::Grab { at, .. } | Command::Tap { at, .. } | Command::Point { at } | Command::Pin { at } => {
             numbers("at", *at, PLACE)

@@ -68,7 +68,6 @@ impl Emitter {
         let began = room.tick as i64 - if settings.push > 0.0 || settings.every.is_some() { 0 } else { life as i64 };
         let emitter = Self {
             prop: room.props.reserve(),
-
             position,
             carried: None,
             runs: settings.on.then_some((began, None)).into_iter().collect(),

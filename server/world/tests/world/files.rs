@@ -85,6 +85,11 @@ fn what_makes_no_sense_is_refused_by_name() {
         ("name = \"ball\"", "name = \"ball\"\nmass = 1\ndensity = 1", "either mass or density"),
         ("[[joints]]", "[[bodies]]\nname = 'ball'\nshape.circle = 1\nposition = [1, 1]\n[[joints]]", "already named"),
         ("size =", "size\u{a0}=", "in `size\\u{a0}= [32, 18]`"),
+        ("{ circle = 0.5 }", "'circle'", "it needs a value, as in { circle = 0.5 }"),
+        ("circle = 0.5", "circle = 0.5, box = [1, 1]", "bodies[0].shape: it takes just one key"),
+        ("[[bodies]]", "[bodies]", "[[double brackets]]"),
+        ("[4, 10]", "4", "expected a pair, such as [1, 2]"),
+        ("name = \"ball\"", "layer = 1.5", "expected a whole number"),
         (TOML, "", "the file is empty"),
         ("size = [32, 18]", "", "missing field `size`"),
     ];

@@ -1,5 +1,7 @@
-//! Every scene under random input from eight players. `SOAK_SECONDS=600` makes it the full ten minutes, and
-//! `SOAK_SCENE` picks one scene.
+//! Every scene under random input from eight players. It must stay finite, leave nothing behind, and give the same
+//! hash twice. `SOAK_SCENE` picks one scene, and this runs ten minutes of each in place of three seconds:
+//!
+//!     SOAK_SECONDS=600 cargo test --release -p ballroom-world soak
 
 use ballroom_protocol::{PlayerId, prop::Prop};
 use ballroom_world::{Actor, Limits, World, builtin_names};
