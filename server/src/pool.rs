@@ -1,15 +1,16 @@
 //! The threads that rooms run on, apart from the ones that serve sockets.
 //!
 //! One clock thread wakes every live room 60 times a second. A job whose last run was long goes to the heavy lane,
-//! so a light room never waits in line behind a heavy one.
+//! so a light room never waits in line behind a heavy one. What would take a room many ticks is done aside.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{Arc, Weak};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use crossbeam_channel::{Receiver, RecvTimeoutError, Sender, unbounded};
+use crossbeam_channel::{Receiver, RecvTimeoutError, Sender, bounded, unbounded};
 use parking_lot::Mutex;
 
 /// Pulses per second: one for each tick of a room at full speed.
@@ -87,19 +88,19 @@ impl Task {
 #[derive(Clone)]
 pub struct Pool {
     lanes: Lanes,
+    aside: Sender<Box<dyn FnOnce() + Send>>,
     clock: Sender<Weak<Task>>,
 }
 
 impl Pool {
     pub fn start() -> std::io::Result<Self> {
         let epoch = Instant::now();
-        let lanes = Lanes {
-            light: start_lane("room", cores(), epoch)?,
-            heavy: start_lane("heavy-room", cores() * HEAVY_THREADS_PER_CORE, epoch)?,
-        };
+        let (run, many) = (move |task: Arc<Task>| task.run(epoch), cores() * HEAVY_THREADS_PER_CORE);
+        let lanes = Lanes { light: start_lane("room", cores(), run)?, heavy: start_lane("heavy-room", many, run)? };
+        let aside = start_lane("aside", many, |work| drop(catch_unwind(AssertUnwindSafe(work))))?;
         let (clock, subscriptions) = unbounded();
         thread::Builder::new().name("clock".into()).spawn(move || keep_time(&subscriptions, epoch))?;
-        Ok(Self { lanes, clock })
+        Ok(Self { lanes, aside, clock })
     }
 
     /// Adds a job, which rests until it is woken.
@@ -110,6 +111,13 @@ impl Pool {
             is_heavy: AtomicBool::new(false),
             lanes: self.lanes.clone(),
         })
+    }
+
+    /// Does one slow piece of work where it holds up no job. If it panics, the receiver is closed.
+    pub fn set_aside<T: Send + 'static>(&self, work: impl FnOnce() -> T + Send + 'static) -> Receiver<T> {
+        let (answer, result) = bounded(1);
+        self.aside.send(Box::new(move || drop(answer.send(work())))).expect("workers outlive the pool");
+        result
     }
 
     /// Wakes `task` on every pulse for as long as it exists.
@@ -123,11 +131,15 @@ pub fn cores() -> usize {
     thread::available_parallelism().map_or(1, usize::from)
 }
 
-fn start_lane(name: &str, threads: usize, epoch: Instant) -> std::io::Result<Sender<Arc<Task>>> {
-    let (lane, line) = unbounded::<Arc<Task>>();
+fn start_lane<T: Send + 'static>(
+    name: &str,
+    threads: usize,
+    run: impl Fn(T) + Copy + Send + 'static,
+) -> std::io::Result<Sender<T>> {
+    let (lane, line) = unbounded();
     for _ in 0..threads {
         let line = line.clone();
-        thread::Builder::new().name(name.into()).spawn(move || line.iter().for_each(|task| task.run(epoch)))?;
+        thread::Builder::new().name(name.into()).spawn(move || line.iter().for_each(run))?;
     }
     Ok(lane)
 }

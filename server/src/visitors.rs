@@ -1,7 +1,7 @@
 //! What each address has in use, so that no visitor can take the whole server.
 
 use std::collections::HashMap;
-use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
+use std::net::{IpAddr, Ipv6Addr};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -71,11 +71,6 @@ impl Visitor {
             room_time: meter(cpu_share),
             request_time: meter(cpu_share),
         }
-    }
-
-    /// The address that names this visitor as a guest.
-    pub fn identity(&self) -> IpAddr {
-        self.address.unwrap_or(Ipv4Addr::LOCALHOST.into())
     }
 
     /// A long message counts as several, since a room keeps what it is sent for as long as it can rewind.

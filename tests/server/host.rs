@@ -56,6 +56,15 @@ async fn a_locked_room_admits_only_its_host_and_those_who_were_in_it_and_not_rem
     assert_eq!(refusal(running.connect().resume(&pest.welcome().resume).client().await).code, "kicked");
     assert_eq!(refusal(running.connect().client().await).code, "locked");
     running.guest.command("main", json!({ "type": "firework" })).await.refusal(403, "locked");
+    for export in ["state", "scene", "history.csv"].map(|export| format!("/api/rooms/main/{export}")) {
+        running.guest.get(&export).await.refusal(403, "locked");
+        for refused in ["guess", &pest.welcome().resume] {
+            running.guest.with_key(refused).get(&export).await.refusal(403, "locked");
+        }
+        for accepted in [running.server.host_key(), &friend.welcome().resume] {
+            assert_eq!(running.guest.with_key(accepted).get(&export).await.status, 200);
+        }
+    }
     running.connect().resume(&friend.welcome().resume).client().await.unwrap();
     running.connect().key(running.server.host_key()).client().await.unwrap();
 
@@ -74,7 +83,7 @@ async fn a_new_scene_keeps_the_people_and_reuses_no_id() {
     let running = Running::scene(scenes::one_ball()).await;
     let mut viewer = running.connect().name("Zoë <b>").client().await.unwrap();
     let file = "[world]\nsize = [8, 4]\n[[bodies]]\nshape = { circle = 1 }\nposition = [2, 1]\n";
-    running.host.send("PUT", "/api/rooms/main/scene?file=small.toml", file).await.json();
+    running.host.send("PUT", "/api/rooms/main/scene", file).await.json();
     let frame = viewer.until_frame(|frame| frame.size.x == 8.0).await.unwrap();
     assert_eq!(frame.ids[0].0, 1);
     assert!(frame.props.values().any(|prop| matches!(&**prop, Prop::Player(player) if player.name == "Zoë <b>")));
@@ -83,6 +92,40 @@ async fn a_new_scene_keeps_the_people_and_reuses_no_id() {
     viewer.until_frame(|frame| frame.ids[0].0 == 2 && frame.size.x == 8.0).await.unwrap();
     running.order(json!({ "type": "load", "scene": "gas" })).await;
     viewer.until_frame(|frame| frame.ids[0].0 == 3 && frame.ids.len() > 1).await.unwrap();
+}
+
+#[tokio::test]
+async fn a_reset_reuses_no_id_even_of_the_bodies_that_appear_while_it_is_built() {
+    let mut scene = scenes::gas(1000);
+    let spawn = json!({ "spawn": { "body": { "tag": "drop", "shape": { "circle": 0.1 }, "position": [1, 1] } } });
+    scene["triggers"] = json!([{ "when": { "every": 0.017 }, "do": [{ "remove": "drop" }, spawn] }]);
+    let running = Running::scene(scene).await;
+    let mut viewer = running.client().await;
+    let (first, mut highest) = viewer.next_frame().await.map(|frame| (frame.ids[0], frame.ids[0])).unwrap();
+    viewer.send(parsed!({ "type": "host", "key": running.server.host_key() })).await.unwrap();
+    viewer.send(parsed!({ "type": "reset" })).await.unwrap();
+    loop {
+        let ids = &viewer.next_frame().await.unwrap().ids;
+        if ids[0] != first {
+            break assert!(ids[0] > highest, "{} was in use until {highest}", ids[0]);
+        }
+        highest = *ids.last().unwrap();
+    }
+}
+
+#[tokio::test]
+async fn commands_that_follow_a_new_scene_wait_for_it() {
+    let running = Running::scene(scenes::gas(50)).await;
+    let mut host = running.connect().key(running.server.host_key()).client().await.unwrap();
+    host.send(parsed!({ "type": "load", "scene": "no such scene" })).await.unwrap();
+    host.send(parsed!({ "type": "load", "scene": "pendulum" })).await.unwrap();
+    host.send(parsed!(scenes::spawn(3.0, 3.0))).await.unwrap();
+    assert_eq!(next_error(&mut host).await.code, "invalid_scene");
+    let last = host.request(parsed!(scenes::spawn(5.0, 3.0))).await.unwrap().id.unwrap();
+
+    let bodies = running.guest.state("main").await.bodies;
+    assert!(bodies.iter().any(|body| body.name.as_deref() == Some("bob")));
+    assert_eq!((bodies[0].id.0, bodies.len() as u32), (50, last.0 - 49));
 }
 
 #[tokio::test]

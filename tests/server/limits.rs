@@ -122,3 +122,22 @@ async fn a_guest_who_keeps_reconnecting_cannot_fill_main() {
     running.order(scenes::spawn(12.0, 9.0)).await;
     running.guest.command("main", scenes::spawn(14.0, 9.0)).await.refusal(429, "quota");
 }
+
+#[tokio::test]
+async fn one_address_leaves_as_much_of_the_guests_quota_as_it_takes() {
+    let running = behind_proxy(Limits { max_guest_bodies_per_room: 8, ..Limits::default() }).await;
+    let nginx = Nginx::start(ballroom_tests::free_address(), running.server.address(), false, "").await;
+    let outside = Connect::new(format!("http://{}{}", nginx.address, Nginx::PREFIX));
+    let spawn_as_a_newcomer = async |x| outside.client().await.unwrap().request(parsed!(scenes::spawn(x, 9.0))).await;
+    for x in [2.0, 4.0, 6.0, 8.0] {
+        spawn_as_a_newcomer(x).await.unwrap();
+    }
+    assert!(refusal(spawn_as_a_newcomer(10.0).await).message.contains("your address"));
+
+    let other = from(&running, "203.0.113.7");
+    other.command("main", scenes::spawn(12.0, 9.0)).await.json();
+    let id = other.command("main", scenes::spawn(14.0, 9.0)).await.json()["id"].clone();
+    other.command("main", scenes::spawn(16.0, 9.0)).await.refusal(429, "quota");
+    other.command("main", json!({ "type": "remove", "id": id })).await.json();
+    other.command("main", scenes::spawn(16.0, 9.0)).await.json();
+}

@@ -34,13 +34,16 @@ async fn a_restart_keeps_rooms_keys_settings_owners_and_balls_in_mid_flight() {
     for command in [json!({ "type": "settings", "locked": true }), json!({ "type": "pause" })] {
         before.guest.with_key(&key).command("lab", command).await.json();
     }
-    let (state, mains_key, token) =
-        (before.guest.state("lab").await, before.server.host_key().to_owned(), player.welcome().resume.clone());
+    let (state, mains_key, token) = (
+        before.guest.with_key(&key).state("lab").await,
+        before.server.host_key().to_owned(),
+        player.welcome().resume.clone(),
+    );
     drop(player);
     before.server.shut_down().await.unwrap();
 
     let after = Running::with(keeping(&data, scenes::one_ball())).await;
-    assert_eq!((after.guest.state("lab").await, after.server.host_key()), (state, &*mains_key));
+    assert_eq!((after.guest.with_key(&token).state("lab").await, after.server.host_key()), (state, &*mains_key));
     after.guest.command("lab", scenes::spawn(1.0, 1.0)).await.refusal(403, "locked");
     let mut player = Connect::new(after.server.room_url("lab")).resume(token).client().await.unwrap();
     player.request(parsed!({ "type": "remove", "id": id })).await.unwrap();

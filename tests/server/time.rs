@@ -1,6 +1,7 @@
 //! Pausing, stepping, slowing down and rewinding.
 
 use ballroom_protocol::client::Stream;
+use ballroom_protocol::command::Command;
 use ballroom_protocol::message::{ServerMessage, State};
 use ballroom_tests::{parsed, scenes};
 use serde_json::json;
@@ -54,6 +55,24 @@ async fn a_rewind_gives_back_the_exact_past_with_what_players_did_in_it() {
     running.order(json!({ "type": "rewind", "seconds": seconds })).await;
     assert!(running.order(scenes::spawn(1.0, 1.0)).await["id"].as_u64().unwrap() > spawned);
     assert_eq!(after(&running, json!({ "type": "step" })).await.tick, present.tick + 1);
+}
+
+#[tokio::test]
+async fn rewinds_and_steps_that_are_sent_together_keep_their_order() {
+    let running = Running::scene(scenes::gas(50)).await;
+    let mut host = running.connect().key(running.server.host_key()).client().await.unwrap();
+    watch(&mut host, 10).await;
+    let past = after(&running, json!({ "type": "step" })).await;
+    let back = parsed!({ "type": "rewind", "seconds": 5.0 / 60.0 });
+
+    let steps = std::iter::repeat_n(Command::Step, 5);
+    for command in
+        steps.chain([back, Command::Step, Command::Step, parsed!({ "type": "rewind", "seconds": 2.0 / 60.0 })])
+    {
+        host.send(command).await.unwrap();
+    }
+    host.request(Command::Ping).await.unwrap();
+    assert_eq!(running.guest.state("main").await, State { tick: past.tick + 7, ..past });
 }
 
 #[tokio::test]

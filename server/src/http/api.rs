@@ -81,7 +81,7 @@ struct NewRoom<'a> {
     /// Up to 64 letters, digits, hyphens and underscores. Left out, it is one that nobody can guess.
     id: Option<String>,
     /// A built-in scene's name, or a scene. Left out, it is the playground.
-    #[serde(borrow)]
+    #[serde(borrow, default)]
     #[schemars(schema_with = "name_or_scene")]
     scene: Option<&'a RawValue>,
 }
@@ -148,7 +148,7 @@ async fn delete(State(app): State<Arc<App>>, Named(id): Named, asker: Asker) -> 
 
 #[derive(Deserialize, JsonSchema)]
 struct Upload {
-    /// The file's name, which says whether it is JSON or TOML. Left out, it is JSON.
+    /// The file's name, which says whether it is JSON or TOML. Left out, it is JSON if it starts with `{`.
     file: Option<String>,
 }
 
@@ -162,7 +162,7 @@ async fn replace(
     room.check_key(asker.require_key("host's")?)?;
     let _turn = asker.start_chore().await?;
     let text = read_body(body, asker.scene_limit(&app)).await?;
-    let source = SceneSource::File { name: file.unwrap_or_else(|| "scene.json".into()), text };
+    let source = SceneSource::File { name: file.unwrap_or_else(|| "scene".into()), text };
     let (scene, source) = asker.visitor.work(move || Ok((room::read_scene(&source)?, source))).await?;
     room.order(|reply| Request::Replace(source, scene.into(), reply)).await?;
     Ok(Json::default())
@@ -181,6 +181,6 @@ async fn command(
         asker.require_key("host's")?;
     }
     let is_host = asker.key.as_ref().map(|key| room.check_key(key)).transpose()?.is_some();
-    let from = asker.visitor.identity();
+    let from = asker.visitor.address;
     Ok(Json(Applied { id: room.order(|reply| Request::HttpCommand { from, is_host, command, reply }).await? }))
 }

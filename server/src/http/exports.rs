@@ -13,7 +13,7 @@ use super::Failure;
 use super::extract::{Asker, Opened, Params};
 use crate::pool::PULSE_RATE;
 use crate::refusal::Code;
-use crate::room::{Recording, Request};
+use crate::room::{Recording, Room, RoomHandle};
 use crate::table::Table;
 
 /// The most rows in a history: a minute of 100 bodies, about 30 MB, and well within what a spreadsheet opens.
@@ -23,11 +23,11 @@ const MOST_ROWS: usize = 360_000;
 const LONGEST_REPLAY: Duration = Duration::from_secs(10);
 
 pub async fn state(Opened(room): Opened, asker: Asker) -> Result<Response, Failure> {
-    export(&asker, "application/json", room.ask(Request::State), to_json).await
+    export(&room, asker, "application/json", Room::state, to_json).await
 }
 
 pub async fn scene(Opened(room): Opened, asker: Asker) -> Result<Response, Failure> {
-    export(&asker, "application/json", room.ask(Request::Still), |still| to_json(still.to_scene())).await
+    export(&room, asker, "application/json", Room::still, |still| to_json(still.to_scene())).await
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -44,19 +44,20 @@ pub async fn history(
     Params(span): Params<Span>,
     asker: Asker,
 ) -> Result<impl IntoResponse, Failure> {
-    let table = export(&asker, "text/csv; charset=utf-8", room.ask(Request::Recording), |past| to_csv(&past, span));
+    let table = export(&room, asker, "text/csv; charset=utf-8", Room::recording, |past| to_csv(&past, span));
     Ok(([(CONTENT_DISPOSITION, "attachment; filename=\"history.csv\"")], table.await?))
 }
 
 async fn export<T: Send + 'static>(
-    asker: &Asker,
+    room: &RoomHandle,
+    asker: Asker,
     content_type: &'static str,
-    copy: impl Future<Output = Result<T, Refused>>,
+    copy: fn(&Room) -> T,
     write: impl FnOnce(T) -> Result<Vec<u8>, Refused> + Send + 'static,
 ) -> Result<Response, Failure> {
     let turn = asker.start_chore().await?;
     asker.visitor.check_request_time()?;
-    let copy = copy.await?;
+    let copy = room.read(asker.key, copy).await?;
     let export = asker.visitor.work(move || Ok(turn.keep_for(write(copy)?.into()))).await?;
     Ok(([(CONTENT_TYPE, content_type)], export).into_response())
 }

@@ -1,7 +1,7 @@
 //! What a room knows about itself, apart from its world. All of it is saved.
 
-use std::collections::VecDeque;
-use std::net::IpAddr;
+use std::collections::{BTreeMap, VecDeque};
+use std::net::{IpAddr, Ipv4Addr};
 
 use ballroom_protocol::command::Guests;
 use ballroom_protocol::message::Refused;
@@ -39,6 +39,9 @@ pub struct Charter {
     /// Whether guests' fireworks may carry text, and guests may spell with dots.
     pub messages: bool,
     pub kicked: VecDeque<PlayerId>,
+    /// The guests who have added something, each with the guest that stands for their address.
+    #[serde(default)]
+    pub builders: BTreeMap<PlayerId, PlayerId>,
 }
 
 impl Charter {
@@ -57,6 +60,7 @@ impl Charter {
             locked: false,
             messages: true,
             kicked: VecDeque::new(),
+            builders: BTreeMap::new(),
         }
     }
 
@@ -72,8 +76,8 @@ impl Charter {
     }
 
     /// Everyone who sends HTTP commands from one address is one guest, who shares a quota and owns what they spawn.
-    pub fn player_at(&self, address: IpAddr) -> PlayerId {
-        PlayerId(FIRST_HTTP_PLAYER | self.signer.pseudonym(address))
+    pub fn player_at(&self, address: Option<IpAddr>) -> PlayerId {
+        PlayerId(FIRST_HTTP_PLAYER | self.signer.pseudonym(address.unwrap_or(Ipv4Addr::LOCALHOST.into())))
     }
 
     pub fn ban(&mut self, player: PlayerId) {

@@ -2,15 +2,17 @@
 
 use std::net::IpAddr;
 
-use ballroom_protocol::BodyId;
 use ballroom_protocol::command::{Access, Command, Request, RoomSettings};
 use ballroom_protocol::message::{Refused, ServerMessage};
+use ballroom_protocol::scene::Scene;
+use ballroom_protocol::{BodyId, PlayerId};
 use ballroom_world::Actor;
 
 use super::request::Reply;
 use super::stored::LoggedEdit;
+use super::successor::{Awaited, Successor};
 use super::venue::SocketId;
-use super::{Room, door, owner};
+use super::{Room, door};
 use crate::pool::PULSE_RATE;
 use crate::refusal::{self, Code};
 use crate::source::SceneSource;
@@ -25,13 +27,15 @@ enum Effect {
     Logged(LoggedEdit, Option<BodyId>),
     /// An edit that depends on where things were, and so needs a whole save.
     Saved(Option<BodyId>),
+    /// The same, once the timeline that it asks for has been made.
+    Awaited(Successor),
 }
 
 impl Room {
     pub(super) fn command_from_socket(&mut self, socket: SocketId, Request { seq, command }: Request) {
         let Some(seat) = self.seats.get(socket) else { return };
         let reply = Reply::Socket(seat.line.clone(), seq);
-        let actor = Actor { player: seat.player, is_host: seat.is_host };
+        let (actor, address) = (Actor { player: seat.player, is_host: seat.is_host }, seat.address);
         let wants_ok = !command.is_gesture() && (seq.is_some() || matches!(command, Command::Host { .. }));
         let result = match command {
             Command::Ping => return reply.send(Ok(None)),
@@ -39,18 +43,12 @@ impl Room {
                 return seat.line.send(ServerMessage::Measures(self.meter.measure(self.timeline.world(), id)));
             }
             Command::Host { key } => self.crown(socket, &key),
-            command => self.permit(actor, &command).and_then(|()| self.execute_seated(socket, actor, command)),
+            command => self.permit(actor, address, &command).and_then(|()| self.execute_seated(socket, actor, command)),
         };
-        if let (Ok(_), Some(seq)) = (&result, seq) {
-            self.applied.push((actor.player, seq));
-            self.has_changed = true;
-        }
-        if wants_ok || !matches!(result, Ok(Effect::Nothing)) {
-            self.conclude(result, reply);
-        }
+        self.conclude(result, reply, wants_ok, seq.map(|seq| (actor.player, seq)));
     }
 
-    pub(super) fn command_from_http(&mut self, from: IpAddr, is_host: bool, command: Command, reply: Reply) {
+    pub(super) fn command_from_http(&mut self, from: Option<IpAddr>, is_host: bool, command: Command, reply: Reply) {
         let actor = Actor { player: self.charter.player_at(from), is_host };
         let result = if command.is_gesture()
             || matches!(command, Command::Host { .. } | Command::Name { .. } | Command::Measure { .. })
@@ -59,18 +57,34 @@ impl Room {
         } else if self.charter.locked && !is_host {
             Err(door::locked())
         } else {
-            self.permit(actor, &command).and_then(|()| self.execute(actor, command))
+            self.permit(actor, from, &command).and_then(|()| self.execute(actor, command))
         };
-        self.conclude(result, reply);
+        self.conclude(result, reply, true, None);
     }
 
-    fn conclude(&mut self, result: Result<Effect, Refused>, reply: Reply) {
+    /// Starts over with a scene that was uploaded.
+    pub(super) fn replace(&mut self, source: SceneSource, scene: Box<Scene>, reply: Reply) {
+        self.conclude(self.start_over(source, Some(scene)), reply, true, None);
+    }
+
+    /// `applied` is for the next snapshot to tell of.
+    fn conclude(
+        &mut self,
+        result: Result<Effect, Refused>,
+        reply: Reply,
+        wants_ok: bool,
+        applied: Option<(PlayerId, u64)>,
+    ) {
         match result {
-            Ok(Effect::Nothing) => reply.send(Ok(None)),
+            Err(refused) => return reply.send(Err(refused)),
+            Ok(Effect::Awaited(successor)) => return self.awaited = Some(Awaited { successor, reply, applied }),
+            Ok(Effect::Nothing) if wants_ok => reply.send(Ok(None)),
+            Ok(Effect::Nothing) => {}
             Ok(Effect::Logged(edit, id)) => self.saver.confirm_by_log(edit, id, reply),
             Ok(Effect::Saved(id)) => self.saver.confirm_by_save(id, reply),
-            Err(refused) => reply.send(Err(refused)),
         }
+        self.applied.extend(applied);
+        self.has_changed |= applied.is_some();
     }
 
     fn crown(&mut self, socket: SocketId, key: &str) -> Result<Effect, Refused> {
@@ -83,7 +97,12 @@ impl Room {
         Ok(Effect::Nothing)
     }
 
-    fn permit(&self, actor: Actor, command: &Command) -> Result<(), Refused> {
+    fn permit(&mut self, actor: Actor, address: Option<IpAddr>, command: &Command) -> Result<(), Refused> {
+        self.check_access(actor, command)?;
+        self.make_space(actor, address, command)
+    }
+
+    fn check_access(&self, actor: Actor, command: &Command) -> Result<(), Refused> {
         let has_message = match command {
             Command::Firework(launch) => launch.text.is_some(),
             Command::Spawn { body } => body.label.is_some() || body.name.is_some() || body.tag.is_some(),
@@ -124,8 +143,8 @@ impl Room {
                 self.set_time(true, self.charter.speed)
             }
             Command::Rewind { seconds } => self.rewind(seconds),
-            Command::Load { scene } => self.load(SceneSource::Builtin(scene)),
-            Command::Reset => self.load(self.source.clone()),
+            Command::Load { scene } => self.start_over(SceneSource::Builtin(scene), None),
+            Command::Reset => self.start_over(self.source.clone(), None),
             Command::Settings(settings) => Ok(self.change_settings(settings)),
             Command::Kick { player } => self.kick(player).map(|()| Effect::Saved(None)),
             command => self.change_world(actor, command),
@@ -133,10 +152,6 @@ impl Room {
     }
 
     fn change_world(&mut self, actor: Actor, command: Command) -> Result<Effect, Refused> {
-        let takes_away = matches!(command, Command::Remove { .. } | Command::Cut { .. } | Command::Undo);
-        if command.needs() == Access::Build && !takes_away {
-            self.make_space(actor)?;
-        }
         let (next_body, weight) = (self.world().next_body_id(), self.world().weight());
         let outcome = self.timeline.apply(actor, &command).map_err(refusal::from_world)?;
         self.has_changed = true;
@@ -155,15 +170,6 @@ impl Room {
         })
     }
 
-    /// A guest's own quota starts afresh with each new connection, so guests also have one between them.
-    fn make_space(&mut self, actor: Actor) -> Result<(), Refused> {
-        let (weight, most) = (self.world().weight(), self.services.limits.max_guest_bodies_per_room);
-        if !actor.is_host && weight >= self.charter.hosts_weight + most {
-            return Err(Code::Quota.because(format_args!("guests may add {most} bodies to a room between them")));
-        }
-        self.owner.claim(weight + 1)
-    }
-
     fn set_time(&mut self, paused: bool, speed: f32) -> Result<Effect, Refused> {
         if !(SLOWEST..=1.0).contains(&speed) {
             return Err(Code::Invalid.because("factor: must be from 1/60 to 1"));
@@ -177,22 +183,18 @@ impl Room {
         Ok(Effect::Nothing)
     }
 
-    fn rewind(&mut self, seconds: f32) -> Result<Effect, Refused> {
+    fn rewind(&self, seconds: f32) -> Result<Effect, Refused> {
         if !seconds.is_finite() {
             return Err(Code::Invalid.because("seconds: must be a finite number"));
         }
         self.check_solvency()?;
-        self.timeline.rewind((seconds * PULSE_RATE as f32).round() as i64);
-        self.populate();
-        self.saver.note_edit();
-        self.note_change();
-        Ok(Effect::Saved(None))
+        let successor = self.begin_rewind((seconds * PULSE_RATE as f32).round() as i64);
+        Ok(successor.map_or(Effect::Saved(None), Effect::Awaited))
     }
 
-    fn load(&mut self, source: SceneSource) -> Result<Effect, Refused> {
+    fn start_over(&self, source: SceneSource, scene: Option<Box<Scene>>) -> Result<Effect, Refused> {
         self.check_solvency()?;
-        let scene = owner::read_scene(&source)?;
-        self.replace(source, &scene).map(|()| Effect::Saved(None))
+        Ok(Effect::Awaited(self.begin_scene(source, scene, 0)))
     }
 
     fn change_settings(&mut self, RoomSettings { guests, locked, messages }: RoomSettings) -> Effect {

@@ -9,7 +9,11 @@ use super::{Charter, Room};
 use crate::refusal::Code;
 
 impl Room {
-    pub(super) fn admit(&mut self, Arrival { name, resume, key }: Arrival, line: &Line) -> Result<(), Refused> {
+    pub(super) fn admit(
+        &mut self,
+        Arrival { name, resume, key, address }: Arrival,
+        line: &Line,
+    ) -> Result<(), Refused> {
         let is_host = key.map(|key| self.check_key(&key)).transpose()?.is_some();
         let returning = resume.and_then(|token| self.charter.signer.verify(&token));
         let old_socket = returning.and_then(|player| self.seats.socket_of(player));
@@ -30,7 +34,7 @@ impl Room {
             url: self.services.public_url.as_ref().map(|url| url.room(self.id.as_str())),
         }));
         line.send(self.status(is_host));
-        self.seats.insert(Seat { player, name, is_host, is_in_world: false, line: line.clone() });
+        self.seats.insert(Seat { player, name, is_host, address, is_in_world: false, line: line.clone() });
         self.set_in_world(line.socket, has_name);
         self.note_change();
         Ok(())
@@ -46,6 +50,15 @@ impl Room {
         } else {
             Ok(())
         }
+    }
+
+    /// A locked room shows itself only to those whom it would let in: `pass` is a key or a player's token.
+    pub(super) fn check_reader(&self, pass: Option<&str>) -> Result<(), Refused> {
+        let is_player =
+            |token| self.charter.signer.verify(token).is_some_and(|player| !self.charter.kicked.contains(&player));
+        let is_let_in =
+            !self.charter.locked || pass.is_some_and(|pass| is_player(pass) || self.check_key(pass).is_ok());
+        is_let_in.then_some(()).ok_or_else(locked)
     }
 
     pub(super) fn check_key(&self, key: &str) -> Result<(), Refused> {

@@ -82,7 +82,7 @@ impl RoomHandle {
     }
 
     /// Makes a request without waiting for the next tick, and awaits its answer.
-    pub async fn ask<T>(&self, request: impl FnOnce(Answer<T>) -> Request) -> Result<T, Refused> {
+    async fn ask<T>(&self, request: impl FnOnce(Answer<T>) -> Request) -> Result<T, Refused> {
         let (answer, result) = oneshot::channel();
         match request(answer) {
             request @ (Request::Save(_) | Request::Stop { .. }) => self.tell(request),
@@ -92,7 +92,13 @@ impl RoomHandle {
         result.await.map_err(|_| busy())
     }
 
-    /// [`Self::ask`], for a request that is answered as a command is.
+    /// Copies something out of the room. A locked one wants its host's key, or a player's token, as the `pass`.
+    pub async fn read<T: Send + 'static>(&self, pass: Option<String>, copy: fn(&Room) -> T) -> Result<T, Refused> {
+        let look = move |room: &Room| room.check_reader(pass.as_deref()).map(|()| copy(room));
+        self.ask(|answer| Request::Read(Box::new(move |room| drop(answer.send(look(room)))))).await?
+    }
+
+    /// Makes a request that is answered as a command is.
     pub async fn order(&self, request: impl FnOnce(Reply) -> Request) -> Result<Option<BodyId>, Refused> {
         self.ask(|answer| request(Reply::Caller(answer))).await?
     }

@@ -3,9 +3,11 @@
 //! A [`Room`] has no clock and no sockets. Its runner hands it requests and pulses on a pool thread, and everyone else
 //! reaches it through a [`RoomHandle`].
 
+mod chapter;
 mod charter;
 mod commands;
 mod door;
+mod guest_quota;
 mod handle;
 mod id;
 mod meter;
@@ -16,6 +18,7 @@ mod runner;
 mod saver;
 mod seats;
 mod stored;
+mod successor;
 #[cfg(test)]
 mod tests;
 mod timeline;
@@ -25,8 +28,7 @@ use std::sync::Arc;
 
 use ballroom_protocol::PlayerId;
 use ballroom_protocol::message::{Refused, State};
-use ballroom_protocol::scene::Scene;
-use ballroom_world::World;
+use ballroom_world::{Still, World};
 
 pub use charter::Charter;
 pub use handle::RoomHandle;
@@ -44,6 +46,7 @@ use crate::visitors::too_fast;
 use meter::Meter;
 use saver::Saver;
 use seats::Seats;
+use successor::Awaited;
 use timeline::Timeline;
 
 pub struct Room {
@@ -53,6 +56,8 @@ pub struct Room {
     owner: Owner,
     source: SceneSource,
     timeline: Timeline,
+    /// The timeline that is about to take its place.
+    awaited: Option<Awaited>,
     seats: Seats,
     saver: Saver,
     meter: Meter,
@@ -95,6 +100,7 @@ impl Room {
         Self {
             saver: Saver::new(id.clone(), &services),
             timeline,
+            awaited: None,
             seats: Seats::default(),
             meter: Meter::default(),
             is_in_debt: false,
@@ -144,22 +150,15 @@ impl Room {
         self.saver.note_change();
     }
 
-    fn state(&self) -> State {
+    pub fn state(&self) -> State {
         State { tick: self.charter.tick, bodies: self.world().body_states() }
     }
 
-    /// Starts over from a scene. The people stay, and body ids go on from where they were.
-    fn replace(&mut self, source: SceneSource, scene: &Scene) -> Result<(), Refused> {
-        self.check_solvency()?;
-        let first_body = self.world().next_body_id();
-        self.timeline = Timeline::new(self.owner.build(&source, scene, first_body)?);
-        self.source = source;
-        self.charter.first_body = first_body;
-        self.charter.hosts_weight = self.world().weight();
-        self.saver.note_new_scene();
-        self.populate();
-        self.announce_status();
-        self.note_change();
-        Ok(())
+    pub fn still(&self) -> Still {
+        self.world().still()
+    }
+
+    pub fn recording(&self) -> Recording {
+        self.timeline.recording()
     }
 }

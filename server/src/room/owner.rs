@@ -63,6 +63,6 @@ pub fn read_scene(source: &SceneSource) -> Result<Scene, Refused> {
     source.read().map_err(invalid_scene)
 }
 
-fn invalid_scene(error: anyhow::Error) -> Refused {
+pub fn invalid_scene(error: anyhow::Error) -> Refused {
     Code::InvalidScene.because(format_args!("{error:#}"))
 }

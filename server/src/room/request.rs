@@ -4,12 +4,11 @@ use std::net::IpAddr;
 
 use ballroom_protocol::BodyId;
 use ballroom_protocol::command::Command;
-use ballroom_protocol::message::{Done, Refused, ServerMessage, State};
+use ballroom_protocol::message::{Done, Refused, ServerMessage};
 use ballroom_protocol::scene::Scene;
-use ballroom_world::Still;
 use tokio::sync::oneshot;
 
-use super::timeline::Recording;
+use super::Room;
 use super::venue::{Act, Arrival, Line, SocketId};
 use crate::source::SceneSource;
 
@@ -19,16 +18,16 @@ pub enum Request {
     Join(Arrival, Line),
     Socket(SocketId, Act),
     HttpCommand {
-        from: IpAddr,
+        /// `None` for the server's own machine.
+        from: Option<IpAddr>,
         is_host: bool,
         command: Command,
         reply: Reply,
     },
     /// Starts over with another scene, which has already been read.
     Replace(SceneSource, Box<Scene>, Reply),
-    State(Answer<State>),
-    Still(Answer<Still>),
-    Recording(Answer<Recording>),
+    /// Takes a quick look between two ticks.
+    Read(Box<dyn FnOnce(&Room) + Send>),
     /// Answers once the room as it is now is in the store.
     Save(Reply),
     /// Stops the room's time until someone next asks anything of it.

@@ -32,6 +32,8 @@ pub struct Runner {
     output: Output,
     /// The last pulse that the room has lived through.
     pulse: Option<u64>,
+    /// Spent on requests that did not wait for a pulse. It counts towards the next tick.
+    time_between_ticks: Duration,
     last_panic: Option<u64>,
     is_dozing: bool,
     /// The room's part of the gauge of bodies.
@@ -61,6 +63,7 @@ impl Runner {
             room,
             inbox,
             pulse: None,
+            time_between_ticks: Duration::ZERO,
             last_panic: None,
             is_dozing: false,
             counted_bodies: 0,
@@ -69,6 +72,7 @@ impl Runner {
 
     fn turn(&mut self, now: u64, started: Instant) -> Then {
         while started.elapsed() < REQUEST_TIME
+            && self.room.is_ready()
             && let Some(request) = self.inbox.pop()
         {
             if self.serve(request) == Then::End {
@@ -83,6 +87,7 @@ impl Runner {
         let last = *self.pulse.get_or_insert(now);
         if last >= now {
             self.room.save_if_due(now);
+            self.time_between_ticks += started.elapsed();
             return Then::Rest;
         }
         let pulse = (last + 1).max((now + 1).saturating_sub(CATCH_UP));
@@ -90,8 +95,9 @@ impl Runner {
         let has_stepped = self.room.pass_time();
         self.output.show(&mut self.room, pulse);
         self.room.save_if_due(now);
+        let time = started.elapsed() + std::mem::take(&mut self.time_between_ticks);
         if has_stepped {
-            self.measure(started.elapsed(), pulse - last - 1);
+            self.measure(time, pulse - last - 1);
         }
         if pulse < now { Then::Repeat } else { Then::Rest }
     }
@@ -108,13 +114,8 @@ impl Runner {
             Request::HttpCommand { from, is_host, command, reply } => {
                 room.command_from_http(from, is_host, command, reply)
             }
-            Request::Replace(source, scene, reply) => match room.replace(source, &scene) {
-                Ok(()) => room.saver.confirm_by_save(None, reply),
-                Err(refused) => reply.send(Err(refused)),
-            },
-            Request::State(answer) => drop(answer.send(room.state())),
-            Request::Still(answer) => drop(answer.send(room.world().still())),
-            Request::Recording(answer) => drop(answer.send(room.timeline.recording())),
+            Request::Replace(source, scene, reply) => room.replace(source, scene, reply),
+            Request::Read(look) => look(room),
             Request::Save(reply) => {
                 room.saver.confirm_by_save(None, reply);
                 room.save(false);

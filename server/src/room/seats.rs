@@ -1,6 +1,7 @@
 //! The sockets in a room, and the player that each one is.
 
 use std::collections::HashMap;
+use std::net::IpAddr;
 
 use ballroom_protocol::PlayerId;
 
@@ -10,6 +11,7 @@ pub struct Seat {
     pub player: PlayerId,
     pub name: Option<String>,
     pub is_host: bool,
+    pub address: Option<IpAddr>,
     /// Whether the world knows of them. Someone who gives no name and only watches costs the world nothing.
     pub is_in_world: bool,
     pub line: Line,

@@ -7,7 +7,7 @@ use ballroom_protocol::message::{ServerMessage, State};
 use serde_json::json;
 use tokio::sync::mpsc;
 
-use super::{Arrival, Line, Request, RoomHandle, RoomId, SocketId, Venue};
+use super::{Arrival, Line, Request, Room, RoomHandle, RoomId, SocketId, Venue};
 use crate::config::Config;
 use crate::rooms::Rooms;
 use crate::services::Services;
@@ -29,9 +29,9 @@ async fn open(rooms: &Rooms, id: &str) -> Arc<RoomHandle> {
 async fn spawn(room: &RoomHandle) -> State {
     let command =
         json!({ "type": "spawn", "body": { "name": "mine", "shape": { "circle": 0.2 }, "position": [9, 9] } });
-    let (from, command) = ([127, 0, 0, 1].into(), serde_json::from_value(command).unwrap());
+    let (from, command) = (None, serde_json::from_value(command).unwrap());
     room.order(|reply| Request::HttpCommand { from, is_host: true, command, reply }).await.unwrap();
-    room.ask(Request::State).await.unwrap()
+    room.read(None, Room::state).await.unwrap()
 }
 
 fn names(state: &State) -> Vec<(u32, Option<&str>)> {
@@ -49,7 +49,7 @@ async fn a_room_that_panics_comes_back_with_its_edits_and_its_people_and_is_paus
 
     for _ in 0..2 {
         room.tell(Request::Panic);
-        let after = room.ask(Request::State).await.unwrap();
+        let after = room.read(None, Room::state).await.unwrap();
         assert_eq!(names(&after), names(&before));
         assert!(after.tick >= before.tick);
     }
@@ -69,7 +69,7 @@ async fn a_room_is_unloaded_after_a_minute_alone_and_comes_back_as_it_was() {
     assert!(is_loaded.upgrade().is_some());
     rooms.unload_unattended(Instant::now() + Duration::from_secs(70)).await;
     assert!(is_loaded.upgrade().is_none() && !watched.has_ended());
-    assert_eq!(names(&open(&rooms, "left").await.ask(Request::State).await.unwrap()), names(&before));
+    assert_eq!(names(&open(&rooms, "left").await.read(None, Room::state).await.unwrap()), names(&before));
 }
 
 #[tokio::test]
@@ -86,7 +86,7 @@ async fn an_unattended_room_that_cannot_be_saved_is_kept_standing_still() {
     let (services, rooms) = rooms(&["stuck", "clock"]).await;
     spawn(&*open(&rooms, "stuck").await).await;
     services.store.write(&"stuck".parse().unwrap(), crate::store::Change::Delete).await.unwrap();
-    let tick = async |room: &RoomHandle| room.ask(Request::State).await.unwrap().tick;
+    let tick = async |room: &RoomHandle| room.read(None, Room::state).await.unwrap().tick;
     let clock = open(&rooms, "clock").await;
 
     rooms.unload_unattended(Instant::now() + Duration::from_secs(70)).await;

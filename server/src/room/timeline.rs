@@ -8,6 +8,7 @@ use ballroom_protocol::PlayerId;
 use ballroom_protocol::command::Command;
 use ballroom_world::{Actor, Outcome, Refusal, World};
 
+use super::chapter::{Chapter, Input};
 use crate::pool::PULSE_RATE;
 
 /// How far back a room can go, in ticks.
@@ -19,69 +20,12 @@ const CHAPTER_TICKS: u64 = 10 * PULSE_RATE;
 /// The most that the past may weigh, in bodies, at about a kilobyte each. A room of 20,000 keeps its whole minute.
 const MOST_WEIGHT: usize = 150_000;
 
-/// About how many inputs take the memory of one body.
-const INPUTS_PER_BODY: usize = 6;
-
 /// A chapter ends early at this many inputs, so that the weight can be shed in parts.
 const CHAPTER_INPUTS: usize = 30_000;
 
-/// What a copy of an empty world weighs.
-const LEAST_WEIGHT: usize = 100;
-
-#[derive(Clone)]
-enum Input {
-    Join(PlayerId, Option<String>),
-    Leave(PlayerId),
-    LetGo(PlayerId),
-    Paused(bool),
-    Command(Actor, Command),
-}
-
-impl Input {
-    fn apply_to(&self, world: &mut World) {
-        match self {
-            Self::Join(player, name) => world.join(*player, name.as_deref().unwrap_or_default()),
-            Self::Leave(player) => world.leave(*player),
-            Self::LetGo(player) => world.let_go(*player),
-            Self::Paused(paused) => world.set_paused(*paused),
-            Self::Command(actor, command) => drop(world.apply(*actor, command)),
-        }
-    }
-}
-
-#[derive(Clone)]
-struct Chapter {
-    start: Arc<World>,
-    /// Each with the world's tick at the time.
-    inputs: Vec<(u64, Input)>,
-}
-
-impl Chapter {
-    fn weight(&self) -> usize {
-        self.start.weight().max(LEAST_WEIGHT) + self.inputs.len() / INPUTS_PER_BODY
-    }
-
-    /// Lives the chapter again up to `end` and the inputs made then, showing the world to `visit` after each step.
-    fn replay<E>(&self, end: u64, mut visit: impl FnMut(&World) -> Result<(), E>) -> Result<World, E> {
-        let mut world = World::clone(&self.start);
-        let mut inputs = self.inputs.iter().peekable();
-        loop {
-            while let Some((_, input)) = inputs.next_if(|(tick, _)| *tick == world.tick()) {
-                input.apply_to(&mut world);
-            }
-            world.take_events();
-            if world.tick() >= end {
-                return Ok(world);
-            }
-            world.step();
-            visit(&world)?;
-        }
-    }
-}
-
 pub struct Timeline {
     world: World,
-    chapters: VecDeque<Chapter>,
+    chapters: VecDeque<Arc<Chapter>>,
     /// After a rewind, the tick that the room had reached. It can be returned to until the room moves on.
     furthest: Option<u64>,
 }
@@ -127,29 +71,28 @@ impl Timeline {
     }
 
     pub fn step(&mut self) {
-        let is_long = |chapter: &Chapter| self.world.tick() >= chapter.start.tick() + CHAPTER_TICKS;
+        let is_long = |chapter: &Arc<Chapter>| self.world.tick() >= chapter.start.tick() + CHAPTER_TICKS;
         if self.furthest.is_some() || self.chapters.back().is_none_or(is_long) {
             self.start_chapter();
         }
         self.world.step();
     }
 
-    /// Goes back by `ticks`, or forward again if negative, as far as the past reaches.
-    pub fn rewind(&mut self, ticks: i64) {
+    /// The slow work of making this timeline as it would be `ticks` back, or forward again if negative, as far as the
+    /// past reaches. There is none if that is the present.
+    pub fn rewind(&self, ticks: i64) -> Option<impl FnOnce() -> Self + Send + use<>> {
         let (now, (back, forward)) = (self.world.tick(), self.reach());
         let target = now.saturating_add_signed(ticks.saturating_neg()).clamp(now - back, now + forward);
-        if target != now
-            && let Some(chapter) = self.chapters.iter().rfind(|chapter| chapter.start.tick() <= target)
-        {
-            let Ok(mut world) = chapter.replay::<Infallible>(target, |_| Ok(()));
-            world.skip_body_ids_to(self.world.next_body_id());
+        let chapter = self.chapters.iter().rposition(|chapter| chapter.start.tick() <= target)?;
+        let chapters = self.chapters.clone();
+        (target != now).then_some(move || {
+            let Ok(mut world) = chapters[chapter].replay::<Infallible>(target, |_| Ok(()));
             // The hands and keys of that time are not the ones that are down now.
             for player in world.players().map(|(player, _)| player).collect::<Vec<_>>() {
                 world.let_go(player);
             }
-            self.world = world;
-            self.furthest = Some(now + forward);
-        }
+            Self { world, chapters, furthest: Some(now + forward) }
+        })
     }
 
     /// How many ticks the room can go back, and forward.
@@ -160,7 +103,7 @@ impl Timeline {
     }
 
     pub fn recording(&self) -> Recording {
-        Recording { chapters: self.chapters.iter().cloned().collect(), end: self.world.tick() }
+        Recording { chapters: self.chapters.clone(), end: self.world.tick() }
     }
 
     fn perform(&mut self, input: Input) {
@@ -171,7 +114,7 @@ impl Timeline {
     fn record(&mut self, input: Input) {
         // What happens while the room is rewound is caught by the copy that starts the next chapter.
         let Some(chapter) = self.chapters.back_mut().filter(|_| self.furthest.is_none()) else { return };
-        chapter.inputs.push((self.world.tick(), input));
+        Arc::make_mut(chapter).inputs.push((self.world.tick(), input));
         if chapter.inputs.len() >= CHAPTER_INPUTS {
             self.start_chapter();
         }
@@ -182,18 +125,18 @@ impl Timeline {
         let now = self.world.tick();
         self.furthest = None;
         self.chapters.retain(|chapter| chapter.start.tick() < now);
-        let mut weight = self.chapters.iter().map(Chapter::weight).sum::<usize>() + self.world.weight();
+        let mut weight = self.chapters.iter().map(|chapter| chapter.weight()).sum::<usize>() + self.world.weight();
         while weight > MOST_WEIGHT || self.chapters.get(1).is_some_and(|next| next.start.tick() + REACH <= now) {
             let Some(oldest) = self.chapters.pop_front() else { break };
             weight -= oldest.weight();
         }
-        self.chapters.push_back(Chapter { start: Arc::new(self.world.clone()), inputs: Vec::new() });
+        self.chapters.push_back(Arc::new(Chapter { start: Arc::new(self.world.clone()), inputs: Vec::new() }));
     }
 }
 
 /// A room's past, to be replayed on another thread.
 pub struct Recording {
-    chapters: Vec<Chapter>,
+    chapters: VecDeque<Arc<Chapter>>,
     end: u64,
 }
 
@@ -233,7 +176,7 @@ mod tests {
         assert!(timeline.chapters.len() as u64 <= REACH / CHAPTER_TICKS + 2);
 
         for (ticks, back) in [(1, 1), (6, 7), (1, 8), (2000, 2008), (i64::MAX, REACH), (-3000, 600)] {
-            timeline.rewind(ticks);
+            timeline = timeline.rewind(ticks).unwrap()();
             assert_eq!((timeline.world().hash(), timeline.reach().1), (hashes[(end - back) as usize], back));
         }
         timeline.step();

@@ -1,5 +1,6 @@
 //! All that passes between a socket and its room. In a cluster, the two are on different machines.
 
+use std::net::IpAddr;
 use std::sync::Arc;
 
 use ballroom_protocol::command;
@@ -36,6 +37,8 @@ pub struct Arrival {
     pub name: Option<String>,
     pub resume: Option<String>,
     pub key: Option<String>,
+    /// `None` for the server's own machine.
+    pub address: Option<IpAddr>,
 }
 
 impl Arrival {

@@ -71,7 +71,7 @@ async fn enter(wire: &mut Wire, Caller { room, options, key, visitor, services }
     let room = room?;
     let permit = visitor.sockets.clone().try_acquire_owned();
     let permit = permit.map_err(|_| Code::Quota.because("too many people are connected from this address"))?;
-    let mut arrival = Arrival { name: None, resume: options.resume, key };
+    let mut arrival = Arrival { name: None, resume: options.resume, key, address: visitor.address };
     arrival.set_name(&options.name.unwrap_or_default());
 
     // Subscribing first means that the change which the arrival makes is published with this reader in mind.
