@@ -27,16 +27,22 @@ suiteWithAndWithoutWebGl("a shared room", (world) => {
     await Promise.all([thrower, watcher].map((page) => until(async () => (await greenPixels(page)) > 1000)));
   });
 
-  it("draws each ball of a crowd in its place and colour", async () => {
-    const page = await world.open((await world.server.room(crowd())).url, { deviceScaleFactor: 1.25 });
-    assert.equal(await page.evaluate(() => window.ballroom.renderer.packed.name), world.webgl ? "WebGL" : "ImageData");
-    for (const i of [0, 49, 602, 1199])
-      assert.deepEqual(
-        await colorAt(page, placeInCrowd(i)),
-        [0, 1, 2].map((channel) => (channel === i % 3 ? 255 : 0)),
+  const screens = { large: { deviceScaleFactor: 1.25 }, small: { viewport: { width: 700, height: 400 } } };
+  for (const [size, screen] of Object.entries(screens)) {
+    it(`draws each ball of a crowd in its place and colour, on a ${size} screen`, async () => {
+      const page = await world.open((await world.server.room(crowd())).url, screen);
+      assert.equal(
+        await page.evaluate(() => window.ballroom.renderer.packed.name),
+        world.webgl ? "WebGL" : "ImageData",
       );
-    assert.ok(Math.max(...(await colorAt(page, [1.3, 1.3]))) < 150, "the gap between balls shows the sky");
-  });
+      for (const i of [0, 49, 602, 1199])
+        assert.deepEqual(
+          await colorAt(page, placeInCrowd(i)),
+          [0, 1, 2].map((channel) => (channel === i % 3 ? 255 : 0)),
+        );
+      assert.ok(Math.max(...(await colorAt(page, [1.3, 1.3]))) < 150, "the gap between balls shows the sky");
+    });
+  }
 
   it("draws a box in a crowd with its corners, at its angle", async () => {
     const scene = crowd();

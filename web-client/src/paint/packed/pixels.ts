@@ -1,7 +1,7 @@
 import type { Camera } from "../camera.ts";
 import { newContext, resize } from "../canvas.ts";
 import { type Blend, HALO, MIN_RADIUS, type PackedList, type PackedPainter, STRIDE } from "./list.ts";
-import { OPAQUE, Raster } from "./raster.ts";
+import { OPAQUE, Raster, WIDE_RADIUS } from "./raster.ts";
 
 /** The most pixels written by hand each frame. A larger canvas gets them scaled up. */
 const MAX_PIXELS = 1920 * 1080;
@@ -35,6 +35,7 @@ export class PixelPainter implements PackedPainter {
       const opacity = (argb >>> 24) + 1;
       const run = Math.abs(endX - x) + Math.abs(endY - y);
       if (run === 0 && isLight) raster.glow(x, y, radius * HALO, color, opacity);
+      else if (run === 0 && radius > WIDE_RADIUS) raster.wideDisc(x, y, radius, color, opacity);
       else if (run === 0) raster.disc(x, y, radius, color, opacity);
       else if (!isLight && run < radius * MAX_BAR_LENGTH) raster.bar(x, y, endX, endY, radius, color, opacity);
       else raster.streak(x, y, endX, endY, radius, color, opacity, isLight);

@@ -14,6 +14,9 @@ for (let opacity = 1, reach = 0; opacity <= 256; opacity++) {
   VISIBLE[opacity] = reach;
 }
 
+/** Pixels. A wider disc, such as a puff of smoke, is worth splitting into its rim and its inside. */
+export const WIDE_RADIUS = 6;
+
 /** Lays `color` over `under`, covering `share` 256ths of it. `ImageData` is not premultiplied. */
 function cover(under: number, color: number, share: number): number {
   if (under === 0) return (color & 0xffffff) | (((share * 255) >> 8) << 24);
@@ -57,6 +60,37 @@ export class Raster {
         const share = Math.min(((spare - (column - x) * (column - x)) * slope) | 0, opacity);
         if (share === 256) pixels[at] = color;
         else if (share > 0) pixels[at] = cover(pixels[at], color, share);
+      }
+    }
+  }
+
+  /** The same picture as `disc`, with the sums for the inside done once and not for each pixel. */
+  wideDisc(x: number, y: number, radius: number, color: number, opacity: number): void {
+    const { pixels, width } = this;
+    const slope = opacity / (2 * radius);
+    const rest = 256 - opacity;
+    const redBlue = Math.imul(color & TWO_CHANNELS, opacity);
+    const greenAlpha = Math.imul((color >> 8) & TWO_CHANNELS, opacity);
+    const last = Math.min(this.height - 1, Math.floor(y + radius + 0.5)) | 0;
+    for (let row = Math.max(0, Math.ceil(y - radius - 0.5)) | 0; row <= last; row++) {
+      const spare = Math.max(0, (radius + 0.5) ** 2 - (row - y) ** 2);
+      const [outer, inner] = [Math.sqrt(spare), Math.sqrt(Math.max(0, spare - 2 * radius))];
+      const right = Math.min(width - 1, Math.floor(x + outer)) | 0;
+      const insideEnd = (row * width + Math.min(right, Math.floor(x + inner))) | 0;
+      for (let column = Math.max(0, Math.ceil(x - outer)) | 0; column <= right; column++) {
+        let at = row * width + column;
+        const share = ((spare - (column - x) ** 2) * slope) | 0;
+        if (share < opacity || at >= insideEnd) {
+          if (share > 0) pixels[at] = cover(pixels[at], color, Math.min(share, opacity));
+          continue;
+        }
+        column += insideEnd - at;
+        for (; at <= insideEnd; at++) {
+          const under = pixels[at] || color & 0xffffff;
+          pixels[at] =
+            (((Math.imul(under & TWO_CHANNELS, rest) + redBlue) >> 8) & TWO_CHANNELS) |
+            ((Math.imul((under >> 8) & TWO_CHANNELS, rest) + greenAlpha) & ~TWO_CHANNELS);
+        }
       }
     }
   }
