@@ -21,6 +21,7 @@ import { type PanelName, TopBar } from "./top-bar.tsx";
 import { TouchControls } from "./touch-controls.tsx";
 
 const TIP_MS = 5000;
+const MAX_BARE_MS = 400;
 /** The panels that are used while watching the room, and so take space from it where they would cover it. */
 const DOCKING: Partial<Record<PanelName, string>> = { Lab: "docked", Settings: "docked-if-narrow" };
 
@@ -62,7 +63,7 @@ export function Viewer({ room }: { room: Room }) {
     onChange: (on: boolean) => setSound(on ? new Sound() : undefined),
   };
   const switches = [soundSwitch, { label: "Status readout", value: readout, onChange: setReadout }];
-  const hasChrome = !display && !client.refusal;
+  const hasChrome = useAfterFirstPicture(room) && !display && !client.refusal;
   return (
     <div class={`viewer ${display ? "display" : ""} ${(hasChrome && panel && DOCKING[panel]) || ""}`}>
       <main>
@@ -116,6 +117,14 @@ export function Viewer({ room }: { room: Room }) {
       {gallery && <Gallery client={client} here={gallery.here} close={() => setGallery(undefined)} />}
     </div>
   );
+}
+
+/** Laying out the controls and loading their fonts would hold up the room, so they wait for it, but not for long. */
+function useAfterFirstPicture(room: Room): boolean {
+  const [isAfter, setAfter] = useState(false);
+  useSignal(room.drawn, () => isAfter || setTimeout(setAfter, 0, true));
+  useEffect(() => void setTimeout(setAfter, MAX_BARE_MS, true), []);
+  return isAfter;
 }
 
 /** Display mode is `?display` in the address, so that a big screen can be pointed straight at it. */
