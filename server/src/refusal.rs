@@ -55,6 +55,8 @@ codes! {
     Busy = "busy", SERVICE_UNAVAILABLE;
     Restarting = "restarting", SERVICE_UNAVAILABLE;
     Unavailable = "unavailable", SERVICE_UNAVAILABLE;
+    NoNats = "no_nats", BAD_GATEWAY;
+    Elsewhere = "elsewhere", SERVICE_UNAVAILABLE;
     Interrupted = "interrupted", GATEWAY_TIMEOUT;
     NotSaved = "not_saved", INSUFFICIENT_STORAGE;
 }
@@ -82,14 +84,23 @@ pub fn not_saved(error: StoreError) -> Refused {
 
 pub fn unreadable(error: StoreError) -> Refused {
     match error {
-        // In a cluster, this makes whoever asked look for the room again.
-        StoreError::Elsewhere | StoreError::Unreachable(_) => restarting(),
+        StoreError::Elsewhere | StoreError::Unreachable(_) => elsewhere(),
         _ => Code::Internal.because(format_args!("the room cannot be loaded: {error}")),
     }
 }
 
 pub fn no_such_room(id: &RoomId) -> Refused {
     Code::NoSuchRoom.because(format_args!("there is no room called {id}"))
+}
+
+/// Tells another node that nothing at all was done, so that it may ask again. No client sees this.
+pub fn elsewhere() -> Refused {
+    Code::Elsewhere.because("this node does not have the room")
+}
+
+/// A status of its own lets a load balancer tell a node that is of no use from a room that is in trouble.
+pub fn no_nats() -> Refused {
+    Refused { retry_after: Some(1.0), ..Code::NoNats.because("this server cannot reach the rest of its cluster") }
 }
 
 pub fn unavailable() -> Refused {

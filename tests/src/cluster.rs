@@ -24,8 +24,7 @@ impl Cluster {
 
     /// Starts a node of the cluster at `nats_url`.
     pub fn node(mut binary: Command, nats_url: &str, args: &[&str]) -> Process {
-        // NATS sets the whole size of the store aside, and a test must not need gigabytes of free disk.
-        binary.env("BALLROOM_MAX_STORE_MB", "256").env("BALLROOM_HOST_KEY", Self::KEY);
+        binary.env("BALLROOM_HOST_KEY", Self::KEY);
         Process::serve(binary, &[&["--nats", nats_url], args].concat())
     }
 

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use async_nats::jetstream::kv::{Store, UpdateErrorKind};
-use async_nats::jetstream::stream::{Config, DiscardPolicy};
+use async_nats::jetstream::stream::Config;
 use bytes::Bytes;
 use serde::Serialize;
 
@@ -24,7 +24,6 @@ impl Bucket {
             subjects: vec![format!("$KV.{name}.>")],
             max_messages_per_subject: 1,
             max_age,
-            discard: DiscardPolicy::New,
             allow_direct: false,
             ..Config::default()
         }

@@ -3,8 +3,6 @@
 //! NATS limits a message, and disconnects a client that is sent too much at once. So the receiver of a long text
 //! fetches it part by part. While an answer is being worked out, empty messages show that the node is still there.
 
-use std::time::Duration;
-
 use async_nats::{Client, Message, StatusCode, Subscriber};
 use bytes::Bytes;
 use futures_util::StreamExt;
@@ -12,12 +10,8 @@ use serde::{Deserialize, Serialize};
 use tokio::time::{sleep, timeout};
 
 use super::nats::part_bytes;
+use super::timing::{CALL_SILENCE, KEEP_ALIVE};
 use crate::store::{decode, encode};
-
-/// How long either side waits for a sign of the other.
-const SILENCE: Duration = Duration::from_secs(3);
-
-const SIGN_OF_LIFE: Duration = Duration::from_secs(1);
 
 pub enum Failure {
     /// Nobody was listening, so nothing was done.
@@ -41,9 +35,9 @@ pub async fn ask(client: &Client, subject: String, question: Vec<u8>) -> Result<
         let answers = client.subscribe(inbox.clone()).await.ok()?;
         client.publish_with_reply(subject, inbox, offer(client, question).await?).await.ok().map(|()| answers)
     };
-    let mut answers = timeout(SILENCE, send).await.ok().flatten().ok_or(Failure::Unheard)?;
+    let mut answers = timeout(CALL_SILENCE, send).await.ok().flatten().ok_or(Failure::Unheard)?;
     loop {
-        let message = timeout(SILENCE, answers.next()).await.ok().flatten().ok_or(Failure::Unanswered)?;
+        let message = timeout(CALL_SILENCE, answers.next()).await.ok().flatten().ok_or(Failure::Unanswered)?;
         if message.status == Some(StatusCode::NO_RESPONDERS) {
             return Err(Failure::Unheard);
         }
@@ -62,7 +56,7 @@ pub async fn answer<Work: Future<Output = Vec<u8>>>(
     let inbox = question.reply?;
     let show_life = async {
         loop {
-            sleep(SIGN_OF_LIFE).await;
+            sleep(KEEP_ALIVE).await;
             let _ = client.publish(inbox.clone(), Bytes::new()).await;
         }
     };
@@ -85,7 +79,7 @@ async fn offer(client: &Client, text: Vec<u8>) -> Option<Bytes> {
 
 async fn hand_out(client: Client, mut requests: Subscriber, mut text: Bytes) -> Option<()> {
     while !text.is_empty() {
-        let request = timeout(SILENCE, requests.next()).await.ok()??;
+        let request = timeout(CALL_SILENCE, requests.next()).await.ok()??;
         client.publish(request.reply?, next_part(&client, &mut text)).await.ok()?;
     }
     Some(())
@@ -99,7 +93,7 @@ async fn fetch(client: &Client, opening: &[u8]) -> Option<Vec<u8>> {
     let Opening { start, length, rest } = decode(opening).ok()?;
     let mut text = Vec::from(start);
     while text.len() < length {
-        let part = timeout(SILENCE, client.request(rest.clone(), Bytes::new())).await.ok()?.ok()?;
+        let part = timeout(CALL_SILENCE, client.request(rest.clone(), Bytes::new())).await.ok()?.ok()?;
         text.extend_from_slice(&part.payload);
     }
     Some(text)

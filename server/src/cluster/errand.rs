@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::calls::{self, Failure};
 use super::lease::NodeId;
 use super::ledger::Whereabouts;
+use super::timing::ERRAND_PATIENCE;
 use super::{Cluster, link, nats};
 use crate::http::{App, Forwarded};
 use crate::refusal::{self, Code, unreadable};
@@ -18,15 +19,12 @@ use crate::room::RoomId;
 use crate::rooms::MainRoom;
 use crate::store::{decode, encode};
 
-/// How long an errand waits for a room to find a new node: a lease's lifetime, and as much again.
-const PATIENCE: Duration = Duration::from_secs(6);
-
 const RETRY_PAUSE: Duration = Duration::from_millis(50);
 
 #[derive(Clone, Serialize, Deserialize)]
 pub enum Errand {
     Open,
-    /// Start a link, on subjects under this one.
+    /// Start a link, on subjects under this one, and say which room of that name this is.
     Link(String),
     Http(Forwarded),
     SetUpMain(MainRoom),
@@ -58,10 +56,11 @@ fn subject(node: NodeId) -> String {
 impl Cluster {
     /// Waits out a change of node. What may have been done once is never asked for again, unless that is harmless.
     pub async fn send<T: DeserializeOwned>(&self, room: Option<&RoomId>, errand: &Errand) -> Result<T, Refused> {
-        let deadline = Instant::now() + PATIENCE;
-        while nats::is_connected(&self.client) && Instant::now() < deadline {
+        let deadline = Instant::now() + ERRAND_PATIENCE;
+        while Instant::now() < deadline {
+            nats::is_connected(&self.client).then_some(()).ok_or_else(refusal::no_nats)?;
             match self.try_to_send(room, errand).await {
-                Err(refused) if Code::Restarting.is_code_of(&refused) => tokio::time::sleep(RETRY_PAUSE).await,
+                Err(refused) if Code::Elsewhere.is_code_of(&refused) => tokio::time::sleep(RETRY_PAUSE).await,
                 Err(refused) if Code::Interrupted.is_code_of(&refused) && errand.is_harmless_twice() => {}
                 outcome => return outcome,
             }
@@ -69,23 +68,23 @@ impl Cluster {
         Err(refusal::unavailable())
     }
 
-    /// `restarting` means that nothing was done.
+    /// `elsewhere` means that nothing was done.
     async fn try_to_send<T: DeserializeOwned>(&self, room: Option<&RoomId>, errand: &Errand) -> Result<T, Refused> {
-        let Whereabouts { holder, epoch } = match room {
+        let Whereabouts { holder, epoch, .. } = match room {
             Some(room) => match self.ledger.manifests.whereabouts(room).await.map_err(unreadable)? {
                 Some(whereabouts) => whereabouts,
                 None if matches!(errand, Errand::SetUpMain(_)) => Whereabouts::default(),
                 // It is missing only while it is being replaced.
-                None if room.is_main() => return Err(refusal::restarting()),
+                None if room.is_main() => return Err(refusal::elsewhere()),
                 None => return Err(refusal::no_such_room(room)),
             },
             None => Whereabouts::default(),
         };
-        let node = self.peers.choose(holder).ok_or_else(refusal::restarting)?;
+        let node = self.peers.choose(holder).ok_or_else(refusal::elsewhere)?;
         let order = Order { room: room.cloned(), epoch, errand: errand.clone() };
         match calls::ask(&self.client, subject(node), encode(&order)).await {
             Ok(answer) => decode(&answer).map_err(misunderstood)?,
-            Err(Failure::Unheard) => Err(refusal::restarting()),
+            Err(Failure::Unheard) => Err(refusal::elsewhere()),
             Err(Failure::Unanswered) => Err(refusal::interrupted()),
         }
     }
@@ -110,17 +109,21 @@ impl Cluster {
             encode(&Ok::<_, ()>(answer))
         }
         let Order { room, epoch, errand } = decode(order).map_err(misunderstood)?;
+        let held = || self.ledger.manifests.held_as(room.as_ref()?);
         // A machine that was suspended has a clock that stood still, and believes in its lease.
-        if room.as_ref().and_then(|room| self.ledger.manifests.epoch(room)).is_some_and(|ours| ours < epoch) {
-            self.lease.forfeit();
+        if held().is_some_and(|ours| ours.epoch < epoch) {
+            self.lease.forfeit(node);
         }
         if self.lease.holder() != Some(node) || self.leaving.is_cancelled() {
-            return Err(refusal::restarting());
+            return Err(refusal::elsewhere());
         }
         let open = async || app.rooms.open(room.as_ref().ok_or_else(|| misunderstood("no room is named"))?).await;
         Ok(match errand {
             Errand::Open => done(open().await.map(drop)?),
-            Errand::Link(subjects) => done(link::start(open().await?, &subjects, self, app).await?),
+            Errand::Link(subjects) => {
+                link::start(open().await?, &subjects, self, app).await?;
+                done(held().ok_or_else(refusal::elsewhere)?.birth)
+            }
             Errand::Http(request) => done(request.serve(app).await?),
             Errand::SetUpMain(main) => done(app.rooms.set_up_main(main).await?),
         })

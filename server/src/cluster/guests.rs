@@ -49,11 +49,10 @@ impl Guests {
         (number, Step::Act(act))
     }
 
-    pub fn deliver(&mut self, number: u32, letter: Letter) {
-        let Some(guest) = self.0.get_mut(&number) else { return };
-        if let Err(reason) = letter.and_then(|message| guest.hear(*message)) {
-            guest.line.close(*reason);
-            self.0.remove(&number);
+    pub fn deliver(&mut self, number: u32, letter: &Letter) {
+        match letter {
+            Ok(message) => self.0.get_mut(&number).into_iter().for_each(|guest| guest.hear(message)),
+            Err(reason) => self.0.remove(&number).into_iter().for_each(|guest| guest.line.close(*reason.clone())),
         }
     }
 
@@ -83,13 +82,9 @@ impl Guest {
         }
     }
 
-    fn hear(&mut self, message: ServerMessage) -> Result<(), Box<Refused>> {
-        match &message {
-            ServerMessage::Welcome(welcome) if self.is_welcomed => {
-                // Another token means another room under the same name, whose ticks and ids start again.
-                let is_same_room = self.arrival.resume.as_ref() == Some(&welcome.resume);
-                return if is_same_room { Ok(()) } else { Err(refusal::restarting().into()) };
-            }
+    fn hear(&mut self, message: &ServerMessage) {
+        match message {
+            ServerMessage::Welcome(_) if self.is_welcomed => return,
             ServerMessage::Welcome(welcome) => {
                 (self.is_welcomed, self.arrival.resume) = (true, Some(welcome.resume.clone()));
             }
@@ -103,7 +98,6 @@ impl Guest {
             }
             _ => {}
         }
-        self.line.send(message);
-        Ok(())
+        self.line.send(message.clone());
     }
 }

@@ -3,26 +3,16 @@
 //! One lease covers all of a node's rooms, so renewals grow with nodes and not with rooms. A lease that has lapsed
 //! never comes back: the node takes a new one, under a new name.
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use tokio::time::{sleep, timeout};
 
 use super::bucket::{ABSENT, Bucket};
+use super::timing::{LEASE_VALIDITY, RENEWAL_PAUSE, RENEWAL_TIME};
 use crate::keys;
 use crate::store::StoreError;
-
-/// How long after its last renewal NATS forgets a lease. It is most of the time that a dead node's rooms stand still.
-pub const LIFETIME: Duration = Duration::from_secs(3);
-
-/// How long after asking for a renewal the node relies on it. It stops well before anyone else may start.
-const VALIDITY: Duration = Duration::from_millis(2500);
-
-const RENEWAL_PAUSE: Duration = Duration::from_millis(400);
-
-/// Short enough for a second try within the validity.
-const ANSWER_TIME: Duration = Duration::from_millis(800);
 
 /// Names a node for the time of one lease.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -61,7 +51,7 @@ impl Lease {
 
     pub(super) async fn acquire(&self) -> Result<(), StoreError> {
         let node = NodeId(u64::from_ne_bytes(keys::random_bytes()));
-        let until = Instant::now() + VALIDITY;
+        let until = Instant::now() + LEASE_VALIDITY;
         self.bucket.swap(&node.to_string(), &(), ABSENT).await?.ok_or(StoreError::Elsewhere)?;
         *self.term.lock() = Some(Term { node, until });
         Ok(())
@@ -70,19 +60,15 @@ impl Lease {
     /// Renews the lease until that no longer works.
     pub(super) async fn keep(&self) {
         while let Some(node) = self.holder() {
-            let until = Instant::now() + VALIDITY;
-            match timeout(ANSWER_TIME, self.renew(node)).await {
-                Ok(Ok(true)) => self.extend(until),
-                Ok(Ok(false)) => return self.forfeit(),
-                Ok(Err(_)) | Err(_) => {}
-            }
+            let until = Instant::now() + LEASE_VALIDITY;
+            let _ = timeout(RENEWAL_TIME, self.renew(node, until)).await;
             sleep(RENEWAL_PAUSE).await;
         }
     }
 
-    /// Stops relying on the lease, which stops every room.
-    pub(super) fn forfeit(&self) {
-        self.term.lock().iter_mut().for_each(|term| term.until = Instant::now());
+    /// Stops relying on the lease, which stops every room, unless a later lease has taken its place.
+    pub(super) fn forfeit(&self, node: NodeId) {
+        self.set_end(node, Instant::now());
     }
 
     /// Lets other nodes have this one's rooms without waiting for the lease to expire.
@@ -94,17 +80,23 @@ impl Lease {
                 revision => self.bucket.remove(&node.to_string(), revision).await,
             }
         };
-        let _ = timeout(ANSWER_TIME, remove).await;
+        let _ = timeout(RENEWAL_TIME, remove).await;
     }
 
-    /// Answers whether the lease is still there. It reads first, since a renewal that timed out may have been made.
-    async fn renew(&self, node: NodeId) -> Result<bool, StoreError> {
-        let revision = self.revision(node).await?;
-        Ok(revision != ABSENT && self.bucket.swap(&node.to_string(), &(), revision).await?.is_some())
+    /// It reads first, since a renewal that timed out may have been made.
+    async fn renew(&self, node: NodeId, until: Instant) -> Result<(), StoreError> {
+        match self.revision(node).await? {
+            ABSENT => self.forfeit(node),
+            revision if self.bucket.swap(&node.to_string(), &(), revision).await?.is_some() => {
+                self.set_end(node, until)
+            }
+            _ => {}
+        }
+        Ok(())
     }
 
-    fn extend(&self, until: Instant) {
-        if let Some(term) = self.term.lock().as_mut().filter(|term| Instant::now() < term.until) {
+    fn set_end(&self, node: NodeId, until: Instant) {
+        if let Some(term) = self.term.lock().as_mut().filter(|term| term.node == node && Instant::now() < term.until) {
             term.until = until;
         }
     }

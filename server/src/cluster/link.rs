@@ -7,7 +7,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use ballroom_protocol::message::{Refused, ServerMessage};
 use serde::{Deserialize, Serialize};
@@ -16,17 +16,12 @@ use tokio_util::sync::CancellationToken;
 
 use super::Cluster;
 use super::pipe::{Incoming, Outgoing};
+use super::timing::{KEEP_ALIVE, RELAY_SILENCE};
 use crate::feed::{Edition, Tap, Wants};
 use crate::http::App;
 use crate::metrics::Metrics;
 use crate::refusal::{self, Code};
 use crate::room::{Act, Arrival, Letter, Line, Mailbox, RoomHandle, SocketId, Venue};
-
-/// Each end says something at least this often.
-pub const KEEP_ALIVE: Duration = Duration::from_millis(500);
-
-/// After this long without a word from the relay, its players lose their seats and let go of what they hold.
-const SILENCE: Duration = Duration::from_secs(4);
 
 /// The most letters, or steps, in one message.
 pub const BATCH: usize = 1024;
@@ -112,7 +107,7 @@ impl Link {
                     self.send(Down::Closing).await;
                 }
                 _ = check.tick() => {
-                    is_over = self.room.has_ended() || last_heard.elapsed() > SILENCE;
+                    is_over = self.room.has_ended() || last_heard.elapsed() > RELAY_SILENCE;
                     if self.last_sent.elapsed() > KEEP_ALIVE / 2 {
                         self.send(Down::Letters(Vec::new())).await;
                     }

@@ -16,14 +16,16 @@ mod peers;
 mod pipe;
 mod relay;
 mod shelves;
+mod timing;
 
+use std::future::pending;
 use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Context;
 use async_nats::Client;
 use ballroom_protocol::message::Refused;
-use futures_util::{StreamExt, stream};
+use futures_util::{FutureExt, StreamExt, stream};
 use tokio::time::{sleep, timeout};
 use tokio_util::sync::CancellationToken;
 
@@ -51,7 +53,7 @@ const LAST_CALL: Duration = Duration::from_millis(50);
 
 /// How long it then spends on asking others to open its rooms, and how many it asks for at once.
 const HANDOVER_TIME: Duration = Duration::from_secs(5);
-const HANDOVERS_AT_ONCE: usize = 16;
+const HANDOVERS_AT_ONCE: usize = 32;
 
 pub struct Cluster {
     pub lease: Arc<Lease>,
@@ -62,7 +64,7 @@ pub struct Cluster {
     relays: Relays,
     /// Cancelled when this node takes on nothing more.
     leaving: CancellationToken,
-    /// Cancelled when it has no more use for its lease.
+    /// Cancelled when it has handed its rooms over.
     left: CancellationToken,
 }
 
@@ -71,7 +73,7 @@ impl Cluster {
     pub async fn join(nats: &Nats, limits: &Limits) -> anyhow::Result<Arc<Self>> {
         // Saves have a connection of their own, so that a big one holds up no snapshot.
         let (client, storage_client) = tokio::try_join!(nats.connect("messages"), nats.connect("storage"))?;
-        let shelves = Shelves::new(&client, &storage_client, nats.replicas, limits);
+        let shelves = Shelves::new(&client, &storage_client, nats.replicas);
         let (leases, manifests, chunks) = shelves.open().await?;
         let lease = Arc::new(Lease::new(leases));
         lease.acquire().await.context("cannot take a lease in NATS")?;
@@ -111,9 +113,10 @@ impl Cluster {
 
     async fn serve_term(self: &Arc<Self>, node: NodeId, app: &Arc<App>) {
         tokio::select! {
-            () = self.lease.keep() => {}
+            // A node that is leaving gives its lease up, and must still know who is there to take its rooms.
+            () = self.lease.keep().then(async |()| if self.leaving.is_cancelled() { pending().await }) => {}
             _ = self.take_errands(node, app) => {}
-            _ = self.peers.keep_in_touch(node, &self.client, &app.services.metrics, &self.leaving) => {}
+            _ = self.peers.keep_in_touch(node, &self.client, &app.services, &self.leaving) => {}
         }
     }
 
@@ -144,7 +147,6 @@ impl Cluster {
         sleep(LAST_CALL).await;
         let rooms = app.rooms.ids();
         let saved = app.rooms.stop_all().await;
-        self.left.cancel();
         self.lease.resign().await;
 
         let hand_over = stream::iter(rooms).for_each_concurrent(HANDOVERS_AT_ONCE, async |room| {
@@ -154,6 +156,7 @@ impl Cluster {
             }
         });
         let _ = timeout(HANDOVER_TIME, hand_over).await;
+        self.left.cancel();
         saved
     }
 

@@ -1,7 +1,7 @@
 //! Which nodes seem to be up, and how busy they are. This only guides where to ask; leases decide who holds what.
 
 use std::collections::HashMap;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use async_nats::Client;
 use futures_util::StreamExt;
@@ -10,18 +10,17 @@ use serde::{Deserialize, Serialize};
 use tokio_util::sync::CancellationToken;
 
 use super::lease::NodeId;
-use crate::metrics::Metrics;
+use super::timing::{KEEP_ALIVE, NODE_SILENCE};
+use crate::services::Services;
 use crate::store::{decode, encode};
 
 const SUBJECT: &str = "ballroom.nodes";
 
-const REPORT_INTERVAL: Duration = Duration::from_millis(500);
-
-/// A node that has not reported for this long is asked for nothing.
-const SILENCE: Duration = Duration::from_millis(1500);
-
 /// What a room costs besides its bodies, in bodies.
 const ROOM_LOAD: i64 = 200;
+
+/// The load of a node that has as many rooms as it allows. No other is as high.
+const FULL: i64 = i64::MAX / 2;
 
 #[derive(Serialize, Deserialize)]
 struct Report {
@@ -45,11 +44,11 @@ impl Peers {
         &self,
         node: NodeId,
         client: &Client,
-        metrics: &Metrics,
+        services: &Services,
         leaving: &CancellationToken,
     ) -> anyhow::Result<()> {
         let mut reports = client.subscribe(SUBJECT).await?;
-        let (mut interval, mut is_leaving) = (tokio::time::interval(REPORT_INTERVAL), false);
+        let (mut interval, mut is_leaving) = (tokio::time::interval(KEEP_ALIVE), false);
         loop {
             tokio::select! {
                 _ = interval.tick() => {}
@@ -59,7 +58,7 @@ impl Peers {
                     continue;
                 },
             }
-            let load = (!is_leaving).then(|| metrics.bodies.get() + ROOM_LOAD * metrics.rooms.get());
+            let load = (!is_leaving).then(|| load(services));
             client.publish(SUBJECT, encode(&Report { node, load }).into()).await?;
         }
     }
@@ -77,7 +76,7 @@ impl Peers {
     /// The node to ask for a room: its holder if that is up, and otherwise the one with the least to do.
     pub fn choose(&self, holder: Option<NodeId>) -> Option<NodeId> {
         let mut peers = self.0.lock();
-        peers.retain(|_, peer| peer.heard.elapsed() < SILENCE);
+        peers.retain(|_, peer| peer.heard.elapsed() < NODE_SILENCE);
         holder.filter(|holder| peers.contains_key(holder)).or_else(|| {
             let (node, peer) = peers.iter_mut().min_by_key(|(_, peer)| peer.load)?;
             // Rooms that are placed before its next report must not all go to the same node.
@@ -87,6 +86,11 @@ impl Peers {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.0.lock().values().all(|peer| peer.heard.elapsed() >= SILENCE)
+        self.0.lock().values().all(|peer| peer.heard.elapsed() >= NODE_SILENCE)
     }
+}
+
+fn load(Services { metrics, limits, .. }: &Services) -> i64 {
+    let rooms = metrics.rooms.get();
+    if rooms < limits.max_rooms as i64 { metrics.bodies.get() + ROOM_LOAD * rooms } else { FULL }
 }

@@ -11,19 +11,14 @@ use tokio::sync::mpsc;
 use tokio::time::{interval, sleep};
 
 use super::guests::Guests;
-use super::link::{self, BATCH, Down, KEEP_ALIVE, Step, Up};
+use super::link::{self, BATCH, Down, Step, Up};
 use super::pipe::{Incoming, Outgoing};
+use super::timing::{KEEP_ALIVE, RELAY_PATIENCE, ROOM_SILENCE};
 use super::{Cluster, Errand};
 use crate::feed::{Edition, Feed, Wants};
 use crate::http::App;
 use crate::refusal::{self, Code};
 use crate::room::{Act, Arrival, Line, RoomId, SocketId, Venue};
-
-/// After this long without a word from the room, the relay looks for it afresh.
-const SILENCE: Duration = Duration::from_secs(2);
-
-/// How long sockets are kept open for a room that cannot be reached.
-const PATIENCE: Duration = Duration::from_secs(15);
 
 /// Commands that may wait for a link: five seconds of a hundred players dragging.
 const MOST_WAITING: usize = 32_768;
@@ -86,6 +81,14 @@ impl Cluster {
     }
 }
 
+/// The relay's ends of a link.
+struct Ends {
+    up: Outgoing<Up>,
+    down: Incoming<Down>,
+    /// Of the room at the other end.
+    birth: u64,
+}
+
 struct Task {
     cluster: Arc<Cluster>,
     room: RoomId,
@@ -97,12 +100,17 @@ struct Task {
 impl Task {
     async fn run(mut self, ending: Arc<OnceLock<Refused>>) {
         let leaving = self.cluster.leaving.clone();
+        let mut known_birth = None;
         let reason = loop {
-            let (mut up, down) = match leaving.run_until_cancelled(self.wait_for_link()).await {
-                Some(Ok(pipes)) => pipes,
+            let Ends { mut up, down, birth } = match leaving.run_until_cancelled(self.wait_for_link()).await {
+                Some(Ok(ends)) => ends,
                 Some(Err(refused)) => break refused,
                 None => break refusal::restarting(),
             };
+            // Another room under the same name has its own players, ticks and ids.
+            if *known_birth.get_or_insert(birth) != birth {
+                break refusal::restarting();
+            }
             leaving.run_until_cancelled(self.carry(&mut up, down)).await;
             up.send(&Up::Goodbye).await;
             if self.inputs.is_closed() {
@@ -124,15 +132,15 @@ impl Task {
         }
     }
 
-    async fn wait_for_link(&self) -> Result<(Outgoing<Up>, Incoming<Down>), Refused> {
+    async fn wait_for_link(&self) -> Result<Ends, Refused> {
+        let has_guests = self.guests.len() > 0;
+        // A newcomer is told at once that a node is full, but those who are in the room wait for a place.
+        let may_pass =
+            |refused: &Refused| Code::Interrupted.is_code_of(refused) || has_guests && refused.retry_after.is_some();
         let keep_trying = async {
             loop {
                 match self.start_link().await {
-                    Err(refused)
-                        if [Code::Unavailable, Code::Interrupted].iter().any(|code| code.is_code_of(&refused)) =>
-                    {
-                        sleep(KEEP_ALIVE / 2).await;
-                    }
+                    Err(refused) if may_pass(&refused) => sleep(KEEP_ALIVE / 2).await,
                     outcome => return outcome,
                 }
             }
@@ -140,11 +148,11 @@ impl Task {
         // Without these, pages would take their own connections for dead.
         let stand_in = async {
             let heartbeat = Heartbeat { viewers: self.guests.len() as u32, ..Heartbeat::default() };
-            let edition = Edition::announcing(&[ServerMessage::Heartbeat(heartbeat)]);
+            let edition = Edition::announcing(has_guests.then_some(ServerMessage::Heartbeat(heartbeat)).as_slice());
             let start = Instant::now();
-            while start.elapsed() < PATIENCE && !self.inputs.is_closed() {
-                sleep(KEEP_ALIVE).await;
+            while start.elapsed() < RELAY_PATIENCE && !self.inputs.is_closed() {
                 self.feed.post(edition.clone());
+                sleep(KEEP_ALIVE).await;
             }
         };
         tokio::select! {
@@ -153,13 +161,12 @@ impl Task {
         }
     }
 
-    async fn start_link(&self) -> Result<(Outgoing<Up>, Incoming<Down>), Refused> {
+    async fn start_link(&self) -> Result<Ends, Refused> {
         let client = &self.cluster.client;
         let subjects = format!("ballroom.link.{}", crate::keys::random_hex::<8>());
         let down = Incoming::open(client, link::down_subject(&subjects)).await.ok_or_else(refusal::unavailable)?;
         let up = Outgoing::new(client, link::up_subject(&subjects));
-        self.cluster.send::<()>(Some(&self.room), &Errand::Link(subjects)).await?;
-        Ok((up, down))
+        Ok(Ends { up, down, birth: self.cluster.send(Some(&self.room), &Errand::Link(subjects)).await? })
     }
 
     /// Works a link until it breaks, or the last socket has gone.
@@ -190,13 +197,13 @@ impl Task {
                             self.feed.post(edition);
                         }
                         Some(Down::Letters(letters)) => for (letter, sockets) in letters {
-                            sockets.into_iter().for_each(|socket| self.guests.deliver(socket, letter.clone()));
+                            sockets.into_iter().for_each(|socket| self.guests.deliver(socket, &letter));
                         },
                         Some(Down::Closing) => is_closing = true,
                         Some(Down::Goodbye) | None => return,
                     }
                 }
-                _ = check.tick() => if last_heard.elapsed() > SILENCE {
+                _ = check.tick() => if last_heard.elapsed() > ROOM_SILENCE {
                     return;
                 },
                 input = self.inputs.recv(), if !is_closing => {

@@ -8,9 +8,8 @@ use async_nats::jetstream::context::{CreateStreamError, CreateStreamErrorKind};
 use async_nats::jetstream::{self, stream};
 
 use super::bucket::Bucket;
-use super::lease::LIFETIME;
 use super::ledger::Chunks;
-use crate::config::{Limits, MEGABYTE};
+use super::timing::LEASE_LIFETIME;
 
 const LEASES: &str = "ballroom-leases";
 const ROOMS: &str = "ballroom-rooms";
@@ -28,11 +27,10 @@ pub struct Shelves {
     for_rooms: jetstream::Context,
     patience: Duration,
     replicas: usize,
-    megabytes: usize,
 }
 
 impl Shelves {
-    pub fn new(for_leases: &Client, for_rooms: &Client, replicas: Option<u8>, limits: &Limits) -> Self {
+    pub fn new(for_leases: &Client, for_rooms: &Client, replicas: Option<u8>) -> Self {
         let is_replicated = for_rooms.server_info().cluster.is_some();
         Self {
             for_leases: jetstream::new(for_leases.clone()),
@@ -40,7 +38,6 @@ impl Shelves {
             patience: if is_replicated { ELECTION_TIME } else { RACE_TIME },
             // An acknowledgement does not mean that a disk has the write. Only other machines having it makes it safe.
             replicas: replicas.unwrap_or(if is_replicated { 3 } else { 1 }).into(),
-            megabytes: limits.max_store_mb,
         }
     }
 
@@ -56,19 +53,17 @@ impl Shelves {
         Ok((leases, manifests, Chunks::open(self.for_rooms.clone()).await?))
     }
 
-    /// Makes whatever is missing, and brings the rest into line with this node's settings.
+    /// Makes whatever is missing, and adds replicas to the rest if this node asks for more.
     pub async fn set_up(&self) -> anyhow::Result<()> {
-        let Self { replicas, megabytes, .. } = *self;
-        let chunks = Chunks::config(megabytes * MEGABYTE);
-        for config in [Bucket::config(LEASES, LIFETIME), Bucket::config(ROOMS, Duration::ZERO), chunks] {
+        let replicas = self.replicas;
+        for config in [Bucket::config(LEASES, LEASE_LIFETIME), Bucket::config(ROOMS, Duration::ZERO), Chunks::config()]
+        {
             let made = self.make(stream::Config { num_replicas: replicas, ..config }).await;
             made.map_err(|error| match error.kind() {
                 CreateStreamErrorKind::JetStreamUnavailable => {
                     anyhow!("NATS has no JetStream; start nats-server with --jetstream")
                 }
-                _ => anyhow!(
-                    "NATS will not keep rooms with --nats-replicas {replicas} and --max-store-mb {megabytes}: {error}"
-                ),
+                _ => anyhow!("NATS will not keep rooms with --nats-replicas {replicas}: {error}"),
             })?;
         }
         Ok(())
@@ -76,9 +71,8 @@ impl Shelves {
 
     /// It looks first, since nats-server 2.9 crashes if a stream is updated while another client is creating it.
     async fn make(&self, wanted: stream::Config) -> Result<(), CreateStreamError> {
-        let settings = |config: &stream::Config| (config.num_replicas, config.max_bytes.max(0));
         match self.for_rooms.get_stream(&wanted.name).await {
-            Ok(found) if settings(&found.cached_info().config) == settings(&wanted) => Ok(()),
+            Ok(found) if found.cached_info().config.num_replicas >= wanted.num_replicas => Ok(()),
             Ok(_) => self.for_rooms.update_stream(wanted).await.map(drop),
             Err(_) => self.for_rooms.create_stream(wanted).await.map(drop),
         }

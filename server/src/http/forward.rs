@@ -61,7 +61,12 @@ pub async fn forward(
     let (head, body) = request.into_parts();
     let headers =
         [AUTHORIZATION, HOST].into_iter().filter_map(|name| Some((name.clone(), head.headers.get(name)?.clone())));
-    let (headers, body) = (headers.collect(), read_body(body, most_bytes).await?);
+    if head.method == Method::PUT {
+        // No scene is read, and carried across the cluster, for someone who is sure to be refused.
+        asker.require_key("host's")?;
+    }
+    let has_body = [Method::POST, Method::PUT].contains(&head.method);
+    let (headers, body) = (headers.collect(), if has_body { read_body(body, most_bytes).await? } else { Bytes::new() });
     let forwarded = Forwarded { method: head.method, uri: head.uri, headers, body, visitor: asker.visitor.address };
     let Answered { status, headers, body, cause } = cluster.send(room.as_ref(), &Errand::Http(forwarded)).await?;
 
@@ -85,8 +90,8 @@ impl Forwarded {
 
         let (mut head, body) = response.into_parts();
         let cause = head.extensions.remove::<Cause>();
-        if cause.as_ref().is_some_and(|cause| cause.code == Code::Restarting.as_str()) {
-            return Err(refusal::restarting());
+        if cause.as_ref().is_some_and(|cause| cause.code == Code::Elsewhere.as_str()) {
+            return Err(refusal::elsewhere());
         }
         let body = axum::body::to_bytes(body, usize::MAX).await.map_err(|error| Code::Internal.because(error))?;
         Ok(Answered { status: head.status, headers: head.headers, body, cause })

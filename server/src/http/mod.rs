@@ -70,6 +70,10 @@ impl App {
         }))
     }
 
+    fn is_cut_off(&self) -> bool {
+        self.cluster.as_ref().is_some_and(|cluster| !cluster.is_healthy())
+    }
+
     /// The way for a socket into a room.
     async fn venue(&self, id: &RoomId) -> Result<Arc<dyn Venue>, Refused> {
         match &self.cluster {
@@ -104,7 +108,7 @@ fn router(app: Arc<App>) -> Router {
 }
 
 async fn health(State(app): State<Arc<App>>) -> impl IntoResponse {
-    let (code, status) = if app.cluster.as_ref().is_some_and(|cluster| !cluster.is_healthy()) {
+    let (code, status) = if app.is_cut_off() {
         (StatusCode::SERVICE_UNAVAILABLE, "no_nats")
     } else {
         // A failing store is no reason for a load balancer to stop sending people here, since play goes on.

@@ -14,7 +14,7 @@ use tungstenite::handshake::server::create_response_with_body;
 use super::accept::Peer;
 use super::extract::{Asker, Named, Params};
 use super::{App, Failure};
-use crate::refusal::Code;
+use crate::refusal::{self, Code};
 use crate::socket::{self, Caller, Options, Wire};
 
 pub async fn upgrade(
@@ -27,6 +27,10 @@ pub async fn upgrade(
 ) -> Result<Response, Failure> {
     let response = create_response_with_body(&request, Body::empty)
         .map_err(|error| Code::Malformed.because(format_args!("this address is a WebSocket: {error}")))?;
+    if app.is_cut_off() {
+        // Before the upgrade, a load balancer can still try another node.
+        return Err(refusal::no_nats().into());
+    }
     let room = match room {
         Ok(Named(id)) => app.venue(&id).await,
         Err(Failure(refused)) => Err(refused),

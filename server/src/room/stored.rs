@@ -108,10 +108,11 @@ impl Room {
             let _ = world.apply(Actor { player, is_host: true }, &command);
         }
         world.skip_body_ids_to(next_body);
-        if !is_last || !stored.edits.is_empty() {
-            charter.tick += time.elapsed().unwrap_or_default().as_secs() * PULSE_RATE + TICKS_AFTER_SAVE;
-            charter.last_player.0 += IDS_AFTER_SAVE;
-            world.skip_body_ids_to(BodyId(world.next_body_id().0.saturating_add(IDS_AFTER_SAVE)));
+        if !is_last || !stored.edits.is_empty() || stored.unsaved_runs > 0 {
+            let skipped_ids = IDS_AFTER_SAVE.saturating_mul(1 + stored.unsaved_runs);
+            charter.tick += (time.elapsed().unwrap_or_default() * PULSE_RATE as u32).as_secs() + TICKS_AFTER_SAVE;
+            charter.last_player.0 = charter.last_player.0.wrapping_add(skipped_ids);
+            world.skip_body_ids_to(BodyId(world.next_body_id().0.saturating_add(skipped_ids)));
         }
         owner.claim(world.weight())?;
 

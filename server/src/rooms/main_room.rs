@@ -23,47 +23,48 @@ impl Rooms {
     /// Resumes the saved `main`, unless the scene is not the one that it was made from: then the saved room is kept
     /// under a new id, and `main` starts afresh. Its time does not run until a request names it. Answers with its key.
     pub async fn set_up_main(&self, MainRoom { scene, key, replaces_key }: MainRoom) -> Result<KeyHash, Refused> {
-        let _moving = self.lock().await?;
-        let (id, store) = (RoomId::main(), &self.services.store);
-        let load = async || store.load(&id).await.map_err(unreadable);
-        let mut stored = load().await?;
-        let saved = stored.as_ref().map(room::decode_charter).transpose()?;
-        let digest =
-            scene.as_ref().map(|source| room::read_scene(source).map(|scene| room::scene_digest(source, &scene)));
-        let digest = digest.transpose()?;
-        let resumes = saved.as_ref().is_some_and(|saved| digest.is_none_or(|digest| digest == saved.scene_digest));
-        let kept_key = saved.map(|saved| saved.host_key).filter(|kept| !replaces_key || kept.matches(&key));
-        let host_key = kept_key.clone().unwrap_or_else(|| KeyHash::of(&key));
+        let id = RoomId::main();
+        let _moving = self.lock(&id).await?;
+        let Some(mut stored) = self.services.store.load(&id).await.map_err(unreadable)? else {
+            return self.start_main(scene, KeyHash::of(&key), false).await;
+        };
+        let saved = room::decode_charter(&stored)?;
+        let is_new_scene = match &scene {
+            Some(source) => room::scene_digest(source, &room::read_scene(source)?) != saved.scene_digest,
+            None => false,
+        };
+        let is_new_key = replaces_key && !saved.host_key.matches(&key);
+        let host_key = if is_new_key { KeyHash::of(&key) } else { saved.host_key };
 
         // In a cluster it may be running already.
         let running = self.loaded.lock().get(&id).map(|room| room.handle.clone()).filter(|room| !room.has_ended());
         if let Some(running) = running {
-            if resumes && kept_key.is_some() {
+            if !is_new_scene && !is_new_key {
                 return Ok(host_key);
             }
             self.loaded.lock().remove(&id);
             stop(&running).await?;
-            stored = load().await?;
+            stored = self.stored(&id).await?;
+        }
+        if is_new_scene {
+            return self.start_main(scene, host_key, true).await;
         }
 
-        let is_saved = stored.is_some();
-        if let Some(stored) = stored.filter(|_| resumes) {
-            let advice = "main cannot be resumed; another --scene would archive it and start afresh";
-            let mut room = self.restore(&id, stored).await.map_err(|refused| explain(advice, refused))?;
+        let advice = "main cannot be resumed; another --scene would archive it and start afresh";
+        let mut room = self.restore(&id, stored).await.map_err(|refused| explain(advice, refused))?;
+        if is_new_key {
             room.charter.host_key = host_key.clone();
-            if kept_key.is_none() {
-                store
-                    .write(&id, room.first_save())
-                    .await
-                    .map_err(|error| explain("the new host key", not_saved(error)))?;
-            }
-            self.install(room);
-            return Ok(host_key);
+            let written = self.services.store.write(&id, room.first_save()).await;
+            written.map_err(|error| explain("the new host key", not_saved(error)))?;
         }
+        self.install(room, self.find_place(&id)?);
+        Ok(host_key)
+    }
 
-        let operator = self.services.visitors.at(None);
-        let (room, creation) = self.build(&id, host_key.clone(), scene.unwrap_or_default(), operator).await?;
-        if is_saved {
+    async fn start_main(&self, scene: Option<SceneSource>, key: KeyHash, archives: bool) -> Result<KeyHash, Refused> {
+        let (id, store, operator) = (RoomId::main(), &self.services.store, self.services.visitors.at(None));
+        let (room, creation) = self.build(&id, key.clone(), scene.unwrap_or_default(), operator).await?;
+        if archives {
             let archive = RoomId::random("main-");
             let renamed = store.write(&id, Change::Rename(archive.clone())).await;
             renamed.map_err(|error| explain("the old main cannot be archived", not_saved(error)))?;
@@ -71,11 +72,11 @@ impl Rooms {
         }
         store.write(&id, creation).await.map_err(|error| match error {
             // Another node was quicker, so it is the one to ask.
-            StoreError::Taken => refusal::restarting(),
+            StoreError::Taken => refusal::elsewhere(),
             error => explain("the room main", not_saved(error)),
         })?;
-        self.install(room);
-        Ok(host_key)
+        self.install(room, self.find_place(&id)?);
+        Ok(key)
     }
 }
 

@@ -1,6 +1,7 @@
 //! Which rooms are in memory. A room is loaded when a request names it, and unloaded a minute after its last use.
 
 mod main_room;
+mod turnstile;
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -8,6 +9,7 @@ use std::time::{Duration, Instant};
 
 use ballroom_protocol::message::Refused;
 use parking_lot::Mutex;
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 pub use main_room::MainRoom;
 
@@ -18,13 +20,18 @@ use crate::services::Services;
 use crate::source::SceneSource;
 use crate::store::{Change, StoredRoom};
 use crate::visitors::Visitor;
+use turnstile::{Pass, Turnstile};
 
 /// How long a room runs on after its last socket has closed and its last request was answered.
 const LINGER: Duration = Duration::from_secs(60);
 
+/// Counts a room against `--max-rooms`.
+type Place = Option<OwnedSemaphorePermit>;
+
 struct Loaded {
     handle: Arc<RoomHandle>,
     last_used: Instant,
+    _place: Place,
 }
 
 impl Loaded {
@@ -40,14 +47,14 @@ impl Loaded {
 pub struct Rooms {
     services: Arc<Services>,
     loaded: Mutex<HashMap<RoomId, Loaded>>,
-    /// Held while a room moves between memory and the store, so that it is never in memory twice. It holds whether
-    /// the server has stopped.
-    moving: tokio::sync::Mutex<bool>,
+    turnstile: Turnstile,
+    places: Arc<Semaphore>,
 }
 
 impl Rooms {
     pub fn new(services: Arc<Services>) -> Self {
-        Self { services, loaded: Mutex::default(), moving: tokio::sync::Mutex::new(false) }
+        let places = Arc::new(Semaphore::new(services.limits.max_rooms));
+        Self { services, loaded: Mutex::default(), turnstile: Turnstile::new(), places }
     }
 
     /// The running room, loaded if need be.
@@ -55,35 +62,34 @@ impl Rooms {
         if let Some(handle) = self.running(id) {
             return Ok(handle);
         }
-        let _moving = self.lock().await?;
+        let _moving = self.lock(id).await?;
         if let Some(handle) = self.running(id) {
             return Ok(handle);
         }
         let load = async {
             let stored = self.stored(id).await?;
-            self.check_space(id)?;
-            self.restore(id, stored).await
+            let place = self.find_place(id)?;
+            Ok(self.install(self.restore(id, stored).await?, place))
         };
-        let handle = self.install(load.await.inspect_err(|_| self.release(id))?);
+        let handle = load.await.inspect_err(|_| self.release(id))?;
         handle.start();
         Ok(handle)
     }
 
     /// Creates a room, and answers with its host key.
     pub async fn create(&self, id: &RoomId, source: SceneSource, creator: Arc<Visitor>) -> Result<String, Refused> {
-        self.check_space(id)?;
+        let place = self.find_place(id)?;
         let key = keys::new_key();
         let (room, creation) = self.build(id, KeyHash::of(&key), source, creator).await?;
-        let _moving = self.lock().await?;
-        self.check_space(id)?;
+        let _moving = self.lock(id).await?;
         self.services.store.write(id, creation).await.map_err(not_saved)?;
-        self.install(room).start();
+        self.install(room, place).start();
         tracing::debug!(room = %id, "room created");
         Ok(key)
     }
 
     pub async fn delete(&self, id: &RoomId, key: &str) -> Result<(), Refused> {
-        let _moving = self.lock().await?;
+        let _moving = self.lock(id).await?;
         // The operator can delete even a room that cannot be read.
         match self.stored(id).await {
             Err(refused) if !Code::Internal.is_code_of(&refused) => Err(refused),
@@ -111,30 +117,31 @@ impl Rooms {
         let ids: Vec<_> =
             self.loaded.lock().iter_mut().filter_map(|(id, room)| is_unattended(room).then(|| id.clone())).collect();
         for id in ids {
-            let _moving = self.moving.lock().await;
+            let Ok(_moving) = self.lock(&id).await else { return };
             let room = self.loaded.lock().extract_if(|found, room| *found == id && is_unattended(room)).next();
-            let Some((id, Loaded { handle, .. })) = room else { continue };
+            let Some((_, room)) = room else { continue };
+            let handle = &room.handle;
             if handle.has_ended() || handle.order(Request::Save).await.is_ok() {
-                let _ = stop(&handle).await;
+                let _ = stop(handle).await;
                 self.release(&id);
                 tracing::debug!(room = %id, "room unloaded");
             } else {
                 tracing::warn!(room = %id, "an unattended room cannot be saved, so it stays in memory");
                 handle.tell(Request::Doze);
-                self.loaded.lock().insert(id, Loaded { handle, last_used: now });
+                self.loaded.lock().insert(id.clone(), Loaded { last_used: now, ..room });
             }
         }
     }
 
     /// Saves and ends every room. No room is loaded afterwards.
     pub async fn stop_all(&self) -> Result<(), Refused> {
-        *self.moving.lock().await = true;
+        *self.turnstile.bar().await = true;
         self.stop_loaded().await
     }
 
     /// Waits for every room to end, as each does once the node has lost its lease.
     pub async fn abandon_all(&self) {
-        let _moving = self.moving.lock().await;
+        let _barred = self.turnstile.bar().await;
         let _ = self.stop_loaded().await;
     }
 
@@ -163,8 +170,9 @@ impl Rooms {
         Some(room.handle.clone())
     }
 
-    async fn lock(&self) -> Result<tokio::sync::MutexGuard<'_, bool>, Refused> {
-        Some(self.moving.lock().await).filter(|has_stopped| !**has_stopped).ok_or_else(refusal::restarting)
+    async fn lock(&self, id: &RoomId) -> Result<Pass<'_>, Refused> {
+        let stopped = if self.services.lease.is_some() { refusal::elsewhere } else { refusal::restarting };
+        self.turnstile.enter(id).await.ok_or_else(stopped)
     }
 
     async fn stored(&self, id: &RoomId) -> Result<StoredRoom, Refused> {
@@ -179,9 +187,11 @@ impl Rooms {
         }
     }
 
-    fn check_space(&self, id: &RoomId) -> Result<(), Refused> {
-        if self.loaded.lock().len() < self.services.limits.max_rooms || id.is_main() {
-            return Ok(());
+    /// A room that is on its way into memory counts already. `main` gets in even if there is no place.
+    fn find_place(&self, id: &RoomId) -> Result<Place, Refused> {
+        let place = self.places.clone().try_acquire_owned().ok();
+        if place.is_some() || id.is_main() {
+            return Ok(place);
         }
         let retry_after = Some(LINGER.as_secs_f32());
         Err(Refused { retry_after, ..Code::Busy.because("the server has as many rooms open as it allows") })
@@ -211,9 +221,9 @@ impl Rooms {
         creator.work(move || Room::restore(id, &stored, owner, services)).await
     }
 
-    fn install(&self, room: Room) -> Arc<RoomHandle> {
+    fn install(&self, room: Room, _place: Place) -> Arc<RoomHandle> {
         let (id, handle) = (room.id.clone(), Arc::new(RoomHandle::new(room)));
-        self.loaded.lock().insert(id, Loaded { handle: handle.clone(), last_used: Instant::now() });
+        self.loaded.lock().insert(id, Loaded { handle: handle.clone(), last_used: Instant::now(), _place });
         handle
     }
 }

@@ -118,6 +118,7 @@ fn close_code(refused: &Refused) -> CloseCode {
         (Code::RoomFull, CloseCode::Again),
         (Code::Busy, CloseCode::Again),
         (Code::Unavailable, CloseCode::Again),
+        (Code::NoNats, CloseCode::Again),
         (Code::Internal, CloseCode::Error),
     ];
     special.into_iter().find(|(code, _)| code.is_code_of(refused)).map_or(CloseCode::Policy, |(_, close)| close)

@@ -21,7 +21,7 @@ pub use sqlite::Sqlite;
 use crate::metrics::Metrics;
 use crate::room::RoomId;
 
-/// The most changes in one write, which bounds how long a change waits for the others.
+/// The most changes and loads that are done together, which bounds how long one waits for the others.
 const BATCH: usize = 256;
 
 /// The least that a room counts against a quota, in bytes, so that the quota also bounds the number of rooms.
@@ -29,7 +29,7 @@ pub const SMALLEST_CHARGE: usize = 16 * 1024;
 
 /// Something that keeps rooms. It sees only bytes.
 pub trait Storage: Send + 'static {
-    fn load(&mut self, room: &RoomId) -> Result<Option<StoredRoom>, StoreError>;
+    fn load(&mut self, rooms: &[RoomId]) -> Vec<Result<Option<StoredRoom>, StoreError>>;
 
     /// Makes each room's changes in order, and returns, with the outcome of each, once they are durable.
     fn write(&mut self, changes: &[(RoomId, Change)]) -> Vec<Result<(), StoreError>>;
@@ -42,6 +42,8 @@ pub struct StoredRoom {
     pub scene: Vec<u8>,
     pub save: Vec<u8>,
     pub edits: Vec<Vec<u8>>,
+    /// How many times other nodes have run the room from this save, without getting as far as the next.
+    pub unsaved_runs: u32,
 }
 
 pub enum Change {
@@ -84,7 +86,7 @@ pub enum StoreError {
     Damaged(String),
     #[error("another node has the room")]
     Elsewhere,
-    #[error("NATS cannot be reached ({0})")]
+    #[error("NATS failed ({0})")]
     Unreachable(String),
     #[error("{0}")]
     Failed(String),
@@ -92,8 +94,10 @@ pub enum StoreError {
 
 type Done = Box<dyn FnOnce(Result<(), StoreError>) + Send>;
 
+type Loaded = oneshot::Sender<Result<Option<StoredRoom>, StoreError>>;
+
 enum Order {
-    Load(RoomId, oneshot::Sender<Result<Option<StoredRoom>, StoreError>>),
+    Load(RoomId, Loaded),
     Write(RoomId, Box<dyn FnOnce() -> Change + Send>, Done),
     Close(oneshot::Sender<()>),
 }
@@ -163,6 +167,12 @@ fn closed<T>(_: oneshot::error::RecvError) -> Result<T, StoreError> {
     Err(StoreError::Failed("the server is stopping".into()))
 }
 
+#[derive(Default)]
+struct Batch {
+    writes: Vec<((RoomId, Change), Done)>,
+    loads: Vec<(RoomId, Loaded)>,
+}
+
 struct Clerk {
     storage: Box<dyn Storage>,
     is_failing: Arc<AtomicBool>,
@@ -171,21 +181,18 @@ struct Clerk {
 
 impl Clerk {
     fn serve(mut self, queue: &Receiver<Order>) {
-        let mut batch = Vec::new();
+        let mut batch = Batch::default();
         for order in queue {
             match order {
                 Order::Write(room, change, done) => match catch_unwind(AssertUnwindSafe(change)) {
-                    Ok(change) => batch.push(((room, change), done)),
+                    Ok(change) => batch.writes.push(((room, change), done)),
                     // Making a save runs a room's own code, which must not stop the others from being saved.
                     Err(_) => {
                         self.metrics.store_failures.inc();
                         done(Err(StoreError::Failed("the server failed to make this room's save".into())));
                     }
                 },
-                Order::Load(room, answer) => {
-                    self.commit(&mut batch);
-                    let _ = answer.send(self.storage.load(&room));
-                }
+                Order::Load(room, answer) => batch.loads.push((room, answer)),
                 Order::Close(answer) => {
                     self.commit(&mut batch);
                     drop(self);
@@ -193,20 +200,22 @@ impl Clerk {
                     return;
                 }
             }
-            if queue.is_empty() || batch.len() == BATCH {
+            if queue.is_empty() || batch.writes.len() + batch.loads.len() == BATCH {
                 self.commit(&mut batch);
             }
         }
     }
 
-    fn commit(&mut self, batch: &mut Vec<((RoomId, Change), Done)>) {
-        if !batch.is_empty() {
-            let (changes, waiting): (Vec<_>, Vec<_>) = batch.drain(..).unzip();
+    fn commit(&mut self, Batch { writes, loads }: &mut Batch) {
+        if !writes.is_empty() {
+            let (changes, waiting): (Vec<_>, Vec<_>) = writes.drain(..).unzip();
             for (done, result) in waiting.into_iter().zip(self.storage.write(&changes)) {
                 self.note(&result);
                 done(result);
             }
         }
+        let (rooms, answers): (Vec<_>, Vec<_>) = loads.drain(..).unzip();
+        answers.into_iter().zip(self.storage.load(&rooms)).for_each(|(answer, room)| drop(answer.send(room)));
     }
 
     fn note(&self, result: &Result<(), StoreError>) {

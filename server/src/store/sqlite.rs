@@ -104,6 +104,20 @@ impl Sqlite {
         self.execute("INSERT INTO parts VALUES (NULL, ?, ?, ?, ?)", params![room, kind, crc32fast::hash(bytes), bytes])
     }
 
+    fn read(&self, room: &RoomId) -> Result<Option<StoredRoom>, StoreError> {
+        let room = room.as_str();
+        let found = self.database.query_one("SELECT creator FROM rooms WHERE id = ?", [room], |row| row.get(0));
+        let Some(creator) = found.optional()? else { return Ok(None) };
+        let only = |kind| self.parts(room, kind)?.pop().ok_or(StoreError::Damaged(format!("its {kind} is missing")));
+        Ok(Some(StoredRoom {
+            creator,
+            scene: only("scene")?,
+            save: only("save")?,
+            edits: self.parts(room, "edit")?,
+            unsaved_runs: 0,
+        }))
+    }
+
     fn parts(&self, room: &str, kind: &str) -> Result<Vec<Vec<u8>>, StoreError> {
         let select = "SELECT checksum, bytes FROM parts WHERE room = ? AND kind = ? ORDER BY number";
         let verify = |row: &Row| {
@@ -124,12 +138,8 @@ impl Sqlite {
 }
 
 impl Storage for Sqlite {
-    fn load(&mut self, room: &RoomId) -> Result<Option<StoredRoom>, StoreError> {
-        let room = room.as_str();
-        let found = self.database.query_one("SELECT creator FROM rooms WHERE id = ?", [room], |row| row.get(0));
-        let Some(creator) = found.optional()? else { return Ok(None) };
-        let only = |kind| self.parts(room, kind)?.pop().ok_or(StoreError::Damaged(format!("its {kind} is missing")));
-        Ok(Some(StoredRoom { creator, scene: only("scene")?, save: only("save")?, edits: self.parts(room, "edit")? }))
+    fn load(&mut self, rooms: &[RoomId]) -> Vec<Result<Option<StoredRoom>, StoreError>> {
+        rooms.iter().map(|room| self.read(room)).collect()
     }
 
     fn write(&mut self, changes: &[(RoomId, Change)]) -> Vec<Result<(), StoreError>> {

@@ -38,9 +38,7 @@ async fn a_nats_that_cannot_be_used_is_explained_at_the_start() {
     );
     assert_says(start_error("http://me:secret@localhost", &[]), "invalid scheme");
     assert_says(start_error(&NatsServer::with("").await.url(), &[]), "start nats-server with --jetstream");
-    let small = NatsServer::with("jetstream { store_dir: data, max_file_store: 10MB }").await;
-    assert_says(start_error(&small.url(), &[]), "--max-store-mb 4096: ");
-    assert_says(start_error(&small.url(), &["--max-store-mb", "5", "--nats-replicas", "3"]), "--nats-replicas 3");
+    assert_says(start_error(&nats("").await.url(), &["--nats-replicas", "3"]), "--nats-replicas 3: ");
 }
 
 #[tokio::test]

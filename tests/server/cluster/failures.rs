@@ -3,15 +3,26 @@
 use std::time::Duration;
 
 use ballroom_protocol::client::ClientError;
-use ballroom_protocol::message::ServerMessage;
 use ballroom_tests::{Cluster, Link, NatsServer, Quality, eventually, free_address, parsed, scenes};
 use serde_json::{Value, json};
 
 use super::witness::Witness;
-use super::{assert_same_world, connect, host, mark, names, three, wait_for_health};
+use super::{assert_same_world, connect, host, jetstream, keyframe, mark, names, three, wait_for_health};
 use crate::{ballroom, next_error};
 
 const DOWN: Quality = Quality { delay: Duration::ZERO, bits_per_second: None, is_down: true };
+
+/// Changes the record of `main` behind the nodes' backs, once `change` finds it ready.
+async fn change_manifest(cluster: &Cluster, change: impl Fn(&mut Value) -> Option<()>) {
+    let rooms = jetstream(&cluster.nats).await.get_key_value("ballroom-rooms").await.unwrap();
+    let swap = async || {
+        let entry = rooms.entry("room.main").await.unwrap()?;
+        let mut manifest = rmp_serde::from_slice(&entry.value).unwrap();
+        change(&mut manifest)?;
+        rooms.update("room.main", rmp_serde::to_vec_named(&manifest).unwrap().into(), entry.revision).await.ok()
+    };
+    eventually("the manifest is changed", swap).await;
+}
 
 #[tokio::test(flavor = "multi_thread")]
 async fn after_the_owner_is_killed_play_resumes_within_five_seconds_with_every_confirmed_edit() {
@@ -35,7 +46,7 @@ async fn after_the_owner_is_killed_play_resumes_within_five_seconds_with_every_c
     }
     let players = format!("{:?}", clients[1].next_frame().await.unwrap().props);
     assert!(players.contains("\"Ada\"") && players.contains("\"Bo\""), "{players}");
-    assert_same_world(&mut clients).await;
+    assert_same_world(&cluster.nodes[0], &mut clients).await;
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -78,7 +89,7 @@ async fn an_owner_that_is_frozen_past_its_lease_and_thawed_does_no_harm() {
     assert_eq!(frozen.api.metric("rooms").await, 0.0);
     witness.sees_play().await;
     let (testimony, client) = witness.testify().await;
-    assert_same_world(&mut [client, stranded]).await;
+    assert_same_world(&cluster.nodes[0], &mut [client, stranded]).await;
 
     // What is stored, too, is the successor's.
     drop(cluster.nodes.remove(successor));
@@ -90,23 +101,53 @@ async fn an_owner_that_is_frozen_past_its_lease_and_thawed_does_no_harm() {
 async fn an_owner_that_does_not_know_that_it_was_replaced_can_store_nothing() {
     let cluster = three(scenes::one_ball()).await;
     let witness = Witness::on(&cluster.nodes[0], "Ada").await;
-    let jetstream = async_nats::jetstream::new(async_nats::connect(cluster.nats.url()).await.unwrap());
-    let rooms = jetstream.get_key_value("ballroom-rooms").await.unwrap();
-
     for _ in 0..3 {
-        let take_away = async || {
-            let entry = rooms.entry("room.main").await.unwrap()?;
-            let mut manifest: Value = rmp_serde::from_slice(&entry.value).unwrap();
-            manifest["whereabouts"]["holder"].take().as_u64()?;
-            rooms.update("room.main", rmp_serde::to_vec_named(&manifest).unwrap().into(), entry.revision).await.ok()
-        };
-        eventually("the room is taken from its holder", take_away).await;
+        change_manifest(&cluster, |manifest| manifest["whereabouts"]["holder"].take().as_u64().map(drop)).await;
         witness.sees_play().await;
     }
     let (testimony, _) = witness.testify().await;
     cluster.owner().await;
     testimony.assert_kept(&names(&cluster.nodes[1]).await);
     assert!(!testimony.refusals.is_empty());
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn an_owner_that_hears_of_a_later_epoch_stops_before_it_answers() {
+    let cluster = Cluster::start(1, ballroom, &[]).await;
+    let node = &cluster.nodes[0];
+    // A paused room writes nothing, so no failed save gives it away.
+    for command in [json!({ "type": "pause" }), json!({ "type": "clear" })] {
+        host(node).command("main", command).await.json();
+    }
+    let before = node.api.state("main").await.tick;
+    change_manifest(&cluster, |manifest| {
+        manifest["whereabouts"]["epoch"] = json!(1_000_000);
+        Some(())
+    })
+    .await;
+    // Only a room that has been loaded again skips ahead.
+    assert!(node.api.state("main").await.tick > before);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_room_that_cannot_be_saved_still_never_goes_back_in_ticks_or_ids() {
+    let mut cluster = Cluster::start(1, ballroom, &["--scene", "pendulum"]).await;
+    assert!(cluster.nodes.remove(0).stop().success());
+    let jetstream = jetstream(&cluster.nats).await;
+    let mut config = jetstream.get_stream("ballroom-chunks").await.unwrap().cached_info().config.clone();
+    config.max_message_size = 1;
+    jetstream.update_stream(config).await.unwrap();
+
+    cluster.nodes = (0..3).map(|_| Cluster::node(ballroom(), &cluster.nats.url(), &[])).collect();
+    let (mut tick, mut player) = (0, Default::default());
+    while !cluster.nodes.is_empty() {
+        let mut viewer = connect(&cluster.nodes[0]).client().await.unwrap();
+        assert!(viewer.welcome().player > std::mem::replace(&mut player, viewer.welcome().player));
+        assert!(viewer.next_frame().await.unwrap().tick > tick);
+        crate::watch(&mut viewer, 30).await;
+        tick = viewer.frame().tick;
+        assert!(!cluster.nodes.remove(cluster.owner().await).stop().success(), "the room was saved");
+    }
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -146,9 +187,8 @@ async fn messages_that_nats_drops_lead_to_a_keyframe() {
     link.cut();
     link.set(Quality::default());
     // Decoding checks each snapshot's number and checksum, so a delta across the gap would fail here.
-    let is_keyframe = |message| matches!(message, ServerMessage::Snapshot(snapshot) if snapshot.keyframe.is_some());
-    far.until(|message| is_keyframe(message).then_some(())).await.unwrap();
-    assert_same_world(&mut [near, far]).await;
+    far.until(keyframe).await.unwrap();
+    assert_same_world(&cluster.nodes[0], &mut [near, far]).await;
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -165,7 +205,7 @@ async fn a_restart_of_nats_shows_in_the_health_check_heals_and_loses_nothing_con
     cluster.nats.kill();
     for node in &cluster.nodes {
         wait_for_health(node, 503).await;
-        node.api.get("/api/rooms/main/state").await.refusal(503, "unavailable");
+        node.api.get("/api/rooms/main/state").await.refusal(502, "no_nats");
     }
     eventually("no room runs", async || (cluster.room_counts().await == [0; 3]).then_some(())).await;
     cluster.nats.start().await;
@@ -209,8 +249,7 @@ async fn with_three_nats_servers_nothing_confirmed_goes_with_the_one_that_led() 
         confirmed.push(name);
     }
 
-    let jetstream = async_nats::jetstream::new(async_nats::connect(&urls).await.unwrap());
-    let chunks = jetstream.get_stream("ballroom-chunks").await.unwrap().cached_info().clone();
+    let chunks = jetstream(&servers[0]).await.get_stream("ballroom-chunks").await.unwrap().cached_info().clone();
     assert_eq!(chunks.config.num_replicas, 3);
     drop(node);
     drop(servers.remove(chunks.cluster.unwrap().leader.unwrap()[1..].parse().unwrap()));

@@ -5,10 +5,10 @@ mod failures;
 mod rooms;
 mod witness;
 
-use std::collections::BTreeMap;
-
 use ballroom_protocol::client::{Client, Connect};
-use ballroom_tests::{Api, Cluster, PATIENCE, Process, eventually};
+use ballroom_protocol::frame::Frame;
+use ballroom_protocol::message::ServerMessage;
+use ballroom_tests::{Api, Cluster, NatsServer, PATIENCE, Process, eventually};
 use serde_json::{Value, json};
 
 use crate::ballroom;
@@ -34,6 +34,14 @@ fn mark(name: &str) -> Value {
     json!({ "type": "spawn", "body": { "name": name, "shape": { "circle": 0.05 }, "position": position } })
 }
 
+async fn jetstream(nats: &NatsServer) -> async_nats::jetstream::Context {
+    async_nats::jetstream::new(async_nats::connect(nats.url()).await.unwrap())
+}
+
+fn keyframe(message: ServerMessage) -> Option<()> {
+    matches!(message, ServerMessage::Snapshot(snapshot) if snapshot.keyframe.is_some()).then_some(())
+}
+
 async fn names(node: &Process) -> Vec<String> {
     node.api.state("main").await.bodies.into_iter().filter_map(|body| body.name).collect()
 }
@@ -43,25 +51,15 @@ async fn wait_for_health(node: &Process, status: u16) {
         .await
 }
 
-/// Checks that the clients decode the very same frames, for ten snapshots.
-async fn assert_same_world(clients: &mut [Client]) {
-    let mut start = 0;
-    for client in &mut *clients {
-        // What a client has left unread is of no interest.
-        client.request(ballroom_tests::parsed!({ "type": "ping" })).await.unwrap();
-        start = start.max(client.next_frame().await.unwrap().tick + 30);
-    }
-    let watch = async |client: &mut Client| {
-        let mut frames = BTreeMap::new();
-        while frames.len() < 10 {
-            let frame = client.until_frame(|frame| frame.tick >= start).await.unwrap();
-            frames.insert(frame.tick, (frame.ids.clone(), frame.positions.clone(), frame.angles.clone()));
+/// Pauses the room, and checks that each client has decoded its exact state, to within the wire's precision.
+async fn assert_same_world(node: &Process, clients: &mut [Client]) {
+    host(node).command("main", json!({ "type": "pause" })).await.json();
+    let state = node.api.state("main").await;
+    let check = async |client: &mut Client| {
+        let is_whole = |frame: &Frame| frame.tick == state.tick && frame.ids.len() == state.bodies.len();
+        for (seen, body) in client.until_frame(is_whole).await.unwrap().bodies().zip(&state.bodies) {
+            assert!(seen.id == body.id && seen.position.abs_diff_eq(body.position.into(), 0.004), "{seen:?} {body:?}");
         }
-        frames
     };
-    let seen = futures_util::future::join_all(clients.iter_mut().map(watch)).await;
-    for frames in &seen[1..] {
-        let shared: Vec<_> = frames.iter().filter_map(|(tick, frame)| Some((frame, seen[0].get(tick)?))).collect();
-        assert!(!shared.is_empty() && shared.iter().all(|(one, other)| one == other));
-    }
+    futures_util::future::join_all(clients.iter_mut().map(check)).await;
 }

@@ -7,7 +7,7 @@ use ballroom_protocol::message::ServerMessage;
 use ballroom_tests::{Api, Cluster, NatsServer, Nginx, PATIENCE, Process, eventually, free_address, parsed, scenes};
 use serde_json::{Value, json};
 
-use super::{assert_same_world, connect, host, mark, names, three};
+use super::{assert_same_world, connect, host, jetstream, keyframe, mark, names, three};
 use crate::{ballroom, next_error, refusal, watch};
 
 #[tokio::test(flavor = "multi_thread")]
@@ -26,7 +26,7 @@ async fn clients_on_all_three_nodes_play_in_one_room_and_decode_the_same_world()
         added.push(id);
     }
 
-    assert_same_world(&mut players).await;
+    assert_same_world(&cluster.nodes[0], &mut players).await;
     assert!(added.iter().all(|id| players[0].frame().body(*id).is_some()));
     while script.next_state().await.unwrap().bodies.len() < 203 {}
     for _ in 0..3 {
@@ -66,7 +66,7 @@ async fn every_request_works_on_every_node_and_a_deleted_room_leaves_nothing_beh
 
     second.with_key(&key).send("DELETE", "/api/rooms/lab", "").await.json();
     assert_eq!(next_error(&mut viewer).await.code, "no_such_room");
-    let jetstream = async_nats::jetstream::new(async_nats::connect(cluster.nats.url()).await.unwrap());
+    let jetstream = jetstream(&cluster.nats).await;
     let count = async |name| jetstream.get_stream(name).await.unwrap().cached_info().state.messages;
     assert_eq!((count("KV_ballroom-rooms").await, count("ballroom-chunks").await), (1, 2), "only main is left");
     first.create("lab", scenes::one_ball()).await;
@@ -91,6 +91,16 @@ async fn new_rooms_go_to_the_nodes_with_least_to_do() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
+async fn a_node_that_stops_hands_over_even_the_rooms_that_nobody_watches() {
+    let mut cluster = Cluster::start(2, ballroom, &[]).await;
+    for number in 0..100 {
+        cluster.nodes[0].api.create(&format!("room-{number}"), scenes::one_ball()).await;
+    }
+    assert!(cluster.nodes.remove(0).stop().success());
+    assert_eq!(cluster.room_counts().await, [101]);
+}
+
+#[tokio::test(flavor = "multi_thread")]
 async fn a_room_of_fifty_thousand_balls_is_uploaded_watched_read_and_handed_over() {
     let mut cluster = Cluster::start(2, ballroom, &[]).await;
     let mut owner = cluster.nodes.remove(cluster.owner().await);
@@ -107,14 +117,10 @@ async fn a_room_of_fifty_thousand_balls_is_uploaded_watched_read_and_handed_over
     assert!(moved.ids.len() == 50_000 && moved.positions != first.positions);
 
     assert!(owner.stop().success());
-    let state = other.api.state("main").await;
-    let is_as_seen =
-        |(body, seen): (&ballroom_protocol::state::BodyState, _)| glam::Vec2::from(body.position).distance(seen) < 0.01;
-    assert!(state.bodies.len() == 50_000 && state.bodies.iter().zip(moved.positions).all(is_as_seen));
-    viewer
-        .until(|message| matches!(message, ServerMessage::Snapshot(next) if next.keyframe.is_some()).then_some(()))
-        .await
-        .unwrap();
+    viewer.until(keyframe).await.unwrap();
+    assert!(viewer.frame().positions.iter().zip(moved.positions).all(|(now, before)| now.abs_diff_eq(before, 0.01)));
+    host(other).command("main", json!({ "type": "step" })).await.json();
+    assert_same_world(other, &mut [viewer]).await;
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -146,7 +152,7 @@ async fn a_new_node_keeps_main_as_it_is_unless_it_brings_another_key_or_scene() 
         .unwrap();
     let pause = async |api: Api| api.command("main", json!({ "type": "pause" })).await.status;
 
-    let mut keyless = Process::serve(ballroom(), &["--nats", &url, "--max-store-mb", "256"]);
+    let mut keyless = Process::serve(ballroom(), &["--nats", &url]);
     assert_eq!(pause(host(&keyless)).await, 200);
     let mut line = String::new();
     std::io::BufRead::read_line(&mut keyless.output, &mut line).unwrap();
@@ -160,7 +166,7 @@ async fn a_new_node_keeps_main_as_it_is_unless_it_brings_another_key_or_scene() 
     let _changed = Cluster::node(ballroom(), &url, &["--scene", "gas"]);
     assert_eq!(next_error(&mut viewer).await.code, "restarting");
     assert!(!names(first).await.contains(&"kept".into()));
-    let jetstream = async_nats::jetstream::new(async_nats::connect(url).await.unwrap());
+    let jetstream = jetstream(&cluster.nats).await;
     let keys = jetstream.get_key_value("ballroom-rooms").await.unwrap().keys().await.unwrap();
     let keys: Vec<String> = futures_util::TryStreamExt::try_collect(keys).await.unwrap();
     let archive = keys.iter().find_map(|key| key.strip_prefix("room.").filter(|id| id.starts_with("main-"))).unwrap();
@@ -180,7 +186,10 @@ async fn an_address_has_one_storage_quota_and_a_full_store_drops_no_room() {
     let key = create(visitor(0), "first", 2500).await.json()["host_key"].clone();
     assert!(create(visitor(1), "second", 2500).await.refusal(507, "not_saved").contains("used up their storage"));
     visitor(1).with_key(key.as_str().unwrap()).send("DELETE", "/api/rooms/first", "").await.json();
-    create(visitor(1), "second", 2500).await.json();
+    // The loser of a race must not strike off the winner's charge.
+    let (one, other) = tokio::join!(create(visitor(0), "second", 2500), create(visitor(1), "second", 2500));
+    assert_eq!([one.status.min(other.status), one.status.max(other.status)], [201, 409]);
+    create(visitor(1), "more", 2500).await.refusal(507, "not_saved");
 
     let operator = cluster.nodes[0].api.clone();
     assert!(create(operator, "huge", 12_000).await.refusal(507, "not_saved").contains("--max-store-mb"));

@@ -21,6 +21,7 @@ pub struct Testimony {
     pub confirmed: Vec<String>,
     /// The codes of the spawns that were not.
     pub refusals: Vec<String>,
+    snapshots: usize,
     /// The longest time without a snapshot.
     pub longest_pause: Duration,
     /// The longest time without any message.
@@ -57,13 +58,17 @@ impl Witness {
         witness
     }
 
-    /// Waits until a good many more edits have been confirmed.
+    /// Waits for a good many more snapshots, and more edits confirmed both ways.
     pub async fn sees_play(&self) {
-        let count = || self.testimony.borrow().confirmed.len();
-        let enough = count() + 20;
-        eventually("edits are confirmed", async || {
+        let counts = || {
+            let Testimony { confirmed, snapshots, .. } = &*self.testimony.borrow();
+            let over_http = confirmed.iter().filter(|name| name.contains("HTTP")).count();
+            [*snapshots, over_http, confirmed.len() - over_http]
+        };
+        let before = counts();
+        eventually("play goes on", async || {
             assert!(!self.on_socket.is_finished(), "the witness was thrown out");
-            (count() >= enough).then_some(())
+            counts().into_iter().zip(before).all(|(now, before)| now >= before + 10).then_some(())
         })
         .await
     }
@@ -103,6 +108,7 @@ async fn play(
             match message {
                 ServerMessage::Snapshot(snapshot) => {
                     assert!(snapshot.tick >= std::mem::replace(&mut last_tick, snapshot.tick), "the tick went back");
+                    notes.snapshots += 1;
                     notes.longest_pause = notes.longest_pause.max(since(&mut last_snapshot));
                 }
                 ServerMessage::Ok(Done { seq: Some(seq), .. }) => {

@@ -3,11 +3,13 @@
 use std::error::Error;
 
 use async_nats::jetstream::context::PublishError;
-use async_nats::jetstream::stream::{Config, DiscardPolicy, RawMessageErrorKind, Stream};
+use async_nats::jetstream::stream::{Config, RawMessageErrorKind, Stream};
 use async_nats::jetstream::{self, ErrorCode};
 use bytes::Bytes;
 use futures_util::{StreamExt, TryStreamExt, stream};
+use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 
 use crate::cluster::bucket::unreachable;
 use crate::cluster::nats::part_bytes;
@@ -28,7 +30,7 @@ pub enum Shelf {
 }
 
 /// Where some bytes are.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Blob {
     sequences: Vec<u64>,
     checksum: u32,
@@ -39,10 +41,6 @@ impl Blob {
     pub fn start(&self) -> u64 {
         self.sequences.iter().copied().min().unwrap_or(0)
     }
-
-    pub fn end(&self) -> u64 {
-        self.sequences.iter().max().map_or(0, |last| last + 1)
-    }
 }
 
 pub struct Chunks {
@@ -51,19 +49,17 @@ pub struct Chunks {
 }
 
 impl Chunks {
-    pub fn config(most_bytes: usize) -> Config {
-        Config {
-            name: STREAM.into(),
-            subjects: vec!["ballroom.chunks.>".into()],
-            max_bytes: most_bytes as i64,
-            // A full stream refuses what is new. By default it would drop the oldest rooms.
-            discard: DiscardPolicy::New,
-            ..Config::default()
-        }
+    /// It has no limit of its own, since NATS keeps to one by dropping the oldest messages, which are somebody's room.
+    pub fn config() -> Config {
+        Config { name: STREAM.into(), subjects: vec!["ballroom.chunks.>".into()], ..Config::default() }
     }
 
     pub async fn open(jetstream: jetstream::Context) -> anyhow::Result<Self> {
         Ok(Self { stream: jetstream.get_stream_no_info(STREAM).await?, jetstream })
+    }
+
+    pub async fn total_bytes(&self) -> Result<usize, StoreError> {
+        Ok(self.stream.get_info().await.map_err(unreachable)?.state.bytes as usize)
     }
 
     pub async fn write(&self, room: &RoomId, shelf: Shelf, bytes: &[u8]) -> Result<Blob, StoreError> {
@@ -85,6 +81,16 @@ impl Chunks {
         self.keep_if(failure.map_or(Ok(()), Err), [&blob]).await.map(|()| blob)
     }
 
+    /// Unlike a purge, this lets NATS compact its files. A failure leaves litter, for a sweep.
+    pub async fn remove(&self, blobs: impl IntoIterator<Item = &Blob>) {
+        let remove = async |sequence| {
+            // The client's own call has NATS overwrite the message with noise first.
+            let request = json!({ "seq": sequence, "no_erase": true });
+            let _ = self.jetstream.request::<_, _, IgnoredAny>(format!("STREAM.MSG.DELETE.{STREAM}"), &request).await;
+        };
+        stream::iter(blobs.into_iter().flat_map(|blob| &blob.sequences)).for_each_concurrent(IN_FLIGHT, remove).await;
+    }
+
     /// Takes blobs back if the change that they were written for is sure not to have been made.
     pub async fn keep_if<T>(
         &self,
@@ -92,9 +98,7 @@ impl Chunks {
         blobs: impl IntoIterator<Item = &Blob>,
     ) -> Result<T, StoreError> {
         if let Err(StoreError::Full | StoreError::Taken | StoreError::Elsewhere) = outcome {
-            for sequence in blobs.into_iter().flat_map(|blob| &blob.sequences) {
-                let _ = self.stream.delete_message(*sequence).await;
-            }
+            self.remove(blobs).await;
         }
         outcome
     }
@@ -110,7 +114,7 @@ impl Chunks {
         is_intact.then_some(bytes).ok_or_else(|| StoreError::Damaged("a part of it fails its checksum".into()))
     }
 
-    /// Drops what is on a shelf before a sequence. A failure leaves litter, which the next sweep takes.
+    /// Drops what is on a shelf before a sequence, which takes what crashes and time-outs have left there.
     pub async fn sweep(&self, room: &RoomId, shelf: Shelf, before: u64) {
         // NATS takes a sequence below 2 to mean everything.
         if before > 1 {

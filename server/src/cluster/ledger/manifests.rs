@@ -9,11 +9,15 @@ use serde::{Deserialize, Serialize};
 use super::chunks::Blob;
 use crate::cluster::bucket::Bucket;
 use crate::cluster::lease::{Lease, NodeId};
+use crate::keys;
 use crate::room::RoomId;
 use crate::store::{StoreError, decode_versioned};
 
 /// The version of [`Manifest`]. Each save carries a version of its own.
 const FORMAT: u32 = 1;
+
+/// Stands for an epoch that is not known until the manifest has been written.
+const JUST_TAKEN: u64 = 0;
 
 #[derive(Clone, Serialize, Deserialize)]
 struct Manifest {
@@ -27,8 +31,10 @@ struct Manifest {
 pub struct Whereabouts {
     /// It holds the room for as long as its lease lasts.
     pub holder: Option<NodeId>,
-    /// It rises each time that a node takes the room.
+    /// The revision at which it took the room, so it only ever rises. That revision itself holds [`JUST_TAKEN`].
     pub epoch: u64,
+    /// Tells the room from others that had its name.
+    pub birth: u64,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -38,6 +44,14 @@ pub struct Contents {
     pub save: Blob,
     /// Each is a list of edits.
     pub edits: Vec<Blob>,
+    /// How many times the room has been started from this save.
+    pub runs: u32,
+}
+
+impl Contents {
+    pub fn blobs(&self) -> impl Iterator<Item = &Blob> {
+        [&self.scene, &self.save].into_iter().chain(&self.edits)
+    }
 }
 
 /// A manifest as this node last wrote it.
@@ -64,9 +78,9 @@ impl Manifests {
         Ok(self.read(room).await?.0.map(|(whereabouts, _)| whereabouts))
     }
 
-    /// The epoch under which this node holds a room.
-    pub fn epoch(&self, room: &RoomId) -> Option<u64> {
-        self.held.lock().get(room).map(|held| held.whereabouts.epoch)
+    /// How this node holds a room, if it believes that it does.
+    pub fn held_as(&self, room: &RoomId) -> Option<Whereabouts> {
+        self.held.lock().get(room).map(|held| held.whereabouts)
     }
 
     /// For when the lease that they were held under has gone.
@@ -78,12 +92,13 @@ impl Manifests {
         self.held(room).map(|held| held.contents)
     }
 
+    /// Takes a room, unless a living node has it. Answers with it as it was found.
     pub(super) async fn claim(&self, room: &RoomId) -> Result<Option<Contents>, StoreError> {
         if let Ok(contents) = self.contents(room) {
             return Ok(Some(contents));
         }
         let node = self.node()?;
-        let (Some((Whereabouts { holder, epoch }, contents)), revision) = self.read(room).await? else {
+        let (Some((Whereabouts { holder, birth, .. }, contents)), revision) = self.read(room).await? else {
             return Ok(None);
         };
         if let Some(other) = holder.filter(|holder| *holder != node)
@@ -91,8 +106,9 @@ impl Manifests {
         {
             return Err(StoreError::Elsewhere);
         }
-        let whereabouts = Whereabouts { holder: Some(node), epoch: epoch + 1 };
-        self.take(room, Held { whereabouts, contents: contents.clone(), revision }, StoreError::Elsewhere).await?;
+        let whereabouts = Whereabouts { holder: Some(node), epoch: JUST_TAKEN, birth };
+        let started = Contents { runs: contents.runs + 1, ..contents.clone() };
+        self.take(room, Held { whereabouts, contents: started, revision }, StoreError::Elsewhere).await?;
         Ok(Some(contents))
     }
 
@@ -103,7 +119,11 @@ impl Manifests {
     }
 
     pub(super) async fn create(&self, room: &RoomId, revision: u64, contents: &Contents) -> Result<(), StoreError> {
-        let whereabouts = Whereabouts { holder: Some(self.node()?), epoch: 1 };
+        let whereabouts = Whereabouts {
+            holder: Some(self.node()?),
+            epoch: JUST_TAKEN,
+            birth: u64::from_ne_bytes(keys::random_bytes()),
+        };
         self.take(room, Held { whereabouts, contents: contents.clone(), revision }, StoreError::Taken).await
     }
 
@@ -118,7 +138,9 @@ impl Manifests {
         let Ok(held) = self.held(room) else { return Ok(()) };
         self.held.lock().remove(room);
         let unheld = Whereabouts { holder: None, ..held.whereabouts };
-        self.rewrite(room, &held, unheld, Some(held.contents.clone())).await.map(drop)
+        // Either it was saved as it stopped, or it never started.
+        let contents = Contents { runs: held.contents.runs.saturating_sub(1), ..held.contents.clone() };
+        self.rewrite(room, &held, unheld, Some(contents)).await.map(drop)
     }
 
     pub(super) async fn delete(&self, room: &RoomId) -> Result<(), StoreError> {
@@ -133,11 +155,13 @@ impl Manifests {
         let manifest =
             Manifest { format: FORMAT, whereabouts: held.whereabouts, contents: Some(held.contents.clone()) };
         let revision = self.bucket.swap(&key(room), &manifest, held.revision).await?.ok_or(conflict)?;
-        self.held.lock().insert(room.clone(), Held { revision, ..held });
+        let whereabouts = Whereabouts { epoch: revision, ..held.whereabouts };
+        self.held.lock().insert(room.clone(), Held { whereabouts, revision, ..held });
         Ok(())
     }
 
-    /// Changes the manifest of a room that this node holds, and answers with its new revision.
+    /// Changes the manifest of a room that this node holds, and answers with its new revision. If another node has
+    /// taken the room, this node's lease was not good after all, so it is given up.
     async fn rewrite(
         &self,
         room: &RoomId,
@@ -154,17 +178,23 @@ impl Manifests {
                 // An earlier write of ours timed out, and was made all the same.
                 (Some((found, _)), later) if found == held.whereabouts && later > revision => revision = later,
                 _ => {
-                    self.lease.forfeit();
+                    held.whereabouts.holder.into_iter().for_each(|node| self.lease.forfeit(node));
                     return Err(StoreError::Elsewhere);
                 }
             }
         }
     }
 
-    async fn read(&self, room: &RoomId) -> Result<(Option<(Whereabouts, Contents)>, u64), StoreError> {
+    pub(super) async fn read(&self, room: &RoomId) -> Result<(Option<(Whereabouts, Contents)>, u64), StoreError> {
         let (bytes, revision) = self.bucket.read(&key(room)).await?;
         let manifest = bytes.map(|bytes| decode_versioned::<Manifest>(&bytes, FORMAT)).transpose()?;
-        Ok((manifest.and_then(|manifest| Some((manifest.whereabouts, manifest.contents?))), revision))
+        let Some(Manifest { mut whereabouts, contents: Some(contents), .. }) = manifest else {
+            return Ok((None, revision));
+        };
+        if whereabouts.epoch == JUST_TAKEN {
+            whereabouts.epoch = revision;
+        }
+        Ok((Some((whereabouts, contents)), revision))
     }
 
     fn held(&self, room: &RoomId) -> Result<Held, StoreError> {

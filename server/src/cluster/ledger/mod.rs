@@ -35,12 +35,13 @@ pub struct Ledger {
 }
 
 impl Storage for Arc<Ledger> {
-    /// Takes the room for this node, unless another has it.
-    fn load(&mut self, room: &RoomId) -> Result<Option<StoredRoom>, StoreError> {
-        self.runtime.block_on(async {
-            let Some(contents) = self.manifests.claim(room).await? else { return Ok(None) };
-            self.read(contents).await.map(Some)
-        })
+    /// Takes each room for this node, unless another has it.
+    fn load(&mut self, rooms: &[RoomId]) -> Vec<Result<Option<StoredRoom>, StoreError>> {
+        let load = async |room| match self.manifests.claim(room).await? {
+            Some(contents) => self.read(contents).await.map(Some),
+            None => Ok(None),
+        };
+        self.runtime.block_on(join_all(rooms.iter().map(load)))
     }
 
     fn write(&mut self, changes: &[(RoomId, Change)]) -> Vec<Result<(), StoreError>> {
@@ -59,9 +60,9 @@ impl Ledger {
         Self { manifests: Manifests::new(bucket, lease), chunks, quota, runtime: Handle::current() }
     }
 
-    async fn read(&self, Contents { creator, scene, save, edits }: Contents) -> Result<StoredRoom, StoreError> {
+    async fn read(&self, Contents { creator, scene, save, edits, runs }: Contents) -> Result<StoredRoom, StoreError> {
         let (scene, save) = tokio::try_join!(self.chunks.read(&scene), self.chunks.read(&save))?;
-        let mut room = StoredRoom { creator, scene, save, edits: Vec::new() };
+        let mut room = StoredRoom { creator, scene, save, edits: Vec::new(), unsaved_runs: runs };
         for batch in &edits {
             room.edits.extend(decode::<Vec<Bytes>>(&self.chunks.read(batch).await?)?.into_iter().map(Vec::from));
         }
@@ -93,52 +94,63 @@ impl Ledger {
         save: &[u8],
     ) -> Result<(), StoreError> {
         let vacancy = self.manifests.find_vacancy(room).await?;
+        self.quota.make_space(scene.len() + save.len(), &self.chunks).await?;
         self.quota.charge(creator.as_deref(), room, charge_for(scene.len() + save.len())).await?;
         let write = async {
             let scene = self.chunks.write(room, Shelf::Scene, scene).await?;
             let save = self.chunks.keep_if(self.chunks.write(room, Shelf::Save, save).await, [&scene]).await?;
-            let contents = Contents { creator: creator.clone(), scene, save, edits: Vec::new() };
+            let contents = Contents { creator: creator.clone(), scene, save, edits: Vec::new(), runs: 1 };
             let created = self.manifests.create(room, vacancy, &contents).await;
             self.chunks.keep_if(created, [&contents.scene, &contents.save]).await
         };
         let result = write.await;
-        if result.is_err() {
-            let _ = self.quota.charge(creator.as_deref(), room, 0).await;
+        // The room may be there all the same: another request may have made it, or a write that timed out.
+        if result.is_err()
+            && let Ok((found, _)) = self.manifests.read(room).await
+        {
+            let theirs = found.map(|(_, contents)| contents).filter(|contents| contents.creator == creator);
+            let _ = self.quota.charge(creator.as_deref(), room, theirs.as_ref().map_or(0, charge_of)).await;
         }
         result
     }
 
     async fn save(&self, room: &RoomId, new_scene: Option<&[u8]>, save: &[u8]) -> Result<(), StoreError> {
-        let Contents { creator, mut scene, save: old_save, .. } = self.manifests.contents(room)?;
-        let charge = charge_for(new_scene.map_or(scene.length, <[u8]>::len) + save.len());
-        if charge != charge_for(scene.length + old_save.length) {
-            self.quota.charge(creator.as_deref(), room, charge).await?;
+        let old = self.manifests.contents(room)?;
+        // A holder's first save puts right whatever the last one left half done.
+        let is_first = old.runs > 0;
+        let length = new_scene.map_or(old.scene.length, <[u8]>::len) + save.len();
+        self.quota.make_space(length.saturating_sub(old.blobs().map(|blob| blob.length).sum()), &self.chunks).await?;
+        let charge = charge_for(length);
+        if is_first || charge != charge_of(&old) {
+            self.quota.charge(old.creator.as_deref(), room, charge).await?;
         }
-        if let Some(bytes) = new_scene {
-            scene = self.chunks.write(room, Shelf::Scene, bytes).await?;
-        }
-        let fresh_scene = new_scene.map(|_| scene.clone());
-        let save = self.chunks.keep_if(self.chunks.write(room, Shelf::Save, save).await, &fresh_scene).await?;
-        let contents = Contents { creator, scene, save, edits: Vec::new() };
-        let replaced = self.manifests.replace(room, &contents).await;
-        self.chunks.keep_if(replaced, fresh_scene.iter().chain([&contents.save])).await?;
+        let new_scene = match new_scene {
+            Some(bytes) => Some(self.chunks.write(room, Shelf::Scene, bytes).await?),
+            None => None,
+        };
+        let save = self.chunks.keep_if(self.chunks.write(room, Shelf::Save, save).await, &new_scene).await?;
+        let scene = new_scene.as_ref().unwrap_or(&old.scene).clone();
+        let new = Contents { creator: old.creator.clone(), scene, save, edits: Vec::new(), runs: 0 };
+        self.chunks.keep_if(self.manifests.replace(room, &new).await, new_scene.iter().chain([&new.save])).await?;
 
-        if let Some(scene) = fresh_scene {
-            self.chunks.sweep(room, Shelf::Scene, scene.start()).await;
+        self.chunks.remove(old.blobs().filter(|blob| **blob != new.scene)).await;
+        if is_first {
+            self.chunks.sweep(room, Shelf::Scene, new.scene.start()).await;
+            self.chunks.sweep(room, Shelf::Save, new.save.start()).await;
         }
-        self.chunks.sweep(room, Shelf::Save, contents.save.start()).await;
         Ok(())
     }
 
     async fn append(&self, room: &RoomId, edits: impl Iterator<Item = &[u8]>) -> Result<(), StoreError> {
         let mut contents = self.manifests.contents(room)?;
         let batch = encode(&edits.map(Bytes::copy_from_slice).collect::<Vec<_>>());
+        self.quota.make_space(batch.len(), &self.chunks).await?;
         contents.edits.push(self.chunks.write(room, Shelf::Save, &batch).await?);
         self.chunks.keep_if(self.manifests.replace(room, &contents).await, contents.edits.last()).await
     }
 
     async fn rename(&self, room: &RoomId, new: &RoomId) -> Result<(), StoreError> {
-        let StoredRoom { creator, scene, save, edits } = self.read(self.manifests.contents(room)?).await?;
+        let StoredRoom { creator, scene, save, edits, .. } = self.read(self.manifests.contents(room)?).await?;
         self.create(new, creator, &scene, &save).await?;
         if !edits.is_empty() {
             self.append(new, edits.iter().map(Vec::as_slice)).await?;
@@ -148,11 +160,15 @@ impl Ledger {
     }
 
     async fn delete(&self, room: &RoomId) -> Result<(), StoreError> {
-        let Contents { creator, scene, save, edits } = self.manifests.contents(room)?;
+        let contents = self.manifests.contents(room)?;
+        // In this order, a failure half-way leaves nobody paying for a room that is gone.
+        self.quota.charge(contents.creator.as_deref(), room, 0).await?;
         self.manifests.delete(room).await?;
-        // Anything later belongs to a new room of the same name.
-        self.chunks.sweep(room, Shelf::Scene, scene.end()).await;
-        self.chunks.sweep(room, Shelf::Save, edits.last().unwrap_or(&save).end()).await;
-        self.quota.charge(creator.as_deref(), room, 0).await
+        self.chunks.remove(contents.blobs()).await;
+        Ok(())
     }
+}
+
+fn charge_of(contents: &Contents) -> usize {
+    charge_for(contents.scene.length + contents.save.length)
 }
