@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use ballroom_protocol::client::Client;
 use ballroom_protocol::load::{Load, Report};
 use ballroom_protocol::message::ServerMessage;
-use ballroom_tests::{Cluster, Process, parsed, scenes};
+use ballroom_tests::{Cluster, Process, scenes};
 use serde_json::Value;
 use tokio::task::JoinSet;
 
@@ -15,7 +15,6 @@ use crate::rig::{Cores, Rig};
 use crate::scores::{Scores, rounded};
 
 pub async fn run(seconds: f64, scores: &mut Scores) {
-    scores.heading("Three nodes and one nats-server");
     latency(seconds / 2.0, scores).await;
     failures(scores).await;
     many_rooms(seconds / 2.0, scores).await;
@@ -33,27 +32,36 @@ async fn start(scene: &Value) -> (Cluster, Process) {
 
 async fn latency(seconds: f64, scores: &mut Scores) {
     let scene = scenes::pit(500);
-    let play = async |node: &Process| {
+    let time = async |node: &Process| {
         let report = Load { players: 100, ..Load::new(&node.url, 100, seconds) }.run().await.unwrap();
         assert!(report.passed());
-        report.input_to_snapshot_ms
+        let mut edits = Vec::new();
+        for _ in 0..101 {
+            let start = Instant::now();
+            node.api.command("main", scenes::spawn(1.0, 20.0)).await.json();
+            edits.push(start.elapsed());
+        }
+        edits.sort();
+        [
+            report.input_to_snapshot_ms.p50.unwrap(),
+            report.input_to_snapshot_ms.p99.unwrap(),
+            edits[50].as_secs_f64() * 1000.0,
+        ]
     };
-    let alone = play(&Rig::start(&scene, Cores::Shared).server).await;
+    let alone = time(&Rig::start(&scene, Cores::Shared).server).await;
     let (cluster, _owner) = start(&scene).await;
-    let relayed = play(&cluster.nodes[0]).await;
-    scores.note("ms from input to snapshot with 100 players on a lone server, p50", alone.p50.unwrap());
-    scores.at_most("ms that a relay adds, p50", relayed.p50.unwrap() - alone.p50.unwrap(), 5.0);
-    scores.note("ms that a relay adds, p99", relayed.p99.unwrap() - alone.p99.unwrap());
+    let relayed = time(&cluster.nodes[0]).await;
 
-    let mut client = Client::connect(&cluster.nodes[0].url).await.unwrap();
-    let start = Instant::now();
-    for _ in 0..50 {
-        client.request(parsed!(scenes::spawn(1.0, 20.0))).await.unwrap();
+    scores.table(&["Milliseconds", "A lone server", "Through a relay", "Target"]);
+    let target = scores.judge(relayed[0] - alone[0], ..5.0, "under 5 more");
+    let names = ["Input to snapshot with 100 players, p50", "The same, p99", "A stored `spawn` over HTTP, p50"];
+    for (index, (name, target)) in names.into_iter().zip([&*target, "", ""]).enumerate() {
+        scores.row(&[name, &rounded(alone[index]), &rounded(relayed[index]), target]);
     }
-    scores.note("ms to a confirmed spawn, with the wait for a tick", start.elapsed().as_secs_f64() * 1000.0 / 50.0);
 }
 
 async fn failures(scores: &mut Scores) {
+    scores.heading("Seconds without play");
     let (small, big) = (scenes::gas(1000), scenes::gas(50_000));
     for (signal, scene, rooms, what, target) in [
         ("TERM", &small, 1, "1,000 balls", 1.0),
@@ -80,11 +88,7 @@ async fn failures(scores: &mut Scores) {
         for _ in 0..moving {
             longest = longest.max(watching.join_next().await.unwrap().unwrap().min(start.elapsed()));
         }
-        scores.at_most(
-            &format!("Seconds without play after SIG{signal} to the owner of {what}"),
-            longest.as_secs_f64(),
-            target,
-        );
+        scores.at_most(&format!("SIG{signal} to the owner of {what}"), longest.as_secs_f64(), target);
     }
 }
 
@@ -130,6 +134,7 @@ async fn measure(load: Load, cluster: &Cluster, owner: &Process) -> (Report, Vec
 }
 
 async fn many_rooms(seconds: f64, scores: &mut Scores) {
+    scores.heading("100 rooms of 100 moving balls, each with a viewer on all three nodes");
     let (cluster, owner) = start(&scenes::one_ball()).await;
     let nodes = [&owner, &cluster.nodes[0], &cluster.nodes[1]];
     let mut rooms = Vec::new();
@@ -138,13 +143,9 @@ async fn many_rooms(seconds: f64, scores: &mut Scores) {
         rooms.extend(nodes.map(|node| node.api.room_url(&room)));
     }
     let (report, cores, _) = measure(Load { rooms, ..Load::new("", 300, seconds) }, &cluster, &owner).await;
-    scores.at_least(
-        "100 rooms of 100 moving balls, each with a viewer on every node: ticks a second",
-        report.ticks_per_s,
-        59.0,
-    );
-    scores.note("Cores that those nodes use in all", cores[1..].iter().sum());
-    scores.note("Cores that NATS uses for them", cores[0]);
+    scores.at_least("Ticks a second", report.ticks_per_s, 59.0);
+    scores.note("Cores for the nodes, in all", cores[1..].iter().sum());
+    scores.note("Cores for NATS", cores[0]);
 }
 
 async fn traffic(seconds: f64, scores: &mut Scores) {
