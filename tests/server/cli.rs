@@ -80,6 +80,7 @@ async fn what_stops_a_command_is_said_with_what_to_do_about_it() {
         (&["--listen", "127.0.0.1:0", "--public-url", "example.org"], "https://"),
         (&["simulate", "plaground", "--ticks", "1"], "playground"),
         (&["firework", "nowhere"], "http://"),
+        (&["firework", &format!("{}/wrong", running.server.url())], "nothing at this address"),
         (&["firework", &running.server.url(), "--shell", "rose"], "peony"),
     ] {
         let error = run(args).unwrap_err();

@@ -39,8 +39,18 @@ pub enum ClientError {
 // These are not `#[from]`, which would make each cause a source too, and so print it twice.
 impl From<tungstenite::Error> for ClientError {
     fn from(error: tungstenite::Error) -> Self {
-        Self::Socket(Box::new(error))
+        refusal_in(&error).map_or_else(|| Self::Socket(Box::new(error)), Self::Refused)
     }
+}
+
+/// The cause that a server gave for refusing the upgrade.
+fn refusal_in(error: &tungstenite::Error) -> Option<Refused> {
+    #[derive(serde::Deserialize)]
+    struct Body {
+        error: Refused,
+    }
+    let tungstenite::Error::Http(response) = error else { return None };
+    Some(serde_json::from_slice::<Body>(response.body().as_ref()?).ok()?.error)
 }
 
 impl From<Refused> for ClientError {

@@ -24,7 +24,7 @@ Examples:
 
 const LOAD: &str = "\
 It fails if a client is lost, decodes a wrong world, or misses a threshold. A server limits the sockets from each \
-other machine, so run a big test on the server's own, or raise its per-address limits.
+other address, so run a big test on its own machine and past any proxy, or raise its per-address limits.
 
 Examples:
   ballroom load http://127.0.0.1:8080 --clients 1000 --players 50 --seconds 10

@@ -5,6 +5,7 @@ use std::num::NonZero;
 use std::time::{Duration, Instant};
 
 use anyhow::{anyhow, ensure};
+use ballroom_protocol::client::ClientError;
 use ballroom_protocol::load::{Load, Report, Tally};
 use indicatif::{HumanBytes, ProgressBar, ProgressStyle};
 
@@ -100,7 +101,7 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
         load.rooms = copies.pages().collect();
     }
     let report = tokio::select! {
-        report = load.run() => report?,
+        report = load.run() => report.map_err(advise)?,
         never = show_progress(&load.tally, sockets, load.duration) => match never {},
         _ = tokio::signal::ctrl_c() => return Err(anyhow!("interrupted")),
     };
@@ -111,6 +112,16 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
     let faults = faults(&report, &args.thresholds);
     ensure!(faults.is_empty(), faults.join("; "));
     Ok(())
+}
+
+fn advise(error: ClientError) -> anyhow::Error {
+    let advice = match &error {
+        ClientError::Refused(refused) if refused.code == "quota" || refused.code == "rate_limited" => {
+            "; run this on the server's machine and past any proxy, or raise the server's --max-*-per-address limits"
+        }
+        _ => "",
+    };
+    anyhow!("a client could not join: {error}{advice}")
 }
 
 async fn show_progress(tally: &Tally, sockets: usize, duration: Duration) -> std::convert::Infallible {
