@@ -1,20 +1,20 @@
 //! `ballroom show`: fireworks on a timetable.
 
-use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{Context, ensure};
 use ballroom_protocol::Color;
 use ballroom_protocol::client::{Client, ClientError};
 use ballroom_protocol::command::{Command, Launch, Shell};
 use ballroom_protocol::message::ServerMessage;
 use ballroom_protocol::scene::Xy;
+use ballroom_world::Invalid;
 use serde::Deserialize;
 use tokio::time::Instant;
 
 use super::firework::Target;
 
-const FINALE: &str = include_str!("../../shows/finale.toml");
+const FINALE: &[u8] = include_bytes!("../../shows/finale.toml");
 
 /// The latest that a cue may come, in seconds: a day.
 const LATEST: f32 = 86_400.0;
@@ -46,27 +46,35 @@ struct Cue {
     text: Option<String>,
 }
 
+impl Cue {
+    fn command(&self, scale: Xy) -> Command {
+        let at = self.at.map(|[x, y]| [x * scale[0], y * scale[1]]);
+        Command::Firework(Launch { at, shell: self.shell, color: self.color, text: self.text.clone(), delay: 0.0 })
+    }
+}
+
 pub async fn run(Args { room, file }: Args) -> anyhow::Result<()> {
-    let show = read(&file).with_context(|| file.clone())?;
+    let show = read(&file)?;
     let mut client = room.connect().await?;
     let sky =
         client.until(|message| if let ServerMessage::Room(room) = message { Some(room.size) } else { None }).await?;
-    let (composed_for, cues, start) = (show.size.unwrap_or(sky), show.cues.len(), Instant::now());
+    let (composed_for, start) = (show.size.unwrap_or(sky), Instant::now());
+    let scale = [0, 1].map(|axis| sky[axis] / composed_for[axis]);
 
     let mut missed = 0;
-    for Cue { time, at, shell, color, text } in show.cues {
-        listen_until(start + Duration::from_secs_f32(time), &mut client).await?;
-        let at = at.map(|at| [0, 1].map(|axis| at[axis] * sky[axis] / composed_for[axis]));
-        match client.request(Command::Firework(Launch { at, shell, color, text, delay: 0.0 })).await {
+    for cue in &show.cues {
+        listen_until(start + Duration::from_secs_f32(cue.time), &mut client).await?;
+        match client.request(cue.command(scale)).await {
             Err(ClientError::Refused(refused)) => {
-                eprintln!("the cue at {time} s was refused: {refused}");
+                eprintln!("the cue at {} s was refused: {refused}", cue.time);
                 missed += 1;
             }
             other => _ = other?,
         }
     }
     client.close().await?;
-    ensure!(missed == 0, "{missed} of {cues} cues were refused; a guest's quota does not apply with --host-key");
+    let cues = show.cues.len();
+    ensure!(missed == 0, "{missed} of {cues} cues were refused; a guest's limits do not apply with --host-key");
     Ok(())
 }
 
@@ -80,27 +88,30 @@ async fn listen_until(time: Instant, client: &mut Client) -> Result<(), ClientEr
 
 fn read(file: &str) -> anyhow::Result<Show> {
     if file.eq_ignore_ascii_case("finale") {
-        return parse(FINALE, "toml");
+        return parse(FINALE, file);
     }
-    let extension = Path::new(file).extension().unwrap_or_default().to_string_lossy();
-    parse(&std::fs::read_to_string(file)?, &extension.to_lowercase())
+    parse(&std::fs::read(file).with_context(|| format!("cannot read {file}"))?, file)
 }
 
-fn parse(text: &str, format: &str) -> anyhow::Result<Show> {
-    let text = text.trim_start_matches('\u{feff}');
-    let mut show: Show = match format {
-        "json" => serde_json::from_str(text)?,
-        // The first reading knows the line of a fault; only the second notices a point with too many numbers.
-        "toml" => toml::from_str::<Show>(text).and_then(|_| toml::from_str::<toml::Value>(text)?.try_into())?,
-        _ => bail!("a show's file name ends in .json or .toml"),
-    };
-    ensure!(show.size.iter().flatten().all(|side| side.is_normal() && *side > 0.0), "size: must be above zero");
-    for (index, cue) in show.cues.iter().enumerate() {
-        ensure!((0.0..=LATEST).contains(&cue.time), "cues[{index}].time: must be from 0 to {LATEST}");
-        ensure!(cue.at.iter().flatten().all(|number| number.is_finite()), "cues[{index}].at: must be finite");
-    }
+fn parse(bytes: &[u8], file_name: &str) -> anyhow::Result<Show> {
+    let mut show = ballroom_world::parse_file(bytes, file_name, check)?;
     show.cues.sort_by(|a, b| a.time.total_cmp(&b.time));
     Ok(show)
+}
+
+/// Finds a bad cue now, and not in front of an audience.
+fn check(show: &Show) -> Result<(), Invalid> {
+    if !show.size.iter().flatten().all(|side| side.is_normal() && *side > 0.0) {
+        return Err(Invalid::new("must be above zero").under("size"));
+    }
+    show.cues.iter().enumerate().try_for_each(|(index, cue)| {
+        let checked = if (0.0..=LATEST).contains(&cue.time) {
+            ballroom_world::check_command(&cue.command([1.0; 2]))
+        } else {
+            Err(Invalid::new(format!("must be from 0 to {LATEST}")).under("time"))
+        };
+        checked.map_err(|invalid| invalid.under_item("cues", index))
+    })
 }
 
 #[cfg(test)]
@@ -118,20 +129,23 @@ mod tests {
             while (world.tick() as f32) < cue.time * TICKS_PER_SECOND as f32 {
                 world.step();
             }
-            let launch = Launch { at: cue.at, shell: cue.shell, text: cue.text.clone(), ..Launch::default() };
-            world.apply(Actor { player: PlayerId(1), is_host: false }, &Command::Firework(launch)).unwrap();
+            world.apply(Actor { player: PlayerId(1), is_host: false }, &cue.command([1.0; 2])).unwrap();
         }
         assert!(Shell::ALL.iter().all(|shell| cues.iter().any(|cue| cue.shell == Some(*shell))));
     }
 
     #[test]
     fn a_fault_is_named_and_the_way_a_file_was_saved_is_none() {
-        let fault = |text| format!("{:#}", parse(text, "toml").unwrap_err());
-        assert!(fault("[[cues]]\ntime = 1\nshel = 'ring'").contains("line 3"));
+        let fault = |text: &str| format!("{:#}", parse(text.as_bytes(), "show.toml").unwrap_err());
+        assert!(fault("[[cues]]\ntime = 1\nshel = 'ring'").contains("show.toml:3"));
         assert!(fault("cues = [{ time = -1 }]").contains("cues[0].time"));
         assert!(fault("cues = [{ time = 1, at = [1, 2, 3] }]").contains("length"));
-        let show =
-            parse("\u{feff}[[cues]]\r\ntime = 2\r\nshell = 'Ring'\r\n[[cues]]\r\ntime = 1.5\r\n", "toml").unwrap();
+        assert!(fault(&format!("cues = [{{ time = 1, text = '{}' }}]", "a".repeat(41))).contains("cues[0].text"));
+        let show = parse(
+            "\u{feff}[[cues]]\r\ntime = 2\r\nshell = 'Ring'\r\n[[cues]]\r\ntime = 1.5\r\n".as_bytes(),
+            "show.toml",
+        )
+        .unwrap();
         assert_eq!(show.cues.iter().map(|cue| cue.shell).collect::<Vec<_>>(), [None, Some(Shell::Ring)]);
     }
 }
