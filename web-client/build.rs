@@ -20,8 +20,8 @@ fn main() {
         // It has no network, and the documentation needs no assets.
         return fs::write(out.join("assets.rs"), "&[]").expect("OUT_DIR is writable");
     }
-    if let Err(error) = install_packages(&out).and_then(|()| run(Command::new("node").arg("pack-assets.js").arg(&out)))
-    {
+    let pack = |()| run(Command::new("node").arg("pack-assets.js").arg(&out));
+    if let Err(error) = install_packages(&out).and_then(pack) {
         error.to_string().lines().for_each(|line| println!("cargo::error={line}"));
     }
 }

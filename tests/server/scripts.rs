@@ -75,6 +75,8 @@ async fn each_kind_of_event_reaches_a_script_on_either_of_its_streams() {
     let player = visitor.welcome().player;
     visitor.request(parsed!({ "type": "push", "id": 0, "impulse": [10, 0] })).await.unwrap();
     visitor.request(parsed!({ "type": "firework", "at": [28, 3], "shell": "ring" })).await.unwrap();
+    let added = visitor.request(parsed!(scenes::spawn(20.0, 16.0))).await.unwrap().id;
+    visitor.request(parsed!({ "type": "remove", "id": added })).await.unwrap();
     visitor.close().await.unwrap();
 
     let contact =
@@ -87,6 +89,7 @@ async fn each_kind_of_event_reaches_a_script_on_either_of_its_streams() {
             json!({ "event": "score", "counter": "rings", "value": 1 }),
             json!({ "event": "said", "text": "Ding" }),
             json!({ "event": "removed", "id": 0, "name": "ball" }),
+            json!({ "event": "removed", "id": added }),
             contact(true),
             contact(false),
         ];

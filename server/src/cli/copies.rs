@@ -30,13 +30,13 @@ impl Copies {
             ureq::Agent::config_builder().proxy(None).http_status_as_error(false).tls_config(tls).build().into();
         let mut copies = Self { agent, base, rooms: Vec::new() };
 
-        let scene = text_of(copies.agent.get(format!("{}/api/rooms/{room}/scene", copies.base)).call());
+        let authorization = operator_key.map(|key| format!("Bearer {key}")).unwrap_or_default();
+        let request = copies.agent.get(format!("{}/api/rooms/{room}/scene", copies.base));
+        let scene = text_of(request.header("authorization", &authorization).call());
         let body = format!(r#"{{"scene": {}}}"#, scene.context("cannot read the room's scene")?);
         for _ in 0..count {
-            let mut request = copies.agent.post(format!("{}/api/rooms", copies.base));
-            if let Some(key) = operator_key {
-                request = request.header("authorization", format!("Bearer {key}"));
-            }
+            let request =
+                copies.agent.post(format!("{}/api/rooms", copies.base)).header("authorization", &authorization);
             copies.rooms.push(serde_json::from_str(&text_of(request.send(&body)).context("cannot copy the room")?)?);
         }
         Ok(copies)
