@@ -69,7 +69,7 @@ async fn simulate_gives_what_a_room_gives_on_any_number_of_threads() {
     assert!(one["bodies"] == room["bodies"]);
 }
 
-#[tokio::test]
+#[tokio::test(flavor = "multi_thread")]
 async fn what_stops_a_command_is_said_with_what_to_do_about_it() {
     let (directory, running) = (TempDir::new().unwrap(), Running::scene(scenes::one_ball()).await);
     let (taken, misspelt) =

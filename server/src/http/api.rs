@@ -87,7 +87,7 @@ struct NewRoom<'a> {
 }
 
 fn name_or_scene(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
-    schemars::json_schema!({ "anyOf": [{ "type": "string" }, generator.subschema_for::<Scene>()] })
+    schemars::json_schema!({ "anyOf": [{ "type": ["string", "null"] }, generator.subschema_for::<Scene>()] })
 }
 
 /// A room that was created.
