@@ -4,7 +4,7 @@ use fastrand::Rng;
 
 use crate::{
     bounds::{self, Verdicts},
-    engines::{Bench, Outcome},
+    engines::{Bench, Outcome, TICK},
     generate::{self, Generator},
     quality::Quality,
     scores::{Scores, rounded},
@@ -46,15 +46,18 @@ pub fn standard(bench: &Bench, scores: &mut Scores) -> anyhow::Result<()> {
 }
 
 pub fn awkward(bench: &Bench, scores: &mut Scores) -> anyhow::Result<()> {
-    let scenes: [(&str, Generator, usize); 3] = [
-        ("one ball 100 times as wide as 5,000 others", generate::giant, 5000),
-        ("5,000 balls in the corner of a world 10 km wide", generate::corner, 5000),
-        ("1,000 balls on one spot", generate::heap, 1000),
-    ];
+    let generate = |generator: Generator, count| generator(&mut Rng::with_seed(bench.seed), count);
     start_race("Awkward worlds, milliseconds a step", scores);
-    for (name, generator, count) in scenes {
-        score_race(name, &bench.all(&generator(&mut Rng::with_seed(bench.seed), count))?, LEAST_RATIO, scores);
+    for (name, scene) in [
+        ("one ball 100 times as wide as 5,000 others", generate(generate::giant, 5000)),
+        ("5,000 balls in the corner of a world 10 km wide", generate(generate::corner, 5000)),
+    ] {
+        score_race(name, &bench.all(&scene)?, LEAST_RATIO, scores);
     }
+    // This is no race: Box2D overflows its buffer of pairs, and spends its time saying so.
+    let heap = bench.ballroom(&generate(generate::heap, 1000), 1)?.step_ms.mean;
+    let target = scores.judge(heap, ..=1000.0 * f64::from(TICK), "within a tick");
+    scores.row(&["1,000 balls on one spot", &rounded(heap), "", "", "", &target]);
     Ok(())
 }
 
