@@ -28,7 +28,7 @@ pub async fn churn(rooms: Vec<Arc<Room>>, per_second: f64) {
                 Ok(visitor) => {
                     // A visit that ends early has counted why.
                     let has_lasted = timeout(length, visitor.stay()).await.is_err();
-                    room.tally.counts().report.visits += u64::from(has_lasted);
+                    room.tally.counts().progress.visits += u64::from(has_lasted);
                 }
                 Err(error) => room.tally.count_loss(&error),
             }
@@ -59,8 +59,8 @@ async fn launch(mut client: Client, mut due: Instant, gap: Duration, room: &Room
         }
         due += gap;
         match client.request(Command::Firework(Launch::default())).await {
-            Ok(_) => room.tally.counts().report.fireworks += 1,
-            Err(ClientError::Refused(_)) => room.tally.counts().report.refusals += 1,
+            Ok(_) => room.tally.counts().progress.fireworks += 1,
+            Err(ClientError::Refused(_)) => room.tally.counts().progress.refusals += 1,
             Err(error) => return Err(error),
         }
     }

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 /// The result of a load test.
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Report {
     /// How many clients connected and stayed.
     pub clients: usize,
@@ -32,7 +32,7 @@ pub struct Report {
 }
 
 /// The middle and the tail of some times. Each is `None` if nothing was timed.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Percentiles {
     /// Half were no longer than this.
     pub p50: Option<f64>,

@@ -15,13 +15,11 @@ pub struct Tally(Mutex<Counts>);
 #[derive(Debug, Default)]
 pub(super) struct Counts {
     pub progress: Progress,
-    /// Its counts are kept here as they happen. Its rates and times are worked out at the end.
-    pub report: Report,
     pub latency: Times,
     pub behind: Times,
 }
 
-/// How a load test is going.
+/// The counts so far. Those that a [`Report`] also has mean the same.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Progress {
     /// Whether all are in, and the measured time has begun.
@@ -32,8 +30,18 @@ pub struct Progress {
     pub snapshots: u64,
     /// Bytes received, WebSocket headers included.
     pub bytes: u64,
-    /// Clients that were disconnected, or decoded a wrong world.
-    pub lost: u64,
+    /// Times that a client was skipped forward to a keyframe.
+    pub resyncs: u64,
+    /// Clients that decoded a wrong world.
+    pub mismatches: u64,
+    /// Clients whose connection ended, or could not be made.
+    pub disconnects: u64,
+    /// Commands that the server refused.
+    pub refusals: u64,
+    /// Short visits that were completed.
+    pub visits: u64,
+    /// Fireworks that were launched.
+    pub fireworks: u64,
 }
 
 /// In microseconds.
@@ -69,24 +77,22 @@ impl Tally {
     }
 
     pub(super) fn count_loss(&self, error: &ClientError) {
-        let Counts { progress, report, .. } = &mut *self.counts();
-        progress.lost += 1;
+        let progress = &mut self.counts().progress;
         match error {
-            ClientError::Snapshot(_) | ClientError::Message(_) => report.mismatches += 1,
-            _ => report.disconnects += 1,
+            ClientError::Snapshot(_) | ClientError::Message(_) => progress.mismatches += 1,
+            _ => progress.disconnects += 1,
         }
     }
 
-    /// Rates, times and resyncs leave out what came before; faults do not.
+    /// Rates and times leave out what came before; faults do not.
     pub(super) fn start_measuring(&self) -> Progress {
         let mut counts = self.counts();
-        counts.progress.is_measuring = true;
-        (counts.latency, counts.behind, counts.report.resyncs) = Default::default();
+        *counts = Counts { progress: Progress { is_measuring: true, ..counts.progress }, ..Counts::default() };
         counts.progress
     }
 
     pub(super) fn report(&self, clients: usize, before: Progress, ticks: u64, time: Duration) -> Report {
-        let Counts { progress: now, report, latency, behind } = &*self.counts();
+        let Counts { progress: now, latency, behind } = &*self.counts();
         let client_seconds = time.as_secs_f64() * clients.max(1) as f64;
         Report {
             clients,
@@ -95,7 +101,12 @@ impl Tally {
             input_to_snapshot_ms: latency.milliseconds(),
             behind_ms: behind.milliseconds(),
             ticks_per_s: ticks as f64 / time.as_secs_f64(),
-            ..*report
+            resyncs: now.resyncs - before.resyncs,
+            mismatches: now.mismatches,
+            disconnects: now.disconnects,
+            refusals: now.refusals,
+            visits: now.visits,
+            fireworks: now.fireworks,
         }
     }
 }

@@ -136,7 +136,7 @@ impl Visitor {
 
     fn count(&mut self, glance: &Glance, length: usize) {
         let (mut counts, is_measured) = (self.room.tally.counts(), self.role.habit == Habit::Steady);
-        counts.report.refusals += u64::from(glance.kind == "error");
+        counts.progress.refusals += u64::from(glance.kind == "error");
         if let Some(thrower) = &mut self.thrower {
             glance.seq.filter(|_| glance.kind == "error").into_iter().for_each(|seq| thrower.refused(seq));
             let mine = glance.applied.iter().find(|(player, _)| *player == self.connection.welcome().player);
@@ -149,7 +149,7 @@ impl Visitor {
         counts.progress.bytes += frame_length(length);
         if glance.kind == "snapshot" {
             counts.progress.snapshots += 1;
-            counts.report.resyncs += u64::from(glance.keyframe.is_some() && self.last_tick.is_some());
+            counts.progress.resyncs += u64::from(glance.keyframe.is_some() && self.last_tick.is_some());
             // A paused room repeats its tick.
             if self.last_tick < Some(glance.tick) {
                 counts.behind.record(self.room.lateness(glance.tick));

@@ -141,7 +141,7 @@ async fn show_progress(tally: &Tally, sockets: usize, duration: Duration) -> std
         }
         let per_second = |count: u64| (count as f64 / REFRESH.as_secs_f64()) as u64;
         let (snapshots, bytes) = (per_second(now.snapshots - last.snapshots), per_second(now.bytes - last.bytes));
-        let (clients, lost) = (now.connected, now.lost);
+        let (clients, lost) = (now.connected, now.disconnects + now.mismatches);
         bar.set_message(format!("{clients} clients, {snapshots} snapshots/s, {}/s, {lost} lost", HumanBytes(bytes)));
         last = now;
     }

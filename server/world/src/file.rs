@@ -46,6 +46,15 @@ impl fmt::Display for SceneError {
     }
 }
 
+/// Reads and checks a scene file.
+pub fn load_scene(path: &Path) -> Result<Scene, SceneError> {
+    let file = path.display().to_string();
+    match std::fs::read(path) {
+        Ok(bytes) => parse_scene(&bytes, &file),
+        Err(error) => Err(SceneError { file, place: None, cause: error.to_string() }),
+    }
+}
+
 /// Parses and checks a scene file's bytes, as [`parse_file`] does.
 pub fn parse_scene(bytes: &[u8], file_name: &str) -> Result<Scene, SceneError> {
     parse_file(bytes, file_name, |scene| check::scene(scene, &Limits::NONE))

@@ -49,7 +49,7 @@ pub use builtin::{builtin_names, builtin_scene};
 pub use check::command as check_command;
 pub use commands::{Actor, Outcome};
 pub use error::{Invalid, Refusal};
-pub use file::{SceneError, parse_file, parse_scene};
+pub use file::{SceneError, load_scene, parse_file, parse_scene};
 pub use limits::Limits;
 pub use save::Save;
 pub use still::Still;

@@ -89,6 +89,11 @@ impl Engine {
         }
     }
 
+    /// Whether the handle still names a joint.
+    pub fn contains_joint(&self, handle: JointHandle) -> bool {
+        self.joints.contains_key(handle)
+    }
+
     /// What the joint was made from, with its present motor and target.
     pub fn joint_spec(&self, handle: JointHandle) -> &JointSpec {
         &self.joints[handle].spec
