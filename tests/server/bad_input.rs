@@ -3,6 +3,8 @@
 use ballroom_protocol::command::Command;
 use ballroom_tests::scenes;
 use serde_json::json;
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use tokio::net::TcpStream;
 
 use crate::{Running, next_error, refusal, watch};
 
@@ -79,4 +81,20 @@ async fn bad_requests_get_a_json_error_that_names_the_cause() {
     }
     guest.send("POST", commands, "\u{feff}{\"type\": \"ping\"}\r\n").await.json();
     assert_eq!(guest.state("main").await.bodies.len(), 1);
+}
+
+#[tokio::test]
+async fn a_client_that_sends_all_before_it_reads_still_gets_its_refusal() {
+    let running = Running::scene(scenes::one_ball()).await;
+    let exchange = async |head: &str, body: &str| {
+        let (mut stream, mut answer) = (TcpStream::connect(running.server.address()).await.unwrap(), String::new());
+        stream.write_all(format!("{head}\r\nHost: localhost\r\n\r\n{body}").as_bytes()).await.unwrap();
+        stream.read_to_string(&mut answer).await.unwrap();
+        answer
+    };
+    let keyless =
+        exchange("PUT /api/rooms/main/scene HTTP/1.1\r\nContent-Length: 12000000", &" ".repeat(12_000_000)).await;
+    assert!(keyless.contains("key_needed"));
+    let garbled = exchange("POST /api/rooms/main/commands HTTP/1.1\r\nTransfer-Encoding: chunked", "zz\r\n");
+    assert!(garbled.await.contains("malformed"));
 }

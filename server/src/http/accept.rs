@@ -1,7 +1,7 @@
 //! Accepts connections, within the limits, and speaks HTTP/1.1 on them.
 
 use std::net::IpAddr;
-use std::pin::pin;
+use std::pin::Pin;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -14,6 +14,7 @@ use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::OwnedSemaphorePermit;
 
 use super::App;
+use crate::socket::hang_up;
 
 /// How long a connection may take to send a request's head, or sit idle between requests.
 const HEAD_TIME: Duration = Duration::from_secs(30);
@@ -23,6 +24,9 @@ const HEAD_BYTES: usize = 32 * 1024;
 
 /// The pause after a failure to accept. It is usually a lack of file descriptors, which takes time to pass.
 const ACCEPT_PAUSE: Duration = Duration::from_millis(200);
+
+/// How long a closed connection goes on reading an upload that was refused.
+const DRAIN_TIME: Duration = Duration::from_secs(5);
 
 /// The other end of a connection. It counts against the limits for as long as a copy exists.
 #[derive(Clone)]
@@ -66,9 +70,12 @@ async fn converse(stream: TcpStream, peer: Peer, router: Router, app: Arc<App>) 
     });
     let mut builder = http1::Builder::new();
     builder.timer(TokioTimer::new()).header_read_timeout(HEAD_TIME).max_buf_size(HEAD_BYTES);
-    let mut connection = pin!(builder.serve_connection(TokioIo::new(stream), service).with_upgrades());
-    if app.stopping.run_until_cancelled(connection.as_mut()).await.is_none() {
-        connection.as_mut().graceful_shutdown();
+    let mut connection = builder.serve_connection(TokioIo::new(stream), service).with_upgrades();
+    if app.stopping.run_until_cancelled(&mut connection).await.is_none() {
+        Pin::new(&mut connection).graceful_shutdown();
         let _ = connection.await;
+    } else if let Some(parts) = connection.into_parts() {
+        let drain = tokio::time::timeout(DRAIN_TIME, hang_up(parts.io.into_inner()));
+        app.stopping.run_until_cancelled(drain).await;
     }
 }

@@ -18,7 +18,7 @@ use serde_json::value::RawValue;
 
 use super::extract::{Asker, Named, Opened, Params, parse_json, read_body};
 use super::openapi::Operation;
-use super::{App, Failure, exports};
+use super::{App, Failure, exports, monitoring};
 use crate::refusal::Code;
 use crate::room::{self, Request, RoomId};
 use crate::source::SceneSource;
@@ -49,9 +49,10 @@ pub fn operations() -> Vec<Operation> {
         )
         .takes::<command::Command>()
         .answers::<Applied>(200),
-        Operation::new(get(), "/healthz", super::health, "Check that the server is up")
+        Operation::new(get(), "/healthz", monitoring::health, "Check that the server is up")
             .answers_text("application/json"),
-        Operation::new(get(), "/metrics", super::metrics, "Read the Prometheus metrics").answers_text("text/plain"),
+        Operation::new(get(), "/metrics", monitoring::metrics, "Read the Prometheus metrics")
+            .answers_text("text/plain"),
     ]
 }
 
@@ -140,10 +141,16 @@ struct Applied {
 
 async fn delete(State(app): State<Arc<App>>, Named(id): Named, asker: Asker) -> Result<Json<Applied>, Failure> {
     let key = asker.require_key("host's")?.to_owned();
-    // As a task of its own, it goes through even if the caller hangs up half-way.
-    let deletion = app.tasks.clone().spawn(async move { app.rooms.delete(&id, &key).await });
-    deletion.await.map_err(|error| Code::Internal.because(error))??;
+    see_through(&app.clone(), async move { app.rooms.delete(&id, &key).await }).await?;
     Ok(Json::default())
+}
+
+/// A handler is dropped when its caller hangs up. This work goes on.
+async fn see_through<T: Send + 'static>(
+    app: &App,
+    work: impl Future<Output = Result<T, Refused>> + Send + 'static,
+) -> Result<T, Refused> {
+    app.tasks.spawn(work).await.map_err(|error| Code::Internal.because(error))?
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -160,11 +167,16 @@ async fn replace(
     body: Body,
 ) -> Result<Json<Applied>, Failure> {
     room.check_key(asker.require_key("host's")?)?;
-    let _turn = asker.start_chore().await?;
+    let turn = asker.start_chore().await?;
     let text = read_body(body, asker.scene_limit(&app)).await?;
     let source = SceneSource::File { name: file.unwrap_or_else(|| "scene".into()), text };
-    let (scene, source) = asker.visitor.work(move || Ok((room::read_scene(&source)?, source))).await?;
-    room.order(|reply| Request::Replace(source, scene.into(), reply)).await?;
+    // The scene stays in memory until the room has taken it, so the turn must last even if the caller hangs up.
+    see_through(&app, async move {
+        let _turn = turn;
+        let (scene, source) = asker.visitor.work(move || Ok((room::read_scene(&source)?, source))).await?;
+        room.order(|reply| Request::Replace(source, scene.into(), reply)).await
+    })
+    .await?;
     Ok(Json::default())
 }
 

@@ -8,21 +8,19 @@ use axum::extract::{FromRequestParts, Path, Query};
 use axum::http::header::AUTHORIZATION;
 use axum::http::request::Parts;
 use ballroom_protocol::message::Refused;
+use http_body_util::LengthLimitError;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
-use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
+use super::turn::Turn;
 use super::{App, Failure};
 use crate::config::MEGABYTE;
 use crate::refusal::Code;
 use crate::room::{RoomHandle, RoomId};
-use crate::visitors::{Visitor, too_fast};
+use crate::visitors::Visitor;
 
 /// How long a request's body may take to arrive.
 const UPLOAD_TIME: Duration = Duration::from_secs(120);
-
-/// How long an upload or an export waits for others from the same address.
-const CHORE_WAIT: Duration = Duration::from_secs(20);
 
 /// Who is asking.
 pub struct Asker {
@@ -59,28 +57,6 @@ impl Asker {
     /// Waits for a turn at something that holds much memory.
     pub async fn start_chore(&self) -> Result<Turn, Refused> {
         Turn::wait(&self.visitor.chores).await
-    }
-}
-
-/// One of the few large requests that an address may have under way.
-pub struct Turn(#[expect(dead_code)] OwnedSemaphorePermit);
-
-impl Turn {
-    pub async fn wait(turns: &Arc<Semaphore>) -> Result<Self, Refused> {
-        let turn = tokio::time::timeout(CHORE_WAIT, turns.clone().acquire_owned()).await.ok().and_then(Result::ok);
-        turn.map(Self).ok_or_else(|| too_fast("too many large requests from this address at once"))
-    }
-
-    /// Keeps the turn until the last of these bytes has been sent.
-    pub fn keep_for(self, bytes: Bytes) -> Bytes {
-        struct Kept(Bytes, #[expect(dead_code)] Turn);
-
-        impl AsRef<[u8]> for Kept {
-            fn as_ref(&self) -> &[u8] {
-                &self.0
-            }
-        }
-        Bytes::from_owner(Kept(bytes, self))
     }
 }
 
@@ -123,8 +99,13 @@ impl<T: DeserializeOwned> FromRequestParts<Arc<App>> for Params<T> {
 
 pub async fn read_body(body: Body, most_bytes: usize) -> Result<Bytes, Refused> {
     let bytes = tokio::time::timeout(UPLOAD_TIME, axum::body::to_bytes(body, most_bytes)).await;
-    let too_large = |_| Code::TooLarge.because(format_args!("this request may hold {} KB at most", most_bytes / 1024));
-    bytes.map_err(|_| Code::TimedOut.because("the request's body took too long to arrive"))?.map_err(too_large)
+    let explain = |error: axum::Error| match error.into_inner() {
+        cause if cause.is::<LengthLimitError>() => {
+            Code::TooLarge.because(format_args!("this request may hold {} KB at most", most_bytes / 1024))
+        }
+        cause => Code::Malformed.because(cause),
+    };
+    bytes.map_err(|_| Code::TimedOut.because("the request's body took too long to arrive"))?.map_err(explain)
 }
 
 /// Reads JSON whatever the `Content-Type` says, since `curl -d` says something else.

@@ -14,7 +14,8 @@ use ballroom_protocol::message::Refused;
 use serde::{Deserialize, Serialize};
 use tower::ServiceExt;
 
-use super::extract::{Asker, Named, Turn, read_body};
+use super::extract::{Asker, Named, read_body};
+use super::turn::Turn;
 use super::{App, Cause, Failure};
 use crate::cluster::Errand;
 use crate::refusal::{self, Code};

@@ -121,6 +121,9 @@ pub async fn check(
         .and_then(|()| app.guard.check_host(host))
         .and_then(|()| origin.map_or(Ok(()), |origin| app.guard.check_origin(origin, host)));
 
+    // These refusals never reach the layer that lets other pages read an answer.
+    is_for_any_page |= verdict.is_err();
+
     request.extensions_mut().insert(visitor);
     let mut response = match verdict {
         Ok(()) => next.run(request).await,
@@ -129,7 +132,6 @@ pub async fn check(
     if let Some(Cause { code, message }) = response.extensions().get() {
         app.services.metrics.count_refusal(code);
         tracing::debug!(peer = %peer.address, code, cause = message, "request refused");
-        is_for_any_page |= code == Code::ForeignOrigin.as_str();
     }
     if is_for_any_page {
         response.headers_mut().insert(ACCESS_CONTROL_ALLOW_ORIGIN, HeaderValue::from_static("*"));

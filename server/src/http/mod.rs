@@ -4,25 +4,21 @@ mod accept;
 mod api;
 mod exports;
 mod extract;
+mod failure;
 mod forward;
 mod guard;
+mod monitoring;
 mod openapi;
 mod pages;
+mod turn;
 mod upgrade;
 
 use std::net::SocketAddr;
 use std::sync::Arc;
 
-use axum::extract::State;
-use axum::http::header::{CONTENT_TYPE, RETRY_AFTER, WWW_AUTHENTICATE};
-use axum::http::{HeaderValue, StatusCode};
-use axum::response::{IntoResponse, Response};
 use axum::routing::get;
-use axum::{Extension, Json, Router, middleware};
+use axum::{Router, middleware};
 use ballroom_protocol::message::Refused;
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-use serde_json::json;
 use tokio::sync::Semaphore;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
@@ -32,10 +28,11 @@ pub use forward::Forwarded;
 
 use crate::cluster::{Cluster, Errand};
 use crate::config::Config;
-use crate::refusal::{self, Code};
+use crate::refusal::Code;
 use crate::room::{RoomId, Venue};
 use crate::rooms::Rooms;
 use crate::services::Services;
+use failure::{Cause, ErrorBody, Failure};
 use guard::Guard;
 
 pub struct App {
@@ -105,56 +102,4 @@ fn router(app: Arc<App>) -> Router {
         .layer(app.guard.cors())
         .layer(middleware::from_fn_with_state(app.clone(), guard::check))
         .with_state(app)
-}
-
-async fn health(State(app): State<Arc<App>>) -> impl IntoResponse {
-    let (code, status) = if app.is_cut_off() {
-        (StatusCode::SERVICE_UNAVAILABLE, "no_nats")
-    } else {
-        // A failing store is no reason for a load balancer to stop sending people here, since play goes on.
-        (StatusCode::OK, if app.services.store.is_failing() { "not_saving" } else { "ok" })
-    };
-    (code, Json(json!({ "status": status, "version": env!("CARGO_PKG_VERSION") })))
-}
-
-async fn metrics(State(app): State<Arc<App>>) -> impl IntoResponse {
-    ([(CONTENT_TYPE, "text/plain; version=0.0.4; charset=utf-8")], app.services.metrics.to_text())
-}
-
-/// A refusal as an HTTP response.
-pub struct Failure(Refused);
-
-/// Why a request was refused.
-#[derive(Serialize, JsonSchema)]
-struct ErrorBody {
-    error: Cause,
-}
-
-#[derive(Clone, Serialize, Deserialize, JsonSchema)]
-struct Cause {
-    /// The kind of refusal, for programs.
-    code: String,
-    /// The cause, for people.
-    message: String,
-}
-
-impl From<Refused> for Failure {
-    fn from(refused: Refused) -> Self {
-        Self(refused)
-    }
-}
-
-impl IntoResponse for Failure {
-    fn into_response(self) -> Response {
-        let Refused { code, message, retry_after, .. } = self.0;
-        let (status, error) = (refusal::status(&code), Cause { code, message });
-        let mut response = (status, Extension(error.clone()), Json(ErrorBody { error })).into_response();
-        if let Some(seconds) = retry_after {
-            response.headers_mut().insert(RETRY_AFTER, (seconds.ceil() as u32).into());
-        }
-        if status == StatusCode::UNAUTHORIZED {
-            response.headers_mut().insert(WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"));
-        }
-        response
-    }
 }

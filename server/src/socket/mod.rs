@@ -18,7 +18,7 @@ use tokio::sync::mpsc;
 use tungstenite::Message;
 use tungstenite::protocol::frame::coding::CloseCode;
 
-pub use wire::Wire;
+pub use wire::{Wire, hang_up};
 
 use crate::feed::{Stream, Subscription};
 use crate::framing;

@@ -97,18 +97,23 @@ impl Wire {
         Ok(before - self.outbox.bytes)
     }
 
-    /// Sends what is left, then reads to the end: closing with unread input would reset the connection, and the
-    /// client would lose the message that says why.
+    /// Sends what is left, and hangs up.
     pub async fn close(mut self) {
         let farewell = async {
             for frame in &self.outbox.frames {
                 self.stream.write_all(frame).await?;
             }
-            self.stream.shutdown().await?;
-            tokio::io::copy(&mut self.stream, &mut tokio::io::sink()).await
+            hang_up(self.stream).await
         };
         let _ = tokio::time::timeout(LINGER, farewell).await;
     }
+}
+
+/// Reads to the end: closing with unread input would reset the connection, and the client would lose the message that
+/// says why.
+pub async fn hang_up(mut stream: TcpStream) -> io::Result<u64> {
+    stream.shutdown().await?;
+    tokio::io::copy(&mut stream, &mut tokio::io::sink()).await
 }
 
 /// What the parser reads from and writes to. Its own frames, the answers to a ping or a close, join the outbox.
