@@ -15,6 +15,9 @@ const APPLICATION_ID: u32 = 0x4241_4c4c;
 /// The version of the tables below. Each save carries a version of its own.
 const FORMAT: u32 = 1;
 
+/// Reading this much takes about 25 ms. A bigger store is read through only after a crash.
+const ALWAYS_CHECKED_BYTES: u64 = 64 << 20;
+
 const TABLES: &str = "
     CREATE TABLE rooms (id TEXT PRIMARY KEY, creator TEXT, charge INTEGER NOT NULL);
     CREATE INDEX rooms_by_creator ON rooms (creator, charge);
@@ -34,11 +37,16 @@ pub struct Sqlite {
 impl Sqlite {
     /// Opens or creates the file and locks it. With no file, rooms last only as long as the process.
     pub fn open(file: Option<&Path>, limits: &Limits) -> Result<Self, StoreError> {
+        // A clean stop leaves no write-ahead log.
+        let has_crashed = file.is_some_and(|file| file.with_extension("sqlite-wal").exists());
+        let is_big = file.and_then(|file| file.metadata().ok()).is_some_and(|file| file.len() > ALWAYS_CHECKED_BYTES);
         let database = file.map_or_else(Connection::open_in_memory, Connection::open)?;
         database.busy_timeout(Duration::ZERO)?;
         database.pragma_update(None, "locking_mode", "exclusive")?;
-        let is_new = inspect(&database)?;
+        let is_new = inspect(&database, has_crashed || !is_big)?;
         database.execute_batch("PRAGMA journal_mode = wal; PRAGMA synchronous = full; PRAGMA foreign_keys = on")?;
+        // Otherwise each big save is also journalled in a file somewhere else.
+        database.pragma_update(None, "temp_store", "memory")?;
         let set_up = format!("{TABLES} PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {FORMAT};");
         database.execute_batch(&format!("BEGIN EXCLUSIVE; {} COMMIT", if is_new { &set_up } else { "" }))?;
 
@@ -153,7 +161,7 @@ impl Storage for Sqlite {
 }
 
 /// Checks, without writing, that the database is one that we may write to. Answers whether it is empty.
-fn inspect(database: &Connection) -> Result<bool, StoreError> {
+fn inspect(database: &Connection, reads_it_all: bool) -> Result<bool, StoreError> {
     let number = |name| database.pragma_query_value(None, name, |row| row.get::<_, u32>(0));
     if number("schema_version")? == 0 {
         return Ok(true);
@@ -164,6 +172,9 @@ fn inspect(database: &Connection) -> Result<bool, StoreError> {
     let format = number("user_version")?;
     if format > FORMAT {
         return Err(StoreError::Newer(format));
+    }
+    if !reads_it_all {
+        return Ok(false);
     }
     let verdict: String = database.query_one("PRAGMA quick_check(1)", [], |row| row.get(0))?;
     if verdict == "ok" { Ok(false) } else { Err(StoreError::Damaged(verdict)) }
