@@ -35,17 +35,17 @@ pub struct Visitor {
     pub transfers: Arc<Semaphore>,
     /// In the loaded rooms that this visitor made.
     pub bodies: Arc<Semaphore>,
-    messages: Meter,
+    messages: Allowance,
     /// Seconds of CPU for the rooms that this visitor made.
-    pub room_time: Meter,
+    pub room_time: Allowance,
     /// Seconds of CPU for this visitor's requests.
-    request_time: Meter,
+    request_time: Allowance,
 }
 
 /// A budget that threads share, or none at all.
-pub struct Meter(Option<Mutex<Budget>>);
+pub struct Allowance(Option<Mutex<Budget>>);
 
-impl Meter {
+impl Allowance {
     pub fn is_solvent(&self) -> bool {
         self.0.as_ref().is_none_or(|budget| budget.lock().is_solvent(Instant::now()))
     }
@@ -58,7 +58,7 @@ impl Meter {
 impl Visitor {
     fn new(address: Option<IpAddr>, limits: &Limits) -> Self {
         let quota = |most| Arc::new(Semaphore::new(if address.is_some() { most } else { Semaphore::MAX_PERMITS }));
-        let meter = |rate| Meter(address.map(|_| Mutex::new(Budget::new(rate, BURST, Instant::now()))));
+        let allowance = |rate| Allowance(address.map(|_| Mutex::new(Budget::new(rate, BURST, Instant::now()))));
         let cpu_share = limits.max_cpu_percent_per_address as f64 / 100.0;
         Self {
             address,
@@ -67,9 +67,9 @@ impl Visitor {
             chores: quota(CHORES_AT_ONCE),
             transfers: quota(CHORES_AT_ONCE),
             bodies: quota(limits.max_bodies_per_address),
-            messages: meter(limits.max_message_rate_per_address as f64),
-            room_time: meter(cpu_share),
-            request_time: meter(cpu_share),
+            messages: allowance(limits.max_message_rate_per_address as f64),
+            room_time: allowance(cpu_share),
+            request_time: allowance(cpu_share),
         }
     }
 
@@ -84,6 +84,11 @@ impl Visitor {
         }
         self.messages.charge(count.into());
         Ok(())
+    }
+
+    pub fn check_room_time(&self) -> Result<(), Refused> {
+        let refused = || too_fast("this room's creator has used up their share of the server for a moment");
+        self.room_time.is_solvent().then_some(()).ok_or_else(refused)
     }
 
     pub fn check_request_time(&self) -> Result<(), Refused> {
@@ -137,7 +142,8 @@ impl Visitors {
     pub fn forget_departed(&self) {
         self.remote.lock().retain(|_, (visitor, last_seen)| {
             let holds_something = Arc::strong_count(visitor) > 1 || Arc::strong_count(&visitor.connections) > 1;
-            holds_something || last_seen.elapsed() < BURST || !visitor.request_time.is_solvent()
+            let is_in_debt = !visitor.request_time.is_solvent() || !visitor.room_time.is_solvent();
+            holds_something || is_in_debt || last_seen.elapsed() < BURST
         });
     }
 }

@@ -141,3 +141,38 @@ async fn one_address_leaves_as_much_of_the_guests_quota_as_it_takes() {
     other.command("main", json!({ "type": "remove", "id": id })).await.json();
     other.command("main", scenes::spawn(16.0, 9.0)).await.json();
 }
+
+#[tokio::test]
+async fn a_guests_share_counts_what_an_undo_brings_back_and_not_what_the_host_adds() {
+    let running = behind_proxy(Limits { max_guest_bodies_per_room: 4, ..Limits::default() }).await;
+    let nginx = Nginx::start(ballroom_tests::free_address(), running.server.address(), false, "").await;
+    let guest = Api::new(format!("http://{}{}", nginx.address, Nginx::PREFIX));
+    for x in [20.0, 22.0, 24.0, 26.0] {
+        guest.with_key(running.server.host_key()).command("main", scenes::spawn(x, 9.0)).await.json();
+    }
+    let id = guest.command("main", scenes::spawn(2.0, 9.0)).await.json()["id"].clone();
+    guest.command("main", json!({ "type": "remove", "id": id })).await.json();
+
+    let mut neighbour = Connect::new(guest.room_url("main")).client().await.unwrap();
+    neighbour.request(parsed!(scenes::spawn(4.0, 9.0))).await.unwrap();
+    let id = neighbour.request(parsed!(scenes::spawn(6.0, 9.0))).await.unwrap().id;
+    guest.command("main", json!({ "type": "undo" })).await.refusal(429, "quota");
+    neighbour.request(parsed!({ "type": "edit", "id": id, "friction": 0.1 })).await.unwrap();
+    for _ in 0..2 {
+        neighbour.request(Command::Undo).await.unwrap();
+    }
+    guest.command("main", json!({ "type": "undo" })).await.json();
+}
+
+#[tokio::test]
+async fn a_room_that_is_deleted_does_not_first_work_through_its_resets() {
+    let running = behind_proxy(Limits::default()).await;
+    let key = running.guest.create("restless", scenes::one_ball()).await;
+    let mut host = Connect::new(running.server.room_url("restless")).key(&key).client().await.unwrap();
+    for _ in 0..1000 {
+        host.send(Command::Reset).await.unwrap();
+    }
+    host.until(|message| matches!(message, ServerMessage::Ok(_)).then_some(())).await.unwrap();
+    running.guest.with_key(&key).send("DELETE", "/api/rooms/restless", "").await.json();
+    assert_eq!(next_error(&mut host).await.code, "busy");
+}

@@ -80,6 +80,11 @@ impl Charter {
         PlayerId(FIRST_HTTP_PLAYER | self.signer.pseudonym(address.unwrap_or(Ipv4Addr::LOCALHOST.into())))
     }
 
+    /// The host is not one of the guests at the same address.
+    pub fn host_over_http(&self) -> PlayerId {
+        PlayerId(FIRST_HTTP_PLAYER | self.signer.pseudonym("host"))
+    }
+
     pub fn ban(&mut self, player: PlayerId) {
         self.kicked.push_front(player);
         self.kicked.truncate(MOST_KICKED);

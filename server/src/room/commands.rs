@@ -49,7 +49,8 @@ impl Room {
     }
 
     pub(super) fn command_from_http(&mut self, from: Option<IpAddr>, is_host: bool, command: Command, reply: Reply) {
-        let actor = Actor { player: self.charter.player_at(from), is_host };
+        let player = if is_host { self.charter.host_over_http() } else { self.charter.player_at(from) };
+        let actor = Actor { player, is_host };
         let result = if command.is_gesture()
             || matches!(command, Command::Host { .. } | Command::Name { .. } | Command::Measure { .. })
         {

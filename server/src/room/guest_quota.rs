@@ -3,7 +3,7 @@
 use std::net::IpAddr;
 
 use ballroom_protocol::PlayerId;
-use ballroom_protocol::command::{Access, Command};
+use ballroom_protocol::command::Command;
 use ballroom_protocol::message::Refused;
 use ballroom_world::Actor;
 
@@ -18,8 +18,7 @@ impl Room {
         address: Option<IpAddr>,
         command: &Command,
     ) -> Result<(), Refused> {
-        let takes_away = matches!(command, Command::Remove { .. } | Command::Cut { .. } | Command::Undo);
-        if command.needs() != Access::Build || takes_away {
+        if !self.world().may_grow(actor.player, command) {
             return Ok(());
         }
         let (weight, most) = (self.world().weight(), self.services.limits.max_guest_bodies_per_room);

@@ -1,6 +1,8 @@
 //! A live room, as sockets and HTTP requests see it: requests go in, and a feed comes out.
 
 use std::collections::VecDeque;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Once};
 
 use ballroom_protocol::BodyId;
@@ -21,16 +23,24 @@ use crate::services::Services;
 /// Waiting requests past which commands are refused: a second of a hundred players dragging.
 const MOST_WAITING: usize = 8192;
 
-/// A room's waiting requests, or `None` once the room has ended.
-pub struct Inbox(Mutex<Option<VecDeque<Request>>>);
+pub struct Inbox {
+    /// `None` once the room has ended.
+    waiting: Mutex<Option<VecDeque<Request>>>,
+    holds_stop: AtomicBool,
+}
 
 impl Inbox {
     pub fn pop(&self) -> Option<Request> {
-        self.0.lock().as_mut()?.pop_front()
+        self.waiting.lock().as_mut()?.pop_front()
+    }
+
+    /// Whether the room will be told to stop, once it has served what came first.
+    pub fn holds_stop(&self) -> bool {
+        self.holds_stop.load(Relaxed)
     }
 
     pub fn close(&self) {
-        *self.0.lock() = None;
+        *self.waiting.lock() = None;
     }
 }
 
@@ -46,7 +56,7 @@ pub struct RoomHandle {
 impl RoomHandle {
     /// Puts a room on the pool. Its time stands still until [`Self::start`].
     pub fn new(room: Room) -> Self {
-        let inbox = Arc::new(Inbox(Mutex::new(Some(VecDeque::new()))));
+        let inbox = Arc::new(Inbox { waiting: Mutex::new(Some(VecDeque::new())), holds_stop: false.into() });
         let (feed, services) = (Feed::new(room.services.metrics.clone()), room.services.clone());
         let host_key = room.charter.host_key.clone();
         let task = services.pool.add(Runner::new(room, inbox.clone(), feed.clone()));
@@ -62,32 +72,33 @@ impl RoomHandle {
     }
 
     pub fn has_ended(&self) -> bool {
-        self.inbox.0.lock().is_none()
+        self.inbox.waiting.lock().is_none()
     }
 
-    /// Queues something that a visitor sent, unless too much is waiting. The next tick takes it.
-    fn offer(&self, request: Request) -> Result<(), Refused> {
-        match &mut *self.inbox.0.lock() {
-            Some(waiting) if waiting.len() < MOST_WAITING => waiting.push_back(request),
+    /// Queues a request for the next tick. What a visitor can send without end is refused when too much is waiting.
+    pub(super) fn queue(&self, request: Request) -> Result<(), Refused> {
+        let is_vital = matches!(
+            request,
+            Request::Join(..) | Request::Socket(_, Act::LetGo | Act::Leave) | Request::Save(_) | Request::Stop { .. }
+        );
+        self.inbox.holds_stop.fetch_or(matches!(request, Request::Stop { .. }), Relaxed);
+        match &mut *self.inbox.waiting.lock() {
+            Some(waiting) if is_vital || waiting.len() < MOST_WAITING => waiting.push_back(request),
+            None if is_vital => {}
             _ => return Err(busy()),
         }
         Ok(())
     }
 
-    /// Queues something that must not be lost. Each socket sends only a few of these.
-    pub fn tell(&self, request: Request) {
-        if let Some(waiting) = &mut *self.inbox.0.lock() {
-            waiting.push_back(request);
-        }
+    /// Stops the room's time until someone next asks anything of it.
+    pub fn doze(&self) {
+        let _ = self.queue(Request::Doze);
     }
 
     /// Makes a request without waiting for the next tick, and awaits its answer.
     async fn ask<T>(&self, request: impl FnOnce(Answer<T>) -> Request) -> Result<T, Refused> {
         let (answer, result) = oneshot::channel();
-        match request(answer) {
-            request @ (Request::Save(_) | Request::Stop { .. }) => self.tell(request),
-            request => self.offer(request)?,
-        }
+        self.queue(request(answer))?;
         self.task.wake();
         result.await.map_err(|_| busy())
     }
@@ -110,15 +121,11 @@ impl Venue for RoomHandle {
     }
 
     fn join(&self, arrival: Arrival, line: Line) {
-        self.tell(Request::Join(arrival, line));
+        let _ = self.queue(Request::Join(arrival, line));
         self.task.wake();
     }
 
     fn submit(&self, socket: SocketId, act: Act) -> Result<(), Refused> {
-        match act {
-            Act::Command(_) => self.offer(Request::Socket(socket, act))?,
-            Act::LetGo | Act::Leave => self.tell(Request::Socket(socket, act)),
-        }
-        Ok(())
+        self.queue(Request::Socket(socket, act))
     }
 }

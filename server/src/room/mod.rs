@@ -40,9 +40,9 @@ pub use timeline::Recording;
 pub use venue::{Act, Arrival, Letter, Line, Mailbox, SocketId, Venue};
 
 use crate::keys::KeyHash;
+use crate::refusal::busy;
 use crate::services::Services;
 use crate::source::SceneSource;
-use crate::visitors::too_fast;
 use meter::Meter;
 use saver::Saver;
 use seats::Seats;
@@ -63,6 +63,8 @@ pub struct Room {
     meter: Meter,
     /// Whether its owner's rooms have used up their share of the CPU. It still answers, but neither steps nor saves.
     is_in_debt: bool,
+    /// Whether it is about to stop, and so starts nothing slow.
+    is_stopping: bool,
     /// The part of a step that slow motion has saved up.
     step_credit: f32,
     /// Whether anything that a viewer sees may have changed since the last snapshot.
@@ -104,6 +106,7 @@ impl Room {
             seats: Seats::default(),
             meter: Meter::default(),
             is_in_debt: false,
+            is_stopping: false,
             step_credit: 0.0,
             has_changed: true,
             applied: Vec::new(),
@@ -141,8 +144,12 @@ impl Room {
 
     /// For what takes as long as many steps.
     fn check_solvency(&self) -> Result<(), Refused> {
-        let refused = || too_fast("this room's creator has used up their share of the server for a moment");
-        (!self.is_in_debt).then_some(()).ok_or_else(refused)
+        if self.is_stopping { Err(busy()) } else { self.owner.visitor.check_room_time() }
+    }
+
+    fn prepare_to_stop(&mut self) {
+        self.is_stopping = true;
+        self.give_up_waiting(busy());
     }
 
     fn note_change(&mut self) {

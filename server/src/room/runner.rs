@@ -71,6 +71,9 @@ impl Runner {
     }
 
     fn turn(&mut self, now: u64, started: Instant) -> Then {
+        if self.inbox.holds_stop() {
+            self.room.prepare_to_stop();
+        }
         while started.elapsed() < REQUEST_TIME
             && self.room.is_ready()
             && let Some(request) = self.inbox.pop()
@@ -171,7 +174,9 @@ impl Runner {
     }
 
     fn restore(&mut self, pauses: bool) -> Result<(), Refused> {
-        let old = &mut self.room;
+        let (old, failed) = (&mut self.room, Code::Internal.because("the room failed, and is back at its last save"));
+        old.give_up_waiting(failed.clone());
+        old.saver.refuse_waiting(&failed);
         let stored = old.services.store.load_blocking(&old.id).map_err(unreadable)?;
         let stored = stored.ok_or_else(|| Code::NoSuchRoom.because("the room is not in the store"))?;
         let mut room = Room::restore(old.id.clone(), &stored, old.owner.hand_over(), old.services.clone())?;

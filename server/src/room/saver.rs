@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use ballroom_protocol::BodyId;
+use ballroom_protocol::message::Refused;
 use parking_lot::Mutex;
 
 use super::request::Reply;
@@ -77,6 +78,10 @@ impl Saver {
 
     pub fn confirm_by_save(&mut self, id: Option<BodyId>, reply: Reply) {
         self.waiting.push((id, reply));
+    }
+
+    pub fn refuse_waiting(&mut self, reason: &Refused) {
+        self.waiting.drain(..).for_each(|(_, reply)| reply.send(Err(reason.clone())));
     }
 
     pub fn confirm_by_log(&mut self, edit: LoggedEdit, id: Option<BodyId>, reply: Reply) {

@@ -19,8 +19,8 @@ use crate::services::Services;
 use crate::source::SceneSource;
 use crate::store::{Change, StoreError, StoredRoom, decode, decode_versioned, encode};
 
-/// The version of [`Save`] and [`LoggedEdit`].
-const FORMAT: u32 = 1;
+/// The version of [`Save`] and [`LoggedEdit`]. Version 1 lacks only fields that have defaults.
+const FORMAT: u32 = 2;
 
 /// A room that did not stop cleanly ran on after its last save, perhaps for long if saves were failing. Its tick skips
 /// the time since then, and its counters these amounts, so that no client sees a tick go back or an id come round again.

@@ -64,7 +64,8 @@ impl Room {
         let account = self.owner.visitor.clone();
         let timeline = self.services.pool.set_aside(move || {
             let started = Instant::now();
-            let made = make();
+            // It may have waited in line behind others of the same account.
+            let made = account.check_room_time().and_then(|()| make());
             account.room_time.charge(started.elapsed().as_secs_f64());
             made
         });
@@ -96,6 +97,12 @@ impl Room {
             },
         }
         self.awaited.is_none()
+    }
+
+    pub(super) fn give_up_waiting(&mut self, reason: Refused) {
+        if let Some(Awaited { reply, .. }) = self.awaited.take() {
+            reply.send(Err(reason));
+        }
     }
 
     /// The people stay, and no body id comes round again.

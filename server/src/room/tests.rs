@@ -48,7 +48,7 @@ async fn a_room_that_panics_comes_back_with_its_edits_and_its_people_and_is_paus
     let before = spawn(&room).await;
 
     for _ in 0..2 {
-        room.tell(Request::Panic);
+        room.queue(Request::Panic).unwrap();
         let after = room.read(None, Room::state).await.unwrap();
         assert_eq!(names(&after), names(&before));
         assert!(after.tick >= before.tick);

@@ -127,7 +127,7 @@ impl Rooms {
                 tracing::debug!(room = %id, "room unloaded");
             } else {
                 tracing::warn!(room = %id, "an unattended room cannot be saved, so it stays in memory");
-                handle.tell(Request::Doze);
+                handle.doze();
                 self.loaded.lock().insert(id.clone(), Loaded { last_used: now, ..room });
             }
         }

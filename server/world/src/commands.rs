@@ -55,6 +55,16 @@ impl World {
         Ok(Outcome::PLAY)
     }
 
+    /// Whether a command of this player's could add to the world's [weight](Self::weight).
+    pub fn may_grow(&self, player: PlayerId, command: &Command) -> bool {
+        match command {
+            Command::Spawn { .. } | Command::Pin { .. } | Command::Rope { .. } => true,
+            Command::Edit(edit) => edit.shape.is_some(),
+            Command::Undo => self.room.undo_brings_back(player),
+            _ => false,
+        }
+    }
+
     fn edit(&mut self, actor: Actor, command: &Command) -> Result<Outcome, Refusal> {
         let room = &mut self.room;
         match *command {

@@ -35,6 +35,10 @@ impl Joints {
         self.links.len()
     }
 
+    pub(crate) fn contains(&self, id: PropId) -> bool {
+        self.links.contains_key(&id)
+    }
+
     pub(crate) fn iter(&self) -> impl Iterator<Item = &Link> {
         self.links.values().map(|(link, _)| link)
     }

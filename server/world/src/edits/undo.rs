@@ -61,9 +61,24 @@ impl Room {
         Err(Refusal::not_found("you have nothing to undo"))
     }
 
+    /// Whether a player's next undo would bring back something that was taken away.
+    pub(crate) fn undo_brings_back(&self, player: PlayerId) -> bool {
+        let mut edits = self.history.0.get(&player).into_iter().flatten().rev();
+        let next = edits.find(|(_, edit)| !self.has_lapsed(edit));
+        matches!(next, Some((_, Edit::Removed { .. } | Edit::Cut(_))))
+    }
+
+    fn has_lapsed(&self, edit: &Edit) -> bool {
+        match edit {
+            Edit::Spawned(id) | Edit::Changed(id, _) => self.bodies.get(*id).is_none(),
+            Edit::Tied(id) => !self.joints.contains(*id),
+            Edit::Removed { .. } | Edit::Cut(_) => false,
+        }
+    }
+
     fn reverse(&mut self, edit: Edit) -> Result<Option<Outcome>, Refusal> {
         let reversed = match edit {
-            Edit::Spawned(id) | Edit::Changed(id, _) if self.bodies.get(id).is_none() => false,
+            _ if self.has_lapsed(&edit) => false,
             Edit::Spawned(id) => {
                 self.remove_and_report(&[id]);
                 true
