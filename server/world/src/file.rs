@@ -1,6 +1,7 @@
 //! Reads JSON and TOML files, and says where a bad one goes wrong.
 
 mod locate;
+mod pieces;
 
 use std::{fmt, path::Path};
 
@@ -57,7 +58,7 @@ pub fn load_scene(path: &Path) -> Result<Scene, SceneError> {
 
 /// Parses and checks a scene file's bytes, as [`parse_file`] does.
 pub fn parse_scene(bytes: &[u8], file_name: &str) -> Result<Scene, SceneError> {
-    parse_file(bytes, file_name, |scene| check::scene(scene, &Limits::NONE))
+    parse(bytes, file_name, pieces::read_scene, |scene| check::scene(scene, &Limits::NONE))
 }
 
 /// Parses a file's bytes, and has `check` look at the result. It is JSON if it starts with `{` or its name ends in
@@ -65,6 +66,15 @@ pub fn parse_scene(bytes: &[u8], file_name: &str) -> Result<Scene, SceneError> {
 pub fn parse_file<T: DeserializeOwned>(
     bytes: &[u8],
     file_name: &str,
+    check: impl FnOnce(&T) -> Result<(), Invalid>,
+) -> Result<T, SceneError> {
+    parse(bytes, file_name, |_| None, check)
+}
+
+fn parse<T: DeserializeOwned>(
+    bytes: &[u8],
+    file_name: &str,
+    read_toml_in_pieces: fn(&str) -> Option<T>,
     check: impl FnOnce(&T) -> Result<(), Invalid>,
 ) -> Result<T, SceneError> {
     let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
@@ -80,7 +90,7 @@ pub fn parse_file<T: DeserializeOwned>(
     }
     let parsed = match format {
         Format::Json => source.parse_json()?,
-        Format::Toml => source.parse_toml()?,
+        Format::Toml => read_toml_in_pieces(&text).map_or_else(|| source.parse_toml(), Ok)?,
     };
     check(&parsed).map_err(|invalid| source.explain(&invalid))?;
     Ok(parsed)
