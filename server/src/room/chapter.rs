@@ -6,6 +6,11 @@ use ballroom_protocol::PlayerId;
 use ballroom_protocol::command::Command;
 use ballroom_world::{Actor, World};
 
+use crate::pool::PULSE_RATE;
+
+/// Ticks between copies. Shorter takes more memory; longer makes a rewind replay more.
+pub const CHAPTER_TICKS: u64 = 10 * PULSE_RATE;
+
 /// About how many inputs take the memory of one body.
 const INPUTS_PER_BODY: usize = 6;
 
@@ -45,10 +50,16 @@ impl Chapter {
         self.start.weight().max(LEAST_WEIGHT) + self.inputs.len() / INPUTS_PER_BODY
     }
 
-    /// Lives the chapter again up to `end` and the inputs made then, showing the world to `visit` after each step.
-    pub fn replay<E>(&self, end: u64, mut visit: impl FnMut(&World) -> Result<(), E>) -> Result<World, E> {
-        let mut world = World::clone(&self.start);
-        let mut inputs = self.inputs.iter().peekable();
+    /// Lives the chapter again, from its start or a bookmark in it, up to `end` and the inputs made then. Shows the
+    /// world to `visit` after each step.
+    pub fn replay<E>(
+        &self,
+        from: &World,
+        end: u64,
+        mut visit: impl FnMut(&World) -> Result<(), E>,
+    ) -> Result<World, E> {
+        let mut world = from.clone();
+        let mut inputs = self.inputs.iter().skip_while(|(tick, _)| *tick < from.tick()).peekable();
         loop {
             while let Some((_, input)) = inputs.next_if(|(tick, _)| *tick == world.tick()) {
                 input.apply_to(&mut world);

@@ -3,6 +3,7 @@
 //! A [`Room`] has no clock and no sockets. Its runner hands it requests and pulses on a pool thread, and everyone else
 //! reaches it through a [`RoomHandle`].
 
+mod bookmarks;
 mod chapter;
 mod charter;
 mod commands;

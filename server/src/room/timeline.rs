@@ -8,14 +8,12 @@ use ballroom_protocol::PlayerId;
 use ballroom_protocol::command::Command;
 use ballroom_world::{Actor, Outcome, Refusal, World};
 
-use super::chapter::{Chapter, Input};
+use super::bookmarks::Bookmarks;
+use super::chapter::{CHAPTER_TICKS, Chapter, Input};
 use crate::pool::PULSE_RATE;
 
 /// How far back a room can go, in ticks.
 const REACH: u64 = 60 * PULSE_RATE;
-
-/// Ticks between copies. Shorter takes more memory; longer makes a rewind replay more.
-const CHAPTER_TICKS: u64 = 10 * PULSE_RATE;
 
 /// The most that the past may weigh, in bodies, at about a kilobyte each. A room of 20,000 keeps its whole minute.
 const MOST_WEIGHT: usize = 150_000;
@@ -26,13 +24,14 @@ const CHAPTER_INPUTS: usize = 30_000;
 pub struct Timeline {
     world: World,
     chapters: VecDeque<Arc<Chapter>>,
+    bookmarks: Bookmarks,
     /// After a rewind, the tick that the room had reached. It can be returned to until the room moves on.
     furthest: Option<u64>,
 }
 
 impl Timeline {
     pub fn new(world: World) -> Self {
-        Self { world, chapters: VecDeque::new(), furthest: None }
+        Self { world, chapters: VecDeque::new(), bookmarks: Bookmarks::default(), furthest: None }
     }
 
     pub fn world(&self) -> &World {
@@ -76,6 +75,9 @@ impl Timeline {
             self.start_chapter();
         }
         self.world.step();
+        if self.chapters.back().is_some_and(|chapter| Bookmarks::is_due(&self.world, chapter)) {
+            self.bookmarks.add(&self.world, self.spare_weight());
+        }
     }
 
     /// The slow work of making this timeline as it would be `ticks` back, or forward again if negative, as far as the
@@ -83,15 +85,22 @@ impl Timeline {
     pub fn rewind(&self, ticks: i64) -> Option<impl FnOnce() -> Self + Send + use<>> {
         let (now, (back, forward)) = (self.world.tick(), self.reach());
         let target = now.saturating_add_signed(ticks.saturating_neg()).clamp(now - back, now + forward);
-        let chapter = self.chapters.iter().rposition(|chapter| chapter.start.tick() <= target)?;
-        let chapters = self.chapters.clone();
+        let chapter = self.chapters.iter().rfind(|chapter| chapter.start.tick() <= target)?.clone();
+        let (chapters, mut bookmarks, spare_weight) =
+            (self.chapters.clone(), self.bookmarks.clone(), self.spare_weight());
         (target != now).then_some(move || {
-            let Ok(mut world) = chapters[chapter].replay::<Infallible>(target, |_| Ok(()));
+            let Ok(mut world) =
+                chapter.replay::<Infallible>(&bookmarks.best_start(&chapter, target), target, |world| {
+                    if Bookmarks::is_due(world, &chapter) {
+                        bookmarks.add(world, spare_weight);
+                    }
+                    Ok(())
+                });
             // The hands and keys of that time are not the ones that are down now.
             for player in world.players().map(|(player, _)| player).collect::<Vec<_>>() {
                 world.let_go(player);
             }
-            Self { world, chapters, furthest: Some(now + forward) }
+            Self { world, chapters, bookmarks, furthest: Some(now + forward) }
         })
     }
 
@@ -125,12 +134,23 @@ impl Timeline {
         let now = self.world.tick();
         self.furthest = None;
         self.chapters.retain(|chapter| chapter.start.tick() < now);
-        let mut weight = self.chapters.iter().map(|chapter| chapter.weight()).sum::<usize>() + self.world.weight();
+        let mut weight = self.weight_of_chapters() + self.world.weight();
         while weight > MOST_WEIGHT || self.chapters.get(1).is_some_and(|next| next.start.tick() + REACH <= now) {
             let Some(oldest) = self.chapters.pop_front() else { break };
             weight -= oldest.weight();
         }
         self.chapters.push_back(Arc::new(Chapter { start: Arc::new(self.world.clone()), inputs: Vec::new() }));
+        self.bookmarks.keep(now.saturating_sub(REACH)..now, self.spare_weight());
+    }
+
+    /// What the chapters leave for bookmarks, or will leave once they reach all the way back.
+    fn spare_weight(&self) -> usize {
+        let when_full = (REACH / CHAPTER_TICKS + 1) as usize * self.world.weight();
+        MOST_WEIGHT.saturating_sub(self.weight_of_chapters().max(when_full))
+    }
+
+    fn weight_of_chapters(&self) -> usize {
+        self.chapters.iter().map(|chapter| chapter.weight()).sum()
     }
 }
 
@@ -146,7 +166,7 @@ impl Recording {
         let start = self.end.saturating_sub(ticks.min(REACH));
         let ends = self.chapters.iter().skip(1).map(|next| next.start.tick().min(self.end)).chain([self.end]);
         for (chapter, end) in self.chapters.iter().zip(ends).filter(|(_, end)| *end > start) {
-            chapter.replay(end, |world| if world.tick() > start { visit(world) } else { Ok(()) })?;
+            chapter.replay(&chapter.start, end, |world| if world.tick() > start { visit(world) } else { Ok(()) })?;
         }
         Ok(())
     }
@@ -155,7 +175,8 @@ impl Recording {
 #[cfg(test)]
 mod tests {
     use ballroom_protocol::command::Launch;
-    use ballroom_world::{Setup, builtin_scene};
+    use ballroom_world::{Setup, builtin_scene, parse_scene};
+    use serde_json::json;
 
     use super::*;
 
@@ -181,5 +202,33 @@ mod tests {
         }
         timeline.step();
         assert_eq!(timeline.reach().1, 0);
+    }
+
+    #[test]
+    fn a_heavy_room_replays_little_near_the_present_or_the_last_target_and_never_from_a_lost_future() {
+        let scene = "world.size = [60, 60]
+            fills = [{ count = 1000, size = [58, 58], body = { shape.circle = 0.2, position = [30, 30] } }]";
+        let scene = parse_scene(scene.as_bytes(), "heavy.toml").unwrap();
+        let (mut timeline, mut hashes) = (Timeline::new(World::new(&scene, Setup::default()).unwrap()), Vec::new());
+        // Each round plays on from the last target of the round before, with other inputs.
+        for (pull, end, targets) in [
+            (1.0, 1150, vec![(1100, 20), (840, 0), (590, 590), (500, 20), (599, 119), (250, 10)]),
+            (-1.0, 500, vec![(495, 5), (365, 115), (245, 5)]),
+        ] {
+            hashes.truncate(timeline.world().tick() as usize);
+            for tick in timeline.world().tick()..end {
+                let tune = json!({ "type": "tune", "gravity": [pull * (tick % 7) as f32, -1] });
+                let host = Actor { player: PlayerId(1), is_host: true };
+                timeline.apply(host, &serde_json::from_value(tune).unwrap()).unwrap();
+                hashes.push(timeline.world().hash());
+                timeline.step();
+            }
+            for (target, replayed) in targets {
+                let chapter = timeline.chapters.iter().rfind(|chapter| chapter.start.tick() <= target).unwrap();
+                assert_eq!(target - timeline.bookmarks.best_start(chapter, target).tick(), replayed, "to {target}");
+                timeline = timeline.rewind(timeline.world().tick() as i64 - target as i64).unwrap()();
+                assert_eq!(timeline.world().hash(), hashes[target as usize], "at {target}");
+            }
+        }
     }
 }

@@ -71,6 +71,8 @@ fn movers(count: usize, random: &mut Rng) -> Value {
 fn falling_out(count: usize, random: &mut Rng) -> Value {
     let mut scene = heap(count, random);
     scene["world"]["boundary"] = json!("remove");
+    // A taller heap falls faster, so that the same share of it is left at each tick.
+    scene["world"]["gravity"] = json!([0, -0.15 * size_for(count)[1]]);
     scene
 }
 

@@ -15,6 +15,9 @@ const REPEATS: usize = 3;
 /// The tick that takes longest to go back to: the last before the room's second copy of its world.
 const FARTHEST_FROM_A_COPY: u64 = 599;
 
+/// By this tick, the room's bookmarks are all later than that one.
+const BOOKMARKS_MOVED_ON: u64 = 1080;
+
 const JOIN: &str = "Join, until a snapshot is decoded";
 
 /// The commands that get a row of their own in any case.
@@ -64,12 +67,15 @@ async fn measure(bench: &Bench, count: usize) -> Vec<Row> {
     get(live, "history.csv?seconds=2").await;
 
     let mut viewer = live.connect().client().await.unwrap();
-    let now = viewer.until_frame(|frame| frame.world_tick > FARTHEST_FROM_A_COPY).await.unwrap().world_tick;
+    let now = viewer.until_frame(|frame| frame.world_tick > BOOKMARKS_MOVED_ON).await.unwrap().world_tick;
     drop(viewer);
     // The room moves on while the command travels, and the margin keeps it from passing that copy.
     let seconds = (now - FARTHEST_FROM_A_COPY) as f64 / 60.0 + 0.3;
     host.time(live, Way::Socket, json!({ "type": "rewind", "seconds": seconds })).await;
-    host.time(live, Way::Http, json!({ "type": "rewind", "seconds": 0.5 })).await;
+    for _ in 0..REPEATS {
+        let (api, rewind) = (live.host.clone(), json!({ "type": "rewind", "seconds": 2 }));
+        live.time("`rewind` by HTTP, 2 s further", api.command(ROOM, rewind)).await.json();
+    }
 
     for (way, file, text) in [(Way::Socket, "room.json", &json), (Way::Http, "room.toml", &toml)] {
         for kind in ["clear", "reset"] {
