@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::calls::{self, Failure};
 use super::lease::NodeId;
 use super::ledger::Whereabouts;
-use super::timing::ERRAND_PATIENCE;
+use super::timing::{ASK_AGAIN, ERRAND_PATIENCE};
 use super::{Cluster, link, nats};
 use crate::http::{App, Forwarded};
 use crate::refusal::{self, Code, unreadable};
@@ -70,8 +70,12 @@ impl Cluster {
 
     /// `elsewhere` means that nothing was done.
     async fn try_to_send<T: DeserializeOwned>(&self, room: Option<&RoomId>, errand: &Errand) -> Result<T, Refused> {
+        let find = async |room| {
+            let found = tokio::time::timeout(ASK_AGAIN, self.ledger.manifests.whereabouts(room)).await;
+            found.map_err(|_| refusal::elsewhere())?.map_err(unreadable)
+        };
         let Whereabouts { holder, epoch, .. } = match room {
-            Some(room) => match self.ledger.manifests.whereabouts(room).await.map_err(unreadable)? {
+            Some(room) => match find(room).await? {
                 Some(whereabouts) => whereabouts,
                 None if matches!(errand, Errand::SetUpMain(_)) => Whereabouts::default(),
                 // It is missing only while it is being replaced.

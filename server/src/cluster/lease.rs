@@ -45,6 +45,25 @@ impl Lease {
         self.term.lock().filter(|term| Instant::now() < term.until).map(|term| term.node)
     }
 
+    /// Does some storage work, but gives up on it if the lease lapses, so that it holds up nothing under the next one.
+    pub(super) async fn cover<T>(&self, work: impl Future<Output = Result<T, StoreError>>) -> Result<T, StoreError> {
+        let node = self.node()?;
+        let lapse = async {
+            while self.holder() == Some(node) {
+                sleep(RENEWAL_PAUSE).await;
+            }
+        };
+        tokio::select! {
+            biased;
+            result = work => result,
+            () = lapse => Err(lapsed()),
+        }
+    }
+
+    pub(super) fn node(&self) -> Result<NodeId, StoreError> {
+        self.holder().ok_or_else(lapsed)
+    }
+
     pub(super) async fn is_alive(&self, node: NodeId) -> Result<bool, StoreError> {
         Ok(self.revision(node).await? != ABSENT)
     }
@@ -104,4 +123,8 @@ impl Lease {
     async fn revision(&self, node: NodeId) -> Result<u64, StoreError> {
         Ok(self.bucket.read(&node.to_string()).await?.1)
     }
+}
+
+fn lapsed() -> StoreError {
+    StoreError::Unreachable("this node has lost its lease".into())
 }

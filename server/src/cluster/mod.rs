@@ -44,6 +44,7 @@ use ledger::Ledger;
 use peers::Peers;
 use relay::Relays;
 use shelves::Shelves;
+use timing::ASK_AGAIN;
 
 /// The pause between tries at getting a lease.
 const REJOIN_PAUSE: Duration = Duration::from_millis(250);
@@ -122,9 +123,9 @@ impl Cluster {
 
     async fn rejoin(&self) -> anyhow::Result<()> {
         anyhow::ensure!(nats::is_connected(&self.client), "NATS cannot be reached");
-        self.shelves.set_up().await?;
+        timeout(ASK_AGAIN, self.shelves.set_up()).await??;
         self.ledger.manifests.forget_all();
-        Ok(self.lease.acquire().await?)
+        Ok(timeout(ASK_AGAIN, self.lease.acquire()).await??)
     }
 
     /// Has whichever node holds `main` set it up, and answers with the hash of its key.

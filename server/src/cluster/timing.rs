@@ -13,6 +13,9 @@ pub const RENEWAL_PAUSE: Duration = Duration::from_millis(400);
 /// How long a renewal may take before it is tried again.
 pub const RENEWAL_TIME: Duration = Duration::from_millis(800);
 
+/// What is asked of JetStream during an election is never answered. A question that is safe to repeat waits this long.
+pub const ASK_AGAIN: Duration = Duration::from_secs(1);
+
 /// Nodes report their load, and each end of a link says something, at least this often.
 pub const KEEP_ALIVE: Duration = Duration::from_millis(500);
 

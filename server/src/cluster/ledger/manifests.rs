@@ -97,7 +97,7 @@ impl Manifests {
         if let Ok(contents) = self.contents(room) {
             return Ok(Some(contents));
         }
-        let node = self.node()?;
+        let node = self.lease.node()?;
         let (Some((Whereabouts { holder, birth, .. }, contents)), revision) = self.read(room).await? else {
             return Ok(None);
         };
@@ -120,7 +120,7 @@ impl Manifests {
 
     pub(super) async fn create(&self, room: &RoomId, revision: u64, contents: &Contents) -> Result<(), StoreError> {
         let whereabouts = Whereabouts {
-            holder: Some(self.node()?),
+            holder: Some(self.lease.node()?),
             epoch: JUST_TAKEN,
             birth: u64::from_ne_bytes(keys::random_bytes()),
         };
@@ -198,13 +198,9 @@ impl Manifests {
     }
 
     fn held(&self, room: &RoomId) -> Result<Held, StoreError> {
-        let node = self.node()?;
+        let node = self.lease.node()?;
         let held = self.held.lock().get(room).cloned();
         held.filter(|held| held.whereabouts.holder == Some(node)).ok_or(StoreError::Elsewhere)
-    }
-
-    fn node(&self) -> Result<NodeId, StoreError> {
-        self.lease.holder().ok_or_else(|| StoreError::Unreachable("this node has lost its lease".into()))
     }
 }
 

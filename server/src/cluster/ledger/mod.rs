@@ -31,6 +31,7 @@ pub struct Ledger {
     pub manifests: Manifests,
     chunks: Chunks,
     quota: Quota,
+    lease: Arc<Lease>,
     runtime: Handle,
 }
 
@@ -41,7 +42,7 @@ impl Storage for Arc<Ledger> {
             Some(contents) => self.read(contents).await.map(Some),
             None => Ok(None),
         };
-        self.runtime.block_on(join_all(rooms.iter().map(load)))
+        self.runtime.block_on(join_all(rooms.iter().map(|room| self.lease.cover(load(room)))))
     }
 
     fn write(&mut self, changes: &[(RoomId, Change)]) -> Vec<Result<(), StoreError>> {
@@ -57,7 +58,7 @@ impl Storage for Arc<Ledger> {
 impl Ledger {
     pub fn new(bucket: Bucket, chunks: Chunks, lease: Arc<Lease>, limits: &Limits) -> Self {
         let quota = Quota::new(bucket.clone(), limits);
-        Self { manifests: Manifests::new(bucket, lease), chunks, quota, runtime: Handle::current() }
+        Self { manifests: Manifests::new(bucket, lease.clone()), chunks, quota, lease, runtime: Handle::current() }
     }
 
     async fn read(&self, Contents { creator, scene, save, edits, runs }: Contents) -> Result<StoredRoom, StoreError> {
@@ -73,17 +74,20 @@ impl Ledger {
     async fn make_all(&self, room: &RoomId, changes: &[&Change]) -> Vec<Result<(), StoreError>> {
         let mut results = Vec::new();
         for run in changes.chunk_by(|first, second| first.as_edit().and(second.as_edit()).is_some()) {
-            let result = match run[0] {
-                Change::Create { creator, scene, save } => self.create(room, creator.clone(), scene, save).await,
-                Change::Save { scene, save } => self.save(room, scene.as_deref(), save).await,
-                Change::Append(_) => self.append(room, run.iter().filter_map(|change| change.as_edit())).await,
-                Change::Rename(new) => self.rename(room, new).await,
-                Change::Delete => self.delete(room).await,
-                Change::Release => self.manifests.release(room).await,
-            };
-            results.extend(std::iter::repeat_n(result, run.len()));
+            results.extend(std::iter::repeat_n(self.lease.cover(self.make(room, run)).await, run.len()));
         }
         results
+    }
+
+    async fn make(&self, room: &RoomId, run: &[&Change]) -> Result<(), StoreError> {
+        match run[0] {
+            Change::Create { creator, scene, save } => self.create(room, creator.clone(), scene, save).await,
+            Change::Save { scene, save } => self.save(room, scene.as_deref(), save).await,
+            Change::Append(_) => self.append(room, run.iter().filter_map(|change| change.as_edit())).await,
+            Change::Rename(new) => self.rename(room, new).await,
+            Change::Delete => self.delete(room).await,
+            Change::Release => self.manifests.release(room).await,
+        }
     }
 
     async fn create(
