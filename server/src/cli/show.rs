@@ -61,7 +61,8 @@ pub async fn run(Args { room, file }: Args) -> anyhow::Result<()> {
     let (composed_for, start) = (show.size.unwrap_or(sky), Instant::now());
     let scale = [0, 1].map(|axis| sky[axis] / composed_for[axis]);
 
-    let mut missed = 0;
+    let (cues, mut missed) = (show.cues.len(), 0);
+    eprintln!("Playing the show, whose last cue is at {} s", show.cues.last().map_or(0.0, |cue| cue.time));
     for cue in &show.cues {
         listen_until(start + Duration::from_secs_f32(cue.time), &mut client).await?;
         match client.request(cue.command(scale)).await {
@@ -73,7 +74,6 @@ pub async fn run(Args { room, file }: Args) -> anyhow::Result<()> {
         }
     }
     client.close().await?;
-    let cues = show.cues.len();
     ensure!(missed == 0, "{missed} of {cues} cues were refused; a guest's limits do not apply with --host-key");
     Ok(())
 }

@@ -1,17 +1,20 @@
 //! Connecting to NATS.
 
 use std::path::PathBuf;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, anyhow};
 use async_nats::connection::State;
-use async_nats::{Client, ConnectOptions, Event, ServerAddr};
+use async_nats::{Client, ConnectErrorKind, ConnectOptions, Event, ServerAddr};
 use percent_encoding::percent_decode_str;
 
 /// Two unanswered pings end a connection, so this sets how soon a dead one is replaced.
 const PING_INTERVAL: Duration = Duration::from_secs(2);
 
 const RECONNECT_PAUSE: Duration = Duration::from_millis(200);
+
+/// How long a NATS that was started at the same moment may take to listen.
+const START_TIME: Duration = Duration::from_secs(2);
 
 /// Messages that may wait for one subscriber. Past this they are dropped, which the subscriber sees as a gap.
 const MOST_UNREAD: usize = 4096;
@@ -81,10 +84,18 @@ impl Nats {
             let _ = (url.set_username(""), url.set_password(None));
             servers.push(url.to_string());
         }
-        options
-            .connect(&servers)
-            .await
-            .map_err(|error| anyhow!("cannot connect to NATS at {}: {error}", servers.join(", ")))
+        let start = Instant::now();
+        loop {
+            match options.clone().connect(&servers).await {
+                Err(error) if error.kind() == ConnectErrorKind::Io && start.elapsed() < START_TIME => {
+                    tokio::time::sleep(RECONNECT_PAUSE).await;
+                }
+                outcome => {
+                    return outcome
+                        .map_err(|error| anyhow!("cannot connect to NATS at {}: {error}", servers.join(", ")));
+                }
+            }
+        }
     }
 }
 

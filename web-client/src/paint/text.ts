@@ -1,4 +1,4 @@
-import type { Point } from "../geometry.ts";
+import { clamp, type Point } from "../geometry.ts";
 import { FONT_FAMILY } from "./canvas.ts";
 import { css, mix, type Rgb, SHADE } from "./color.ts";
 import type { Painting } from "./painting.ts";
@@ -55,11 +55,13 @@ export function text(painting: Painting, words: string, at: Point, style: TextSt
 
 /** A name on a coloured pill, whose left end is `offset` pixels from a point; with no x offset, it is centred. */
 export function nameTag(painting: Painting, name: string, at: Point, color: Rgb, offset: Point): void {
-  const { context } = painting;
+  const { context, camera } = painting;
   inPixelsAt(painting, at, () => {
     setFont(context, 12, 600);
     const width = context.measureText(name).width + 16;
-    const left = offset[0] || -width / 2;
+    // It stays whole for as long as its point is in view.
+    const [x] = camera.toCanvas(at);
+    const left = clamp(offset[0] || -width / 2, Math.min(-x, 0), Math.max(camera.width - x, 0) - width);
     context.beginPath();
     context.roundRect(left, offset[1] - 10, width, 20, 10);
     context.fillStyle = css(color);
