@@ -89,7 +89,8 @@ pub fn scaling(bench: &Bench, scores: &mut Scores) -> anyhow::Result<()> {
     scores.at_least("times as fast on two threads", alone / shared, 1.4);
 
     large.world.sleep = true;
-    large.bodies.iter_mut().zip(&rounds[0][1].bodies).for_each(|(body, end)| body.state = *end);
-    scores.note("milliseconds a step once asleep", bench.ballroom(&large, 1)?.step_ms.p50);
+    // It is asleep for most of so long a run, and so for the median step.
+    let patient = Bench { ticks: 4 * bench.ticks, ballroom: bench.ballroom.clone(), ..*bench };
+    scores.note("milliseconds a step once asleep", patient.ballroom(&large, 1)?.step_ms.p50);
     Ok(())
 }
