@@ -7,7 +7,7 @@ use ballroom_protocol::message::{Done, Refused, ServerMessage};
 
 use super::link::Step;
 use crate::refusal;
-use crate::room::{Act, Arrival, Letter, Line};
+use crate::room::{Act, Arrival, Letter, Line, Reply};
 
 struct Guest {
     line: Line,
@@ -50,9 +50,13 @@ impl Guests {
     }
 
     pub fn deliver(&mut self, number: u32, letter: &Letter) {
+        let Some(guest) = self.0.get_mut(&number) else { return };
         match letter {
-            Ok(message) => self.0.get_mut(&number).into_iter().for_each(|guest| guest.hear(message)),
-            Err(reason) => self.0.remove(&number).into_iter().for_each(|guest| guest.line.close(*reason.clone())),
+            Ok(message) => guest.hear(message),
+            Err(reason) => {
+                guest.line.close(*reason.clone());
+                self.0.remove(&number);
+            }
         }
     }
 
@@ -60,7 +64,7 @@ impl Guests {
     pub fn interrupt(&mut self) {
         for Guest { line, unanswered, .. } in self.0.values_mut() {
             for seq in unanswered.drain(..) {
-                line.send(ServerMessage::Error(Refused { seq: Some(seq), ..refusal::interrupted() }));
+                Reply::Socket(line.clone(), Some(seq)).send(Err(refusal::interrupted()));
             }
         }
     }

@@ -9,7 +9,7 @@ use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
-use ballroom_protocol::message::{Refused, ServerMessage};
+use ballroom_protocol::message::Refused;
 use serde::{Deserialize, Serialize};
 use tokio::sync::mpsc;
 use tokio_util::sync::CancellationToken;
@@ -21,7 +21,7 @@ use crate::feed::{Edition, Tap, Wants};
 use crate::http::App;
 use crate::metrics::Metrics;
 use crate::refusal::{self, Code};
-use crate::room::{Act, Arrival, Letter, Line, Mailbox, RoomHandle, SocketId, Venue};
+use crate::room::{Act, Arrival, Letter, Line, Mailbox, Reply, RoomHandle, SocketId, Venue};
 
 /// The most letters, or steps, in one message.
 pub const BATCH: usize = 1024;
@@ -141,7 +141,7 @@ impl Link {
                     self.sockets.remove(&number);
                 }
                 if let Err(refused) = self.room.submit(socket, act) {
-                    line().send(ServerMessage::Error(Refused { seq, ..refused }));
+                    Reply::Socket(line(), seq).send(Err(refused));
                 }
             }
         }

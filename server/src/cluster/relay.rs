@@ -173,7 +173,9 @@ impl Task {
     async fn carry(&mut self, up: &mut Outgoing<Up>, mut down: Incoming<Down>) {
         let mut steps = self.guests.arrivals();
         while let Ok(input) = self.inputs.try_recv() {
-            steps.extend(Some(input).filter(Input::is_worth_keeping).map(|input| self.note(input)));
+            if input.is_worth_keeping() {
+                steps.push(self.note(input));
+            }
         }
         let (mut told, mut is_closing) = (Wants::default(), false);
         let [mut last_heard, mut last_sent, mut keyframes_due] = [Instant::now(); 3];

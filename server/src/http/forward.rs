@@ -71,7 +71,8 @@ pub async fn forward(
     let forwarded = Forwarded { method: head.method, uri: head.uri, headers, body, visitor: asker.visitor.address };
     let Answered { status, headers, body, cause } = cluster.send(room.as_ref(), &Errand::Http(forwarded)).await?;
 
-    let mut response = Response::new(Body::from(turn.into_iter().fold(body, |body, turn| turn.keep_for(body))));
+    let body = if let Some(turn) = turn { turn.keep_for(body) } else { body };
+    let mut response = Response::new(Body::from(body));
     (*response.status_mut(), *response.headers_mut()) = (status, headers);
     cause.map(|cause| response.extensions_mut().insert(cause));
     Ok(response)

@@ -35,7 +35,7 @@ pub use charter::Charter;
 pub use handle::RoomHandle;
 pub use id::RoomId;
 pub use owner::{Owner, read_scene};
-pub use request::Request;
+pub use request::{Reply, Request};
 pub use stored::{decode_charter, scene_digest};
 pub use timeline::Recording;
 pub use venue::{Act, Arrival, Letter, Line, Mailbox, SocketId, Venue};
