@@ -47,7 +47,7 @@ suite("the gallery", (world) => {
   it("gives dots a box for a word in any script, and rain a slider", async () => {
     const page = await world.open((await world.server.room("name")).url);
     const dots = () =>
-      page.evaluate(() => Math.max(...[...window.ballroom.picture.points.values()].map(({ x }) => x.length)));
+      page.evaluate(() => Math.max(...[...window.ballroom.drawnFrame.points.values()].map(({ x }) => x.length)));
     const before = await dots();
     await page.getByRole("textbox", { name: "Word" }).fill("ي");
     await page.keyboard.press("Enter");
@@ -81,7 +81,7 @@ suite("the gallery", (world) => {
       await until(async () => (await answers.jsonValue()).applied >= seq);
       assert.deepEqual((await answers.jsonValue()).refused, [], name);
       const { tick } = await room.state();
-      await page.waitForFunction((then) => window.ballroom.picture.tick > then + 5, tick);
+      await page.waitForFunction((then) => window.ballroom.drawnFrame.tick > then + 5, tick);
       await room.command({ type: "pause" });
       assert.deepEqual(page.errors, [], name);
     }

@@ -21,11 +21,11 @@ const rocketOn = (page, shell) =>
 
 /** Runs in the page: paints the room's present props at each of some ticks, and gives a small grey copy of each. */
 function thumbnailsAt(ticks) {
-  const { renderer, picture, trails, canvas } = window.ballroom;
+  const { renderer, drawnFrame: frame, trails, canvas } = window.ballroom;
   const small = new OffscreenCanvas(64, 36).getContext("2d", { willReadFrequently: true });
   small.imageSmoothingQuality = "high";
   return ticks.map((tick) => {
-    renderer.paint(Object.assign(Object.create(picture), { tick }), trails);
+    renderer.paint(Object.assign(Object.create(frame), { tick }), trails);
     small.drawImage(canvas, 0, 0, 64, 36);
     const { data } = small.getImageData(0, 0, 64, 36);
     return Array.from({ length: 64 * 36 }, (_, i) => (data[i * 4] + data[i * 4 + 1] + data[i * 4 + 2]) / 3);
@@ -34,14 +34,14 @@ function thumbnailsAt(ticks) {
 
 /** Runs in the page: the light that the room's one rocket adds to the sky as each shell, with all else the same. */
 function sparksOf(shells) {
-  const { renderer, picture, trails, canvas } = window.ballroom;
-  const [id, rocket] = [...picture.props].find(([, { type }]) => type === "firework");
+  const { renderer, drawnFrame: frame, trails, canvas } = window.ballroom;
+  const [id, rocket] = [...frame.props].find(([, { type }]) => type === "firework");
   const small = new OffscreenCanvas(128, 72).getContext("2d", { willReadFrequently: true });
   small.imageSmoothingQuality = "high";
   const paint = (changes) => {
-    const props = new Map(picture.props).set(id, { ...rocket, seed: 1, ...changes });
+    const props = new Map(frame.props).set(id, { ...rocket, seed: 1, ...changes });
     // By now the flash, which every shell has, is over.
-    renderer.paint(Object.assign(Object.create(picture), { props, tick: rocket.burst_tick + 70 }), trails);
+    renderer.paint(Object.assign(Object.create(frame), { props, tick: rocket.burst_tick + 70 }), trails);
     small.drawImage(canvas, 0, 0, 128, 72);
     return [...small.getImageData(0, 0, 128, 72).data];
   };
@@ -99,7 +99,7 @@ suiteWithAndWithoutWebGl(
       const willow = await rocketOn(screen, "willow");
       assert.deepEqual([willow.by, willow.color], ["<i>نور</i> 🎉", "#5fe0a8"]);
       assertNear(willow.at, [8, 12], 0.2);
-      await screen.waitForFunction((tick) => window.ballroom.picture.tick > tick, willow.burst_tick);
+      await screen.waitForFunction((tick) => window.ballroom.drawnFrame.tick > tick, willow.burst_tick);
       assert.equal(await screen.evaluate(() => window.sounds), 0, "it is silent until sound is switched on");
 
       await button(screen, "Sound").click();

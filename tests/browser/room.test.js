@@ -32,7 +32,7 @@ suiteWithAndWithoutWebGl("a shared room", (world) => {
     it(`draws each ball of a crowd in its place and colour, on a ${size} screen`, async () => {
       const page = await world.open((await world.server.room(crowd())).url, screen);
       assert.equal(
-        await page.evaluate(() => window.ballroom.renderer.packed.name),
+        await page.evaluate(() => window.ballroom.renderer.batchRenderer.name),
         world.webgl ? "WebGL" : "ImageData",
       );
       for (const i of [0, 49, 602, 1199])
@@ -111,8 +111,8 @@ suite("the way into a room", (world) => {
     const page = await world.open(first.base, { expectedErrors: /WebSocket connection/ });
     const sent = await noteCommands(page);
     const { id, position } = await page.evaluate(() => {
-      const { picture } = window.ballroom;
-      return picture.bodyAt(picture.looks.findLastIndex((look) => !look.fixed));
+      const { drawnFrame: frame } = window.ballroom;
+      return frame.bodyAt(frame.looks.findLastIndex((look) => !look.fixed));
     });
     await hold(page, position);
     await page.keyboard.down("ArrowRight");
@@ -123,7 +123,7 @@ suite("the way into a room", (world) => {
     test.after(() => second.stop());
     await until(async () => (await sent("keys")).length === 2);
     assert.deepEqual((await sent("keys"))[1].down, ["right"]);
-    await page.waitForFunction((body) => !window.ballroom.lead.holds(body), id);
+    await page.waitForFunction((body) => !window.ballroom.prediction.holds(body), id);
     await page.getByText("Reconnecting").waitFor({ state: "detached" });
     await page.close();
   });

@@ -29,7 +29,7 @@ async function record(count) {
     for (let refresh = 1; waiting.length > 0; refresh++) {
       const now = arrivals[0].at + (refresh * 1000) / hertz;
       for (; waiting[0]?.at <= now; waiting.shift()) screen.add(waiting[0].frame, waiting[0].at);
-      pictures.push(screen.pictureAt(now));
+      pictures.push(screen.frameAt(now));
     }
     return pictures;
   };
@@ -105,7 +105,7 @@ suiteWithAndWithoutWebGl("screens and input", (world) => {
     );
     await setHidden(page, false);
     assert.ok((await firstFrame) >= tick - 2);
-    await page.waitForFunction((present) => window.ballroom.picture.tick > present, tick);
+    await page.waitForFunction((present) => window.ballroom.drawnFrame.tick > present, tick);
     assert.deepEqual(await drawnProps(page, "firework"), []);
     assert.equal((await client()).player, asleep.player);
   });

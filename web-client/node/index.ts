@@ -1,8 +1,8 @@
 // The package `ballroom-client`: the viewer's own client, for Node.
 import { WebSocket } from "ws";
-import { Link } from "../src/client/link.ts";
+import { Connection } from "../src/client/connection.ts";
 
-Link.WebSocket = WebSocket;
+Connection.WebSocket = WebSocket;
 
 export { Client, type ClientOptions, type Status } from "../src/client/client.ts";
 export { Refusal } from "../src/client/refusal.ts";

@@ -1,16 +1,16 @@
 import { render } from "preact";
-import { Room } from "./room.ts";
-import { followSight } from "./sight.ts";
+import { RoomView } from "./room-view.ts";
 import { Embed, NoRoom } from "./ui/embed.tsx";
+import { followVisibility } from "./visibility.ts";
 
 /** `<ballroom-room src="…" name="…" watch>`: a room in someone else's page. docs/embed.md is its manual. */
 export class RoomElement extends HTMLElement {
   static readonly observedAttributes = ["src", "name", "watch"];
-  /** One sheet serves every element. Unlike a `<style>`, it needs no leave from the page's security policy. */
+  /** One sheet serves every element. Unlike a `<style>`, it works under any content security policy. */
   static readonly styles = new CSSStyleSheet();
 
   readonly #root = this.attachShadow({ mode: "open" });
-  #room?: Room;
+  #room?: RoomView;
   /** Present while the element is in a page. */
   #leave?: () => void;
 
@@ -20,7 +20,7 @@ export class RoomElement extends HTMLElement {
   }
 
   /** The room's handle, if `src` is an address. It stays the same object until `src` changes. */
-  get ballroom(): Room | undefined {
+  get ballroom(): RoomView | undefined {
     this.#room ??= roomAt(this.getAttribute("src")?.trim(), this.getAttribute("name") ?? undefined);
     return this.#room;
   }
@@ -30,7 +30,7 @@ export class RoomElement extends HTMLElement {
   }
 
   disconnectedCallback(): void {
-    this.#room?.letGo();
+    this.#room?.cancelInput();
     // An element that is only being moved is back by then, and keeps its socket.
     queueMicrotask(() => this.isConnected || this.#leave?.());
   }
@@ -48,7 +48,7 @@ export class RoomElement extends HTMLElement {
 
   #enter(): void {
     const room = this.ballroom;
-    const stopFollowing = room && followSight(room, this);
+    const stopFollowing = room && followVisibility(room, this);
     this.#render();
     this.#leave = () => {
       this.#leave = undefined;
@@ -64,9 +64,9 @@ export class RoomElement extends HTMLElement {
   }
 }
 
-function roomAt(src: string | undefined, name: string | undefined): Room | undefined {
+function roomAt(src: string | undefined, name: string | undefined): RoomView | undefined {
   try {
-    return src ? new Room(new URL(src, document.baseURI), { name }) : undefined;
+    return src ? new RoomView(new URL(src, document.baseURI), { name }) : undefined;
   } catch (error) {
     console.error(error);
     return undefined;

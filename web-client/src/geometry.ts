@@ -1,15 +1,18 @@
 /** A place or a direction: metres with y up in the world, CSS pixels with y down on the screen. */
 export type Point = [x: number, y: number];
 
-export const TURN = Math.PI * 2;
+export const TAU = Math.PI * 2;
 export const TICKS_PER_SECOND = 60;
 
 export const clamp = (value: number, low: number, high: number) => Math.min(high, Math.max(low, value));
-export const lerp = (from: number, to: number, share: number) => from + (to - from) * share;
+export const lerp = (from: number, to: number, fraction: number) => from + (to - from) * fraction;
 export const distance = (a: Point, b: Point) => Math.hypot(a[0] - b[0], a[1] - b[1]);
 export const add = (a: Point, b: Point, times = 1): Point => [a[0] + b[0] * times, a[1] + b[1] * times];
 export const subtract = (a: Point, b: Point): Point => add(a, b, -1);
-export const between = (a: Point, b: Point, share: number): Point => add(a, subtract(b, a), share);
+export const lerpPoint = (a: Point, b: Point, fraction: number): Point => add(a, subtract(b, a), fraction);
+
+/** Returns the same direction as an angle from -π to π. */
+export const wrapAngle = (angle: number) => angle - TAU * Math.round(angle / TAU);
 
 export function rotate([x, y]: Point, angle: number): Point {
   const [sin, cos] = [Math.sin(angle), Math.cos(angle)];
@@ -18,8 +21,8 @@ export function rotate([x, y]: Point, angle: number): Point {
 
 export function distanceToSegment(point: Point, a: Point, b: Point): number {
   const [dx, dy] = subtract(b, a);
-  const share = ((point[0] - a[0]) * dx + (point[1] - a[1]) * dy) / (dx * dx + dy * dy || 1);
-  return distance(point, between(a, b, clamp(share, 0, 1)));
+  const fraction = ((point[0] - a[0]) * dx + (point[1] - a[1]) * dy) / (dx * dx + dy * dy || 1);
+  return distance(point, lerpPoint(a, b, clamp(fraction, 0, 1)));
 }
 
 /** The edges of a path, as pairs of points. */

@@ -3,21 +3,21 @@ import { add, distance, distanceToSegment, edges, type Point, rotate } from "./g
 import { memo } from "./memo.ts";
 
 /** Every shape is made of these: a polygon, or a line thickened by a radius. A disc is a line of one point. */
-export interface Piece {
+export interface Primitive {
   points: Point[];
   radius: number;
   solid: boolean;
 }
 
-const rectangle = (left: number, bottom: number, right: number, top: number): Piece => ({
+const rectangle = (left: number, bottom: number, right: number, top: number): Primitive => ({
   // biome-ignore format: the corners read best on one line
   points: [[left, bottom], [right, bottom], [right, top], [left, top]],
   radius: 0,
   solid: true,
 });
 
-/** A shape's pieces, in the body's own coordinates. */
-export const piecesOf: (shape: Shape) => Piece[] = memo((shape: Shape): Piece[] => {
+/** A shape's primitives, in the body's own coordinates. */
+export const primitivesOf: (shape: Shape) => Primitive[] = memo((shape: Shape): Primitive[] => {
   if ("circle" in shape) return [{ points: [[0, 0]], radius: shape.circle, solid: false }];
   if ("box" in shape) return [rectangle(-shape.box[0] / 2, -shape.box[1] / 2, shape.box[0] / 2, shape.box[1] / 2)];
   if ("polygon" in shape) return [{ points: shape.polygon, radius: 0, solid: true }];
@@ -31,12 +31,15 @@ export const piecesOf: (shape: Shape) => Piece[] = memo((shape: Shape): Piece[] 
   }
   if ("bitmap" in shape) return runsOf(shape.bitmap.rows, shape.bitmap.cell);
   return shape.compound.flatMap(({ shape: part, position = [0, 0], angle = 0 }) =>
-    piecesOf(part).map((piece) => ({ ...piece, points: piece.points.map((at) => add(position, rotate(at, angle))) })),
+    primitivesOf(part).map((piece) => ({
+      ...piece,
+      points: piece.points.map((at) => add(position, rotate(at, angle))),
+    })),
   );
 });
 
 /** A rectangle for each run of solid cells. */
-function runsOf(rows: string[], cell: number): Piece[] {
+function runsOf(rows: string[], cell: number): Primitive[] {
   const cells = rows.map((row) => row.replace(/[^ .0]/gu, "#"));
   const left = (-Math.max(...cells.map((row) => row.length)) * cell) / 2;
   return cells.flatMap((row, line) => {
@@ -47,17 +50,17 @@ function runsOf(rows: string[], cell: number): Piece[] {
   });
 }
 
-/** How far a shape's farthest point is from the body's position. */
-export const reachOf = memo((shape: Shape) =>
-  piecesOf(shape).reduce(
-    (reach, { points, radius }) => Math.max(reach, ...points.map((at) => Math.hypot(...at) + radius)),
+/** The distance from the body's position to the shape's farthest point. */
+export const boundingRadius = memo((shape: Shape) =>
+  primitivesOf(shape).reduce(
+    (farthest, { points, radius }) => Math.max(farthest, ...points.map((at) => Math.hypot(...at) + radius)),
     0,
   ),
 );
 
 /** How far a point, in the body's own coordinates, is outside a shape: zero if it is inside. */
-export function gapTo(shape: Shape, point: Point): number {
-  return piecesOf(shape).reduce((gap, { points, radius, solid }) => {
+export function distanceToShape(shape: Shape, point: Point): number {
+  return primitivesOf(shape).reduce((gap, { points, radius, solid }) => {
     const sides = edges(points, solid);
     if (solid && sides.filter((side) => crossesRightOf(point, ...side)).length % 2) return 0;
     const nearest = Math.min(distance(point, points[0]), ...sides.map((side) => distanceToSegment(point, ...side)));

@@ -1,8 +1,8 @@
 import type { FireworkProp, Shell } from "./generated/protocol.ts";
 import { TICKS_PER_SECOND } from "./geometry.ts";
-import { type Picture, propsOf } from "./motion/picture.ts";
+import { type InterpolatedFrame, propsOf } from "./motion/interpolated-frame.ts";
 
-/** A longer step between two pictures is a skip, and what happened in it stays silent. */
+/** A longer step between two frames is a skip, and what happened in it stays silent. */
 const MAX_STEP_TICKS = TICKS_PER_SECOND / 2;
 
 /** The shells that go on sounding after the bang: how many pops, and between which seconds. */
@@ -13,8 +13,8 @@ const POPS: Partial<Record<Shell, [count: number, from: number, to: number]>> = 
   willow: [10, 1, 3],
 };
 
-/** Noise through a band of pitch that slides, in hertz, while it dies away. */
-interface Puff {
+/** Band-pass filtered noise that fades out while its pitch, in hertz, slides. */
+interface NoiseBurst {
   delay?: number;
   seconds: number;
   volume: number;
@@ -22,7 +22,7 @@ interface Puff {
   sharpness: number;
 }
 
-/** Synthesises the fireworks that the picture shows. Browsers let it be made only in answer to a click. */
+/** Synthesises the fireworks that the frame shows. Browsers allow audio to start only from a click. */
 export class Sound {
   private readonly audio = new AudioContext();
   private readonly output = new DynamicsCompressorNode(this.audio);
@@ -37,8 +37,8 @@ export class Sound {
     );
   }
 
-  /** Plays what happened between the last picture and this one. */
-  follow({ props, tick, size }: Picture): void {
+  /** Plays what happened between the last frame and this one. */
+  follow({ props, tick, size }: InterpolatedFrame): void {
     const since = this.heardTick;
     this.heardTick = tick;
     if (tick - since > MAX_STEP_TICKS) return;
@@ -55,8 +55,8 @@ export class Sound {
   }
 
   private launch({ launch_tick, burst_tick }: FireworkProp, pan: number): void {
-    this.puff(pan, { seconds: 0.25, volume: 1.2, pitch: [260, 90], sharpness: 1.5 });
-    this.puff(pan, {
+    this.playNoise(pan, { seconds: 0.25, volume: 1.2, pitch: [260, 90], sharpness: 1.5 });
+    this.playNoise(pan, {
       seconds: (1.6 * (burst_tick - launch_tick)) / TICKS_PER_SECOND,
       volume: 0.35,
       pitch: [900, 3400],
@@ -65,11 +65,11 @@ export class Sound {
   }
 
   private burst({ shell }: FireworkProp, pan: number): void {
-    this.puff(pan, { seconds: 0.14, volume: 0.9, pitch: [2400, 500], sharpness: 0.5 });
-    this.puff(pan, { seconds: 2, volume: 5, pitch: [150, 40], sharpness: 1 });
+    this.playNoise(pan, { seconds: 0.14, volume: 0.9, pitch: [2400, 500], sharpness: 0.5 });
+    this.playNoise(pan, { seconds: 2, volume: 5, pitch: [150, 40], sharpness: 1 });
     const [count, from, to] = POPS[shell] ?? [0, 0, 0];
     for (let pop = 0; pop < count; pop++) {
-      this.puff(pan, {
+      this.playNoise(pan, {
         delay: from + Math.random() * (to - from),
         seconds: 0.05,
         volume: 0.5,
@@ -79,7 +79,7 @@ export class Sound {
     }
   }
 
-  private puff(pan: number, { delay = 0, seconds, volume, pitch, sharpness }: Puff): void {
+  private playNoise(pan: number, { delay = 0, seconds, volume, pitch, sharpness }: NoiseBurst): void {
     const { audio } = this;
     const start = audio.currentTime + delay;
     const source = new AudioBufferSourceNode(audio, { buffer: this.noise, loop: true });

@@ -1,17 +1,17 @@
 /** Wraps `action` so that the first call goes through at once, and after it only the latest of each interval. */
 export function throttled<Given extends unknown[]>(action: (...given: Given) => void, milliseconds: number) {
-  let isResting = false;
+  let isCoolingDown = false;
   let waiting: Given | undefined;
-  function passOn(): void {
+  function flush(): void {
     const given = waiting;
     waiting = undefined;
-    isResting = given !== undefined;
+    isCoolingDown = given !== undefined;
     if (!given) return;
-    setTimeout(passOn, milliseconds);
+    setTimeout(flush, milliseconds);
     action(...given);
   }
   return (...given: Given): void => {
     waiting = given;
-    if (!isResting) passOn();
+    if (!isCoolingDown) flush();
   };
 }

@@ -2,14 +2,14 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Picture } from "../src/motion/picture.ts";
-import { Path, paintSpray } from "../src/paint/particles.ts";
+import { InterpolatedFrame } from "../src/motion/interpolated-frame.ts";
+import { EmitterPath, paintSpray } from "../src/paint/particles.ts";
 import { paintRain } from "../src/paint/weather/rain.ts";
 import { paintFlakes } from "../src/paint/weather/snow.ts";
 
 /** Runs a painter at a tick, in a room with a 10 m shelf whose top is at [16, 8], and returns its marks. */
 function paint(tick, painter, wind = [0, 0]) {
-  const frame = {
+  const shelf = {
     size: [32, 18],
     ids: Uint32Array.of(0),
     looks: [{ shape: { box: [10, 1] } }],
@@ -25,7 +25,13 @@ function paint(tick, painter, wind = [0, 0]) {
     streak: (x, y, endX, endY) => streaks.push({ x, y, slant: (endX - x) / (endY - y) }),
   };
   const stage = { wind, gravity: [0, -10], boundary: "bounce" };
-  painter({ picture: new Picture(frame, frame, 1, tick), stage, discs: marks, lights: marks, calm: false });
+  painter({
+    frame: new InterpolatedFrame(shelf, shelf, 1, tick),
+    stage,
+    discs: marks,
+    lights: marks,
+    reducedMotion: false,
+  });
   return { discs, streaks };
 }
 
@@ -42,8 +48,8 @@ test("rain splashes on the ground and on a body, and none falls under it", () =>
 test("rain splashes on cloth, and falls through where it is cut", () => {
   const under = (broken) => {
     const { streaks, discs } = paint(500, (painting) => {
-      painting.picture.props.set(1, { type: "cloth", knots: [2, 1] });
-      painting.picture.points.set(1, { x: Float32Array.of(1, 9, 0, 0), y: Float32Array.of(12, 12, broken, 0) });
+      painting.frame.props.set(1, { type: "cloth", knots: [2, 1] });
+      painting.frame.points.set(1, { x: Float32Array.of(1, 9, 0, 0), y: Float32Array.of(12, 12, broken, 0) });
       paintRain(1, painting);
     });
     const isBetweenKnots = ({ x }) => x > 2 && x < 8;
@@ -93,7 +99,7 @@ const SPRAY = {
 function particles(tick, runs) {
   const prop = { sprays: [SPRAY], runs, splashes: false };
   const ring = { x: new Float32Array(23).fill(2), y: new Float32Array(23).fill(12) };
-  return paint(tick, (painting) => paintSpray(prop, SPRAY, 0, new Path(prop, ring, tick), painting)).discs;
+  return paint(tick, (painting) => paintSpray(prop, SPRAY, 0, new EmitterPath(prop, ring, tick), painting)).discs;
 }
 
 test("particles fly on a parabola at the emitter's rate, fading and shrinking", () => {

@@ -2,9 +2,12 @@
 import jsQR from "jsqr";
 import { PNG } from "pngjs";
 
-/** The props of one type in the picture last drawn. */
+/** The props of one type in the frame last drawn. */
 export const drawnProps = (page, type) =>
-  page.evaluate((wanted) => [...window.ballroom.picture.props.values()].filter((prop) => prop.type === wanted), type);
+  page.evaluate(
+    (wanted) => [...window.ballroom.drawnFrame.props.values()].filter((prop) => prop.type === wanted),
+    type,
+  );
 
 /** The red, green and blue on the canvas at a point in the world. */
 export const colorAt = (page, point) =>

@@ -5,7 +5,7 @@ export const ball = (position, more = {}) => ({ shape: { circle: 1 }, position, 
 
 export const placeInCrowd = (i) => [1 + (i % 50) * 0.6, 1 + Math.floor(i / 50) * 0.6];
 
-/** Enough balls for the packed painter: red, green and blue in turn. */
+/** Enough balls for the batch renderer: red, green and blue in turn. */
 export const crowd = () =>
   space(
     Array.from({ length: 1200 }, (_, i) =>

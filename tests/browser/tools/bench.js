@@ -52,10 +52,10 @@ async function timeFrames(seconds) {
   };
 }
 
-/** Runs in the page: swaps the packed painter for the obvious one. */
+/** Runs in the page: swaps the batch renderer for the obvious one. */
 function usePlainArcs() {
   const fills = new Map();
-  window.ballroom.renderer.packed = {
+  window.ballroom.renderer.batchRenderer = {
     paint({ count, floats, words }, _, camera, context) {
       camera.inMetres(context);
       for (let at = 0; at < count * 6; at += 6) {
@@ -173,7 +173,9 @@ const benchmarks = {
       return inPage(`${relay.base}/r/${room.id}`, async (page) => {
         const status = (wanted) => page.waitForFunction((it) => window.ballroom.client.status === it, wanted);
         await page.evaluate(() => window.ballroom.close());
-        const shown = await timed(() => page.evaluate(() => window.ballroom.setSeen(true)).then(() => status("live")));
+        const shown = await timed(() =>
+          page.evaluate(() => window.ballroom.setVisible(true)).then(() => status("live")),
+        );
         relay.isDown = true;
         const [noticed] = await Promise.all([timed(() => status("reconnecting")), setTimeout(20_000)]);
         relay.isDown = false;

@@ -47,7 +47,7 @@ async function sweep({ points, seconds, id }) {
 
 async function plough(page, from, ...points) {
   const radii = await page.evaluate(() =>
-    window.ballroom.picture.looks.map(({ shape, fixed }) => (fixed ? 0 : shape.circle)),
+    window.ballroom.drawnFrame.looks.map(({ shape, fixed }) => (fixed ? 0 : shape.circle)),
   );
   const { id, position } = (await drawnBodies(page))[radii.indexOf(Math.max(...radii.filter(Boolean)))];
   await page.evaluate(sweep, { points: [from, position], seconds: 0.7 });

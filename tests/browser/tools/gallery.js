@@ -35,7 +35,7 @@ const POSES = {
 /** Runs in the page. It waits by the room's own clock, and answers with the picture in WebP. */
 async function pose(steps) {
   const { drawn, canvas, timeline } = window.ballroom;
-  const tickNow = () => timeline.pictureAt(performance.now()).tick;
+  const tickNow = () => timeline.frameAt(performance.now()).tick;
   for (const step of steps) {
     const end = tickNow() + step * 60;
     if (typeof step !== "number") window.ballroom.send(step);
@@ -55,9 +55,9 @@ const page = await visit(browser, `${room.url}?display`, {
   prepare: useFreshAssets,
 });
 for (const name of names) {
-  await page.waitForFunction(() => window.ballroom.picture.tick > 60);
+  await page.waitForFunction(() => window.ballroom.drawnFrame.tick > 60);
   await room.command({ type: "load", scene: name });
-  await page.waitForFunction(() => window.ballroom.picture.tick < 60);
+  await page.waitForFunction(() => window.ballroom.drawnFrame.tick < 60);
   const picture = await page.evaluate(pose, POSES[name] ?? [2]);
   await writeFile(join(REPOSITORY, "web-client/static", `${name}.webp`), picture, "base64");
 }

@@ -12,7 +12,7 @@ import type {
 import { SnapshotDecoder } from "../snapshot/decoder.ts";
 import { type Frame, type Pose, posesIn } from "../snapshot/frame.ts";
 import { RoomAddress } from "./address.ts";
-import { Link } from "./link.ts";
+import { Connection } from "./connection.ts";
 import { newerServer, offline, Refusal } from "./refusal.ts";
 import { Signal } from "./signal.ts";
 
@@ -32,7 +32,7 @@ export interface ClientOptions {
 /** A client is `live` once it knows the room. `refused` lasts until it is opened again; `refusal` says why. */
 export type Status = "closed" | "connecting" | "live" | "reconnecting" | "refused";
 
-/** A connection to one room, which mends itself until it is closed. It needs no page. */
+/** A connection to one room, which reconnects by itself until it is closed. It needs no page. */
 export class Client {
   readonly address: RoomAddress;
   readonly options: ClientOptions;
@@ -56,7 +56,7 @@ export class Client {
   private decoder = new SnapshotDecoder();
   private nextSeq = 1;
   private readonly waiting = new Map<number, { resolve(done: Done): void; reject(refusal: Refusal): void }>();
-  private readonly link: Link;
+  private readonly connection: Connection;
 
   /** Joins the room whose page is at `url`. It rejects with a `Refusal` if the first attempt fails. */
   static async connect(url: string | URL, options?: ClientOptions): Promise<Client> {
@@ -72,7 +72,7 @@ export class Client {
   constructor(url: string | URL, options: ClientOptions = {}) {
     this.address = new RoomAddress(url);
     this.options = { ...options };
-    this.link = new Link(this.address, {
+    this.connection = new Connection(this.address, {
       query: () => ({ name: this.options.name, resume: this.options.resume, stream: this.options.stream }),
       opened: () => this.opened(),
       received: (message, bytes) => this.received(message, bytes),
@@ -84,12 +84,12 @@ export class Client {
   /** Connects, as the same player if it has been in the room before. */
   open(): void {
     this.refusal = undefined;
-    this.link.open();
+    this.connection.open();
     this.setStatus("connecting");
   }
 
   close(): void {
-    this.link.close();
+    this.connection.close();
     this.setStatus("closed");
   }
 
@@ -110,16 +110,16 @@ export class Client {
     return this.room !== undefined && (this.room.host || this.room.guests === "build" || this.room.guests === needed);
   }
 
-  /** Sends a command if there is a link, and does not wait. A refusal comes through `errors`. Returns its `seq`. */
+  /** Sends a command if it is connected, and does not wait. A refusal comes through `errors`. Returns its `seq`. */
   send(command: Command): number {
-    this.link.send({ ...command, seq: this.nextSeq });
+    this.connection.send({ ...command, seq: this.nextSeq });
     return this.nextSeq++;
   }
 
   /** Sends a command that the server answers, such as an edit. It rejects with a `Refusal`. */
   request(command: Command): Promise<Done> {
     const seq = this.nextSeq++;
-    if (!this.link.send({ ...command, seq })) return Promise.reject(offline(this.address.page));
+    if (!this.connection.send({ ...command, seq })) return Promise.reject(offline(this.address.page));
     return new Promise((resolve, reject) => this.waiting.set(seq, { resolve, reject }));
   }
 
@@ -154,7 +154,7 @@ export class Client {
         return;
       case "ok":
       case "error":
-        this.answered(message);
+        this.settle(message);
         return;
       case "welcome":
         this.welcome = message;
@@ -176,23 +176,23 @@ export class Client {
     try {
       this.frame = this.decoder.decode(snapshot);
     } catch (error) {
-      // A new connection starts with a keyframe, which mends it.
+      // A new connection starts with a keyframe, which resets the decoder.
       console.error(error);
-      this.link.retry();
+      this.connection.retry();
       return;
     }
     if (this.status !== "live") this.setStatus("live");
     this.frames.emit(this.frame);
   }
 
-  private answered(answer: Extract<ServerMessage, { type: "ok" | "error" }>): void {
-    if (answer.seq == null) return;
-    const waiter = this.waiting.get(answer.seq);
-    this.waiting.delete(answer.seq);
-    if (answer.type === "error" && answer.code === "wrong_key") this.options.hostKey = undefined;
-    if (answer.type === "ok") waiter?.resolve(answer);
-    else if (waiter) waiter.reject(new Refusal(answer));
-    else this.errors.emit(new Refusal(answer));
+  private settle(reply: Extract<ServerMessage, { type: "ok" | "error" }>): void {
+    if (reply.seq == null) return;
+    const waiter = this.waiting.get(reply.seq);
+    this.waiting.delete(reply.seq);
+    if (reply.type === "error" && reply.code === "wrong_key") this.options.hostKey = undefined;
+    if (reply.type === "ok") waiter?.resolve(reply);
+    else if (waiter) waiter.reject(new Refusal(reply));
+    else this.errors.emit(new Refusal(reply));
   }
 
   private lost(code?: string): void {
@@ -202,7 +202,7 @@ export class Client {
   }
 
   private refuse(refusal: Refusal): void {
-    this.link.close();
+    this.connection.close();
     this.refusal = refusal;
     this.setStatus("refused");
   }

@@ -1,9 +1,9 @@
 import type { Refused } from "../generated/protocol.ts";
 
-/** The codes that trying again would not cure, or that a person should hear about first. */
+/** The codes after which the client does not retry by itself. */
 const FINAL = new Set(["no_such_room", "room_full", "locked", "kicked", "foreign_origin", "foreign_host", "quota"]);
 
-/** Why a command, a request or a connection came to nothing. */
+/** Why a command, a request or a connection failed. */
 export class Refusal extends Error implements Refused {
   override readonly name = "Refusal";
   /** One of the server's codes; or the client's own `offline` or `newer_server`. */

@@ -1,4 +1,4 @@
-/** Something that happens, which any number of listeners can follow. */
+/** An event emitter with one kind of event. */
 export class Signal<T = void> {
   private readonly listeners = new Set<(value: T) => void>();
 

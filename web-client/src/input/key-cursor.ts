@@ -1,13 +1,13 @@
 import { add, clamp, type Point } from "../geometry.ts";
 import { dot, ring } from "../paint/painting.ts";
 import type { Decoration } from "../paint/renderer.ts";
-import type { Room } from "../room.ts";
-import { isForThePage } from "./controls.ts";
 import { Press } from "./press.ts";
+import { isForPage } from "./steering.ts";
+import type { InputTarget } from "./target.ts";
 
 /** CSS pixels. */
 const STEP = 16;
-const REACH = 16;
+const SLOP = 16;
 const ZOOM_STEP = 1.4;
 const DIRECTIONS: Record<string, Point | undefined> = {
   ArrowLeft: [-1, 0],
@@ -21,7 +21,7 @@ export const KEY_CURSOR_HELP =
 
 /** A pointer for people with no mouse, so that every tool works from the keyboard while the canvas has the focus. */
 export class KeyCursor {
-  private readonly room: Room;
+  private readonly room: InputTarget;
   private at?: Point;
   private press?: Press;
   private readonly decoration: Decoration = (painting) => {
@@ -31,7 +31,7 @@ export class KeyCursor {
   };
 
   /** In someone else's page, a reader who has only clicked on the room still expects the arrows to scroll. */
-  constructor(room: Room, followsClicks: boolean) {
+  constructor(room: InputTarget, followsClicks: boolean) {
     const { canvas } = room;
     let wasClicked = false;
     this.room = room;
@@ -40,26 +40,26 @@ export class KeyCursor {
     canvas.addEventListener("keyup", (event) => this.keyUp(event));
     canvas.addEventListener("blur", () => {
       wasClicked = false;
-      this.putAway();
+      this.hide();
     });
     canvas.addEventListener("pointerdown", () => {
       wasClicked = true;
-      this.putAway();
+      this.hide();
     });
   }
 
-  putAway(): void {
+  hide(): void {
     this.press?.cancel();
     this.press = this.at = undefined;
     this.room.renderer.decorations.delete(this.decoration);
   }
 
   private keyDown(event: KeyboardEvent): void {
-    if (isForThePage(event)) return;
+    if (isForPage(event)) return;
     const { room } = this;
     const { camera, decorations } = room.renderer;
     const at = this.at ?? camera.toWorld([camera.width / 2, camera.height / 2]);
-    const direction = (event.shiftKey || room.controls.available.length === 0) && DIRECTIONS[event.code];
+    const direction = (event.shiftKey || room.steering.available.length === 0) && DIRECTIONS[event.code];
     const zoom = { "+": ZOOM_STEP, "=": ZOOM_STEP, "-": 1 / ZOOM_STEP }[event.key];
     if (direction) {
       const [x, y] = add(at, direction, STEP / camera.scale);
@@ -69,7 +69,7 @@ export class KeyCursor {
       else room.outbox.hover(this.at);
     } else if (event.key === "Enter") {
       this.at = at;
-      this.press ??= new Press(room, 0, at, event.timeStamp, REACH);
+      this.press ??= new Press(room, 0, at, event.timeStamp, SLOP);
     } else if (zoom) camera.move(camera.toCanvas(at), camera.toCanvas(at), zoom);
     else return;
     decorations.add(this.decoration);

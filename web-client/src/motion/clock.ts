@@ -1,7 +1,7 @@
 import { clamp, TICKS_PER_SECOND } from "../geometry.ts";
 
-/** How long a late snapshot keeps the picture held back, in case the next ones are late too. */
-const MEMORY_MS = 1000;
+/** How long one late snapshot increases the playback delay, in case the next ones are late too. */
+const JITTER_WINDOW_MS = 1000;
 /** Slack for jitter that has not been seen yet. */
 const MARGIN_MS = 6;
 /** Beyond this error the clock jumps. Under it, it runs a little fast or slow, which nobody sees. */
@@ -17,8 +17,8 @@ export const MAX_GAP_TICKS = 36;
  */
 export class PlaybackClock {
   private ticksPerMs = TICKS_PER_SECOND / 1000;
-  /** When each recent snapshot came, and the tick at which the picture would have run dry without it. */
-  private arrivals: { at: number; dryTick: number }[] = [];
+  /** When each recent snapshot came, and the tick at which playback would have run out of frames without it. */
+  private arrivals: { at: number; underrunTick: number }[] = [];
   private newestTick?: number;
   private anchor = { at: 0, tick: 0, slew: 0 };
 
@@ -50,9 +50,11 @@ export class PlaybackClock {
     // A second snapshot of one tick, as when someone moves their pointer in slow motion, says nothing about time.
     if (gap === 0) return;
     const isSteady = gap > 0 && gap <= MAX_GAP_TICKS;
-    this.arrivals = this.arrivals.filter(({ at }) => isSteady && now - at < MEMORY_MS);
-    this.arrivals.push({ at: now, dryTick: tick - (isSteady ? gap : 1) });
-    const safeTicks = this.arrivals.map(({ at, dryTick }) => dryTick + (now - at - MARGIN_MS) * this.ticksPerMs);
+    this.arrivals = this.arrivals.filter(({ at }) => isSteady && now - at < JITTER_WINDOW_MS);
+    this.arrivals.push({ at: now, underrunTick: tick - (isSteady ? gap : 1) });
+    const safeTicks = this.arrivals.map(
+      ({ at, underrunTick }) => underrunTick + (now - at - MARGIN_MS) * this.ticksPerMs,
+    );
     const target = Math.max(Math.min(...safeTicks), tick - MAX_GAP_TICKS);
     const shown = this.tickAt(now);
     const errorMs = (target - shown) / this.ticksPerMs;

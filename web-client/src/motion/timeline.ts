@@ -1,12 +1,12 @@
 import { clamp, TICKS_PER_SECOND } from "../geometry.ts";
 import type { Frame } from "../snapshot/frame.ts";
 import { MAX_GAP_TICKS, PlaybackClock } from "./clock.ts";
-import { Picture } from "./picture.ts";
+import { InterpolatedFrame } from "./interpolated-frame.ts";
 
-/** Effects play on through a silence this long. After that the link is gone, and the picture holds still. */
-const MAX_COAST_TICKS = 5 * TICKS_PER_SECOND;
+/** Effects keep playing for this long with no snapshot, and then freeze. */
+const MAX_EXTRAPOLATION_TICKS = 5 * TICKS_PER_SECOND;
 
-/** The latest frames, from which the picture at any moment is worked out. */
+/** The latest frames, from which the frame at any moment is interpolated. */
 export class Timeline {
   readonly clock = new PlaybackClock();
   private frames: Frame[] = [];
@@ -24,14 +24,16 @@ export class Timeline {
     while (this.frames.length > 2 && this.frames[2].tick < this.clock.tickAt(now)) this.frames.shift();
   }
 
-  pictureAt(now: number): Picture | undefined {
+  frameAt(now: number): InterpolatedFrame | undefined {
     const newest = this.frames.at(-1);
     if (!newest) return undefined;
-    const tick = this.clock.isPaused ? newest.tick : Math.min(this.clock.tickAt(now), newest.tick + MAX_COAST_TICKS);
+    const tick = this.clock.isPaused
+      ? newest.tick
+      : Math.min(this.clock.tickAt(now), newest.tick + MAX_EXTRAPOLATION_TICKS);
     const next = this.frames.findIndex((frame) => frame.tick > tick);
     const to = this.frames.at(next) ?? newest;
     const from = next > 0 ? this.frames[next - 1] : to;
-    const share = from === to ? 1 : clamp((tick - from.tick) / (to.tick - from.tick), 0, 1);
-    return new Picture(from, to, share, to.worldTick + tick - to.tick);
+    const fraction = from === to ? 1 : clamp((tick - from.tick) / (to.tick - from.tick), 0, 1);
+    return new InterpolatedFrame(from, to, fraction, to.worldTick + tick - to.tick);
   }
 }

@@ -1,7 +1,7 @@
 import type { BodyId } from "../generated/protocol.ts";
 import { TICKS_PER_SECOND } from "../geometry.ts";
 import type { Frame } from "../snapshot/frame.ts";
-import { stageOf } from "./picture.ts";
+import { stageOf } from "./interpolated-frame.ts";
 
 /** More trails than this would be a smear, and slow to draw. */
 const MAX_TRAILS = 300;
@@ -14,7 +14,7 @@ export interface Trail {
   points: { tick: number; x: number; y: number }[];
 }
 
-/** Where bodies have been. It is fed frames, not pictures, so it is the same at any refresh rate. */
+/** Where bodies have been. It takes the server's frames, not interpolated ones, so it is the same at any refresh rate. */
 export class Trails {
   byBody = new Map<BodyId, Trail>();
 

@@ -1,11 +1,11 @@
 import { render } from "preact";
-import { Controller } from "../controller.ts";
-import { followSight } from "../sight.ts";
+import { ControllerHandle } from "../controller-handle.ts";
+import { Controller } from "../ui/controller/controller.tsx";
 import { identity, remember } from "../ui/identity.ts";
-import { Remote } from "../ui/remote/remote.tsx";
+import { followVisibility } from "../visibility.ts";
 
-const controller = new Controller(location.href, identity());
+const controller = new ControllerHandle(location.href, identity());
 remember(controller.client);
-followSight(controller, document.documentElement);
+followVisibility(controller, document.documentElement);
 Object.assign(window, { ballroom: controller });
-render(<Remote controller={controller} />, document.body);
+render(<Controller controller={controller} />, document.body);

@@ -1,5 +1,5 @@
 import type { StageProp, Theme } from "../generated/protocol.ts";
-import { TURN } from "../geometry.ts";
+import { TAU } from "../geometry.ts";
 import type { Camera } from "./camera.ts";
 import { css, WHITE } from "./color.ts";
 import { seeded } from "./random.ts";
@@ -56,7 +56,7 @@ function paintStars(context: CanvasRenderingContext2D, count: number, width: num
   for (let star = 0; star < count; star++) {
     const [across, down, size] = [random(), random() ** 1.4, random() ** 3];
     context.beginPath();
-    context.arc(across * width, down * horizon, 0.55 + size * 0.8, 0, TURN);
+    context.arc(across * width, down * horizon, 0.55 + size * 0.8, 0, TAU);
     context.fillStyle = css(0xdfe4ff, (0.3 + size * 0.6) * (1 - down));
     context.fill();
   }

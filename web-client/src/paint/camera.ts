@@ -15,7 +15,7 @@ export class Camera {
   width = 1;
   height = 1;
   /** Device pixels per CSS pixel. */
-  density = 1;
+  pixelRatio = 1;
   insets: Insets = { top: 0, bottom: 0, sides: 0 };
   worldSize: Point = [32, 18];
   zoom = 1;
@@ -64,12 +64,12 @@ export class Camera {
 
   /** Makes a context draw in metres, with y up. */
   inMetres(context: CanvasTransform): void {
-    const { density, scale, origin } = this;
-    context.setTransform(density * scale, 0, 0, -density * scale, density * origin[0], density * origin[1]);
+    const { pixelRatio, scale, origin } = this;
+    context.setTransform(pixelRatio * scale, 0, 0, -pixelRatio * scale, pixelRatio * origin[0], pixelRatio * origin[1]);
   }
 
   /** Makes a context draw in CSS pixels, with y down. */
   inPixels(context: CanvasTransform): void {
-    context.setTransform(this.density, 0, 0, this.density, 0, 0);
+    context.setTransform(this.pixelRatio, 0, 0, this.pixelRatio, 0, 0);
   }
 }

@@ -1,5 +1,5 @@
 import type { BodyId, Look } from "../generated/protocol.ts";
-import { clamp, lerp } from "../geometry.ts";
+import { clamp, lerp, TAU } from "../geometry.ts";
 import { noise } from "./random.ts";
 
 /** A colour as 0xRRGGBB. */
@@ -30,14 +30,14 @@ export function css(color: Rgb, opacity?: number): string {
   return `#${(0x1000000 | color).toString(16).slice(1)}${alpha}`;
 }
 
-export function mix(from: Rgb, to: Rgb, share: number): Rgb {
-  const red = lerp(from >> 16, to >> 16, share);
-  const green = lerp((from >> 8) & 255, (to >> 8) & 255, share);
-  return (red << 16) | (green << 8) | lerp(from & 255, to & 255, share);
+export function mix(from: Rgb, to: Rgb, fraction: number): Rgb {
+  const red = lerp(from >> 16, to >> 16, fraction);
+  const green = lerp((from >> 8) & 255, (to >> 8) & 255, fraction);
+  return (red << 16) | (green << 8) | lerp(from & 255, to & 255, fraction);
 }
 
 /** A bright colour at `turns` round the colour wheel, starting from red. */
-export function hue(turns: number, saturation = 0.8): Rgb {
+function hue(turns: number, saturation = 0.8): Rgb {
   const channel = (offset: number) => {
     const sector = (offset + (turns - Math.floor(turns)) * 6) % 6;
     return 255 * (1 - saturation * clamp(Math.min(sector, 4 - sector), 0, 1));
@@ -49,11 +49,11 @@ export function hue(turns: number, saturation = 0.8): Rgb {
 export function shiftHue(color: Rgb, turns: number): Rgb {
   const [red, green, blue] = [color >> 16, (color >> 8) & 255, color & 255];
   const angle = Math.atan2(Math.sqrt(3) * (green - blue), 2 * red - green - blue);
-  return hue(angle / (2 * Math.PI) + turns, 1 - Math.min(red, green, blue) / (Math.max(red, green, blue) || 1));
+  return hue(angle / TAU + turns, 1 - Math.min(red, green, blue) / (Math.max(red, green, blue) || 1));
 }
 
-/** The colour `share` (0 to 1) of the way along a row of evenly spaced colours. */
-export function along(colors: readonly Rgb[], share: number): Rgb {
-  const place = clamp(share, 0, 1) * (colors.length - 1);
+/** The colour `fraction` (0 to 1) of the way along a row of evenly spaced colours. */
+export function along(colors: readonly Rgb[], fraction: number): Rgb {
+  const place = clamp(fraction, 0, 1) * (colors.length - 1);
   return mix(colors[Math.floor(place)], colors[Math.ceil(place)], place % 1);
 }

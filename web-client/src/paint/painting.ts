@@ -1,37 +1,37 @@
 import type { PlayerId, PropId, StageProp } from "../generated/protocol.ts";
-import type { Point } from "../geometry.ts";
-import type { Picture } from "../motion/picture.ts";
+import { type Point, TAU } from "../geometry.ts";
+import type { InterpolatedFrame } from "../motion/interpolated-frame.ts";
+import type { Batch } from "./batch/batch.ts";
 import type { Camera } from "./camera.ts";
-import type { PackedList } from "./packed/list.ts";
 
 /** What a painter draws with. */
 export interface Painting {
   /** Set to metres with y up, with round line ends. It is restored whenever the type of prop changes. */
   context: CanvasRenderingContext2D;
   /** Solid discs and streaks, for when there are thousands. They are drawn at the end of the layer. */
-  discs: PackedList;
+  discs: Batch;
   /** The same, but glowing and added to what is under them: sparks and flames. */
-  lights: PackedList;
+  lights: Batch;
   /** The interpolated room: its tick, bodies, props and point sets. */
-  picture: Picture;
+  frame: InterpolatedFrame;
   stage: StageProp;
   camera: Camera;
   /** One CSS pixel, in metres. */
   pixel: number;
   me: PlayerId | undefined;
   /** Whether the viewer has asked for reduced motion: no flashing, and fewer particles. */
-  calm: boolean;
+  reducedMotion: boolean;
 }
 
 /** The order of painting. The bodies come between `behind` and `front`; `overlay` is for text and cursors. */
-export type LayerName = "behind" | "front" | "overlay";
+export type Layer = "behind" | "front" | "overlay";
 
-/** Draws one type of prop, in any of the layers. It keeps no state: the picture at a tick is the same everywhere. */
+/** Draws one type of prop, in any of the layers. It keeps no state: the frame at a tick is the same everywhere. */
 export type Painter<Prop> = {
-  [Layer in LayerName]?: (prop: Prop, painting: Painting, id: PropId) => void;
+  [Name in Layer]?: (prop: Prop, painting: Painting, id: PropId) => void;
 } & {
   /** It never looks at the tick, so a room that holds only such props is not painted again until something moves. */
-  timeless?: true;
+  isStatic?: true;
 };
 
 /** Strokes a line through points. */
@@ -45,14 +45,14 @@ export function line({ context }: Painting, points: readonly Point[], color: str
 
 export function dot({ context }: Painting, at: Point, radius: number, color: string): void {
   context.beginPath();
-  context.arc(...at, radius, 0, Math.PI * 2);
+  context.arc(...at, radius, 0, TAU);
   context.fillStyle = color;
   context.fill();
 }
 
 export function ring({ context }: Painting, at: Point, radius: number, color: string, width: number): void {
   context.beginPath();
-  context.arc(...at, radius, 0, Math.PI * 2);
+  context.arc(...at, radius, 0, TAU);
   context.strokeStyle = color;
   context.lineWidth = width;
   context.stroke();

@@ -7,23 +7,23 @@ import type { Points } from "../snapshot/frame.ts";
 import { along, rgb } from "./color.ts";
 import type { Painting } from "./painting.ts";
 import { noise } from "./random.ts";
-import { gustsOf, secondsOf, windRun } from "./weather/wind.ts";
+import { gustsOf, secondsOf, windDistance } from "./weather/wind.ts";
 
 /** Ticks between the samples of an emitter's path. */
 const SAMPLE_TICKS = 4;
-/** How long a particle lasts once it has splashed, the share of its speed that it keeps, and its radians of scatter. */
+/** How long a particle lasts once it has splashed, the fraction of its speed that it keeps, and its radians of scatter. */
 const SPLASH_SECONDS = 0.55;
 const SPLASH_SPEED = [0.1, 0.42];
 const SPLASH_SPREAD = 1.35;
-/** The share of its life in which a particle of a steady spray fades in, so that none pops into sight. */
+/** The fraction of its life in which a particle of a steady spray fades in, so that none pops into sight. */
 const FADE_IN = 0.08;
 /** Per second. The closed form divides by the drag. */
-const LEAST_DRAG = 0.001;
+const MIN_DRAG = 0.001;
 
 const colorsOf = memo(({ colors }: Spray) => colors.map(rgb));
 
 /** Where an emitter has been, and what its jet hit from there. */
-export class Path {
+export class EmitterPath {
   readonly #points: Points;
   readonly #samples: number;
   readonly #now: number;
@@ -37,11 +37,11 @@ export class Path {
   at(tick: number): Point {
     const sample = Math.ceil(tick / SAMPLE_TICKS);
     const since = (sample - 1) * SAMPLE_TICKS;
-    const share = (tick - since) / Math.min(SAMPLE_TICKS, this.#now - since);
+    const fraction = (tick - since) / Math.min(SAMPLE_TICKS, this.#now - since);
     const from = this.#slot(sample - 1);
     const to = this.#slot(sample);
     const { x, y } = this.#points;
-    return [lerp(x[from], x[to], share), lerp(y[from], y[to], share)];
+    return [lerp(x[from], x[to], fraction), lerp(y[from], y[to], fraction)];
   }
 
   /** The seconds that what left at `tick` flew before it hit something. */
@@ -92,56 +92,56 @@ const DRAW = {
   fade: 11,
 };
 
-export function paintSpray(prop: EmitterProp, spray: Spray, seed: number, path: Path, painting: Painting): void {
-  const { picture, stage, calm } = painting;
+export function paintSpray(prop: EmitterProp, spray: Spray, seed: number, path: EmitterPath, painting: Painting): void {
+  const { frame, stage, reducedMotion } = painting;
   const [marks, colors] = [spray.glow ? painting.lights : painting.discs, colorsOf(spray)];
-  const [drag, seconds, gusts] = [Math.max(LEAST_DRAG, spray.drag), secondsOf(picture), gustsOf(picture)];
-  const runNow = windRun(gusts, seconds);
+  const [drag, seconds, gusts] = [Math.max(MIN_DRAG, spray.drag), secondsOf(frame), gustsOf(frame)];
+  const runNow = windDistance(gusts, seconds);
   const splashes = prop.splashes && spray === prop.sprays[0];
   const hasFloor = stage.boundary === "bounce";
   const [gravityX, gravityY] = stage.gravity.map((pull) => pull * spray.gravity_scale);
   const [pushX, pushY] = [0, 1].map((axis) => spray.acceleration.map((push) => push[axis]));
   const [acrossX, acrossY] = [Math.sin(spray.angle), -Math.cos(spray.angle)];
 
-  forEachBirth(prop, spray, picture.tick, (number, born) => {
-    const age = (picture.tick - born) / TICKS_PER_SECOND;
-    const share = age / within(spray.life, seed + DRAW.life, number);
-    if (share >= 1 || (calm && number % 2)) return;
+  forEachBirth(prop, spray, frame.tick, (number, born) => {
+    const age = (frame.tick - born) / TICKS_PER_SECOND;
+    const fraction = age / noiseIn(spray.life, seed + DRAW.life, number);
+    if (fraction >= 1 || (reducedMotion && number % 2)) return;
     const flown = splashes ? Math.min(age, path.flightFrom(born)) : age;
     const splashed = age - flown;
     if (splashed > SPLASH_SECONDS) return;
 
-    const heading = spray.angle + spray.spread * eitherWay(seed + DRAW.heading, number);
-    const speed = within(spray.speed, seed + DRAW.speed, number);
-    // Two draws crowd the middle of the mouth, which gives a flame its point.
-    const mouth = ((eitherWay(seed + DRAW.mouth, number) + eitherWay(seed + DRAW.lip, number)) * spray.width) / 4;
-    const aside = mouth + (spray.swirl && spray.swirl * age * share * eddy(seconds - age * 0.6, seed));
+    const heading = spray.angle + spray.spread * signedNoise(seed + DRAW.heading, number);
+    const speed = noiseIn(spray.speed, seed + DRAW.speed, number);
+    // The sum of two random numbers favours the middle of the nozzle, which gives a flame its point.
+    const mouth = ((signedNoise(seed + DRAW.mouth, number) + signedNoise(seed + DRAW.lip, number)) * spray.width) / 4;
+    const aside = mouth + (spray.swirl && spray.swirl * age * fraction * eddy(seconds - age * 0.6, seed));
     const coasted = (1 - Math.exp(-drag * flown)) / drag;
-    const gusting = (runNow - windRun(gusts, seconds - age)) / age;
-    const terminalX = (gravityX + within(pushX, seed + DRAW.pushX, number)) / drag + stage.wind[0] * gusting;
-    const terminalY = (gravityY + within(pushY, seed + DRAW.pushY, number)) / drag + stage.wind[1] * gusting;
+    const gusting = (runNow - windDistance(gusts, seconds - age)) / age;
+    const terminalX = (gravityX + noiseIn(pushX, seed + DRAW.pushX, number)) / drag + stage.wind[0] * gusting;
+    const terminalY = (gravityY + noiseIn(pushY, seed + DRAW.pushY, number)) / drag + stage.wind[1] * gusting;
     const start = path.at(born);
     let x = start[0] + acrossX * aside + Math.cos(heading) * speed * coasted + terminalX * (flown - coasted);
     let y = start[1] + acrossY * aside + Math.sin(heading) * speed * coasted + terminalY * (flown - coasted);
     if (splashed > 0) {
-      const bounce = path.normalFrom(born) + SPLASH_SPREAD * eitherWay(seed + DRAW.bounce, number);
-      const rebound = within(SPLASH_SPEED, seed + DRAW.rebound, number) * speed;
+      const bounce = path.normalFrom(born) + SPLASH_SPREAD * signedNoise(seed + DRAW.bounce, number);
+      const rebound = noiseIn(SPLASH_SPEED, seed + DRAW.rebound, number) * speed;
       x += (Math.cos(bounce) * rebound + 0.5 * gravityX * splashed) * splashed;
       y += (Math.sin(bounce) * rebound + 0.5 * gravityY * splashed) * splashed;
     }
     if (hasFloor && y < 0) return;
 
-    const shrinking = (1 - within(spray.shrink, seed + DRAW.shrink, number) * share) * (splashed > 0 ? 0.7 : 1);
-    const fading = (1 - within(spray.fade, seed + DRAW.fade, number) * share) * (1 - splashed / SPLASH_SECONDS);
-    const entering = prop.every || splashes ? 1 : Math.min(1, share / FADE_IN);
-    const radius = within(spray.radius, seed + DRAW.radius, number) * shrinking;
-    marks.disc(x, y, radius, along(colors, share), spray.opacity * fading * entering);
+    const shrinking = (1 - noiseIn(spray.shrink, seed + DRAW.shrink, number) * fraction) * (splashed > 0 ? 0.7 : 1);
+    const fading = (1 - noiseIn(spray.fade, seed + DRAW.fade, number) * fraction) * (1 - splashed / SPLASH_SECONDS);
+    const entering = prop.every || splashes ? 1 : Math.min(1, fraction / FADE_IN);
+    const radius = noiseIn(spray.radius, seed + DRAW.radius, number) * shrinking;
+    marks.disc(x, y, radius, along(colors, fraction), spray.opacity * fading * entering);
   });
 }
 
-const within = (range: readonly number[], seed: number, number: number) =>
+const noiseIn = (range: readonly number[], seed: number, number: number) =>
   lerp(range[0], range[1], noise(seed, number));
-const eitherWay = (seed: number, number: number) => 2 * noise(seed, number) - 1;
+const signedNoise = (seed: number, number: number) => 2 * noise(seed, number) - 1;
 
 /** From -1 to 1. Particles that left together sway together, so a plume snakes instead of blurring. */
 const eddy = (seconds: number, seed: number) =>

@@ -10,22 +10,22 @@ import type { Painting } from "./painting.ts";
 const appearanceOf = memo(({ shape, color, sensor }: Look) => JSON.stringify([shape, color, sensor]));
 
 /** The backdrop and the fixed bodies, painted again only when they or the camera change. */
-export class Scenery {
+export class SceneryCache {
   private readonly context = newContext({ alpha: false });
   private painted: unknown[] = [];
 
-  paint({ context: onto, picture, camera, stage, pixel }: Painting): void {
+  paint({ context: onto, frame, camera, stage, pixel }: Painting): void {
     const { context } = this;
-    const { scenery } = groupsOf(picture);
+    const { scenery } = groupsOf(frame);
     const wanted: unknown[] = [
       stage.theme,
       stage.boundary,
       ...stage.size,
       camera.scale,
-      camera.density,
+      camera.pixelRatio,
       ...camera.origin,
     ];
-    for (const i of scenery) wanted.push(appearanceOf(picture.looks[i]), picture.x[i], picture.y[i], picture.angle[i]);
+    for (const i of scenery) wanted.push(appearanceOf(frame.looks[i]), frame.x[i], frame.y[i], frame.angle[i]);
     const resized = resize(context.canvas, onto.canvas.width, onto.canvas.height);
     if (resized || wanted.length !== this.painted.length || wanted.some((value, i) => value !== this.painted[i])) {
       this.painted = wanted;
@@ -33,7 +33,7 @@ export class Scenery {
       paintBackdrop(context, camera, stage);
       camera.inMetres(context);
       context.lineCap = context.lineJoin = "round";
-      for (const index of scenery) paintBody(context, picture.bodyAt(index), pixel);
+      for (const index of scenery) paintBody(context, frame.bodyAt(index), pixel);
     }
     onto.resetTransform();
     onto.drawImage(context.canvas, 0, 0);

@@ -1,14 +1,14 @@
 import { useEffect } from "preact/hooks";
 import type { Client } from "../client/client.ts";
-import { useFleeting, useWindowEvent } from "./hooks.ts";
+import { useTemporary, useWindowEvent } from "./hooks.ts";
 import { QrCode, remoteLink } from "./qr-code.tsx";
 import { type Field, IconButton } from "./widgets.tsx";
 
 /** The big screen at a party: the room, a code to scan, and buttons that show only while the mouse moves. */
 export function Display({ client, sound, leave }: { client: Client; sound: Field<boolean>; leave(): void }) {
-  const [stirred, stir] = useFleeting<unknown>(3000);
-  useWindowEvent("pointermove", stir);
-  useWindowEvent("pointerdown", stir);
+  const [isActive, setActive] = useTemporary<unknown>(3000);
+  useWindowEvent("pointermove", setActive);
+  useWindowEvent("pointerdown", setActive);
   useEffect(() => {
     let awake: Promise<WakeLockSentinel | undefined> | undefined;
     // Only a secure page may keep the screen on, and it must ask again each time that it has been hidden.
@@ -25,7 +25,7 @@ export function Display({ client, sound, leave }: { client: Client; sound: Field
   const link = remoteLink(client);
   return (
     <>
-      <div class={`display-buttons card ${stirred ? "" : "idle"}`}>
+      <div class={`display-buttons card ${isActive ? "" : "idle"}`}>
         <IconButton
           icon="sound"
           label={sound.label}
@@ -35,7 +35,7 @@ export function Display({ client, sound, leave }: { client: Client; sound: Field
         <IconButton icon="fit" label="Full screen" onClick={enterFullScreen} />
         <IconButton icon="close" label="Leave display mode" onClick={leave} />
       </div>
-      <figure class="invitation card">
+      <figure class="join-card card">
         <QrCode link={link} />
         <figcaption>
           <strong>Scan to launch a firework</strong>

@@ -1,15 +1,15 @@
 import { useState } from "preact/hooks";
-import { stageOf } from "../motion/picture.ts";
-import type { Room } from "../room.ts";
+import { stageOf } from "../motion/interpolated-frame.ts";
+import type { RoomView } from "../room-view.ts";
 import { useLiveClient, useProblem } from "./hooks.ts";
 import { Icon } from "./icons.tsx";
-import { ConnectionNotice, PaceNotice, ProblemNotice } from "./notices.tsx";
+import { ConnectionNotice, ProblemNotice, SpeedNotice } from "./notices.tsx";
+import { RoomCanvas } from "./room-canvas.tsx";
 import { SceneControls } from "./scene-controls.tsx";
-import { Stage } from "./stage.tsx";
-import { TouchControls } from "./touch-controls.tsx";
+import { SteeringButtons } from "./steering-buttons.tsx";
 
-/** A room as another page shows it, by element or by iframe: the picture, a hint, and a way to the whole viewer. */
-export function Embed({ room, watch }: { room: Room; watch: boolean }) {
+/** A room embedded by element or by iframe: the canvas, a hint, and a link to the full viewer. */
+export function Embed({ room, watch }: { room: RoomView; watch: boolean }) {
   const { client } = room;
   useLiveClient(client);
   const [problem] = useProblem(client);
@@ -19,7 +19,7 @@ export function Embed({ room, watch }: { room: Room; watch: boolean }) {
   const plays = !watch && !client.refusal && client.may("play");
   return (
     <div class="embed" onPointerDown={() => setTouched(true)}>
-      <Stage room={room} title={title} hint={stage?.hint} inert={!plays} />
+      <RoomCanvas room={room} title={title} hint={stage?.hint} inert={!plays} />
       <div class="notices">
         {plays && <SceneControls client={client} />}
         {plays && !wasTouched && (
@@ -27,14 +27,14 @@ export function Embed({ room, watch }: { room: Room; watch: boolean }) {
             <span>{stage?.hint}</span>
           </p>
         )}
-        <PaceNotice client={client} />
-        <ConnectionNotice client={client} way={["Try again", () => client.open()]} />
+        <SpeedNotice client={client} />
+        <ConnectionNotice client={client} remedy={["Try again", () => client.open()]} />
         <ProblemNotice problem={problem} />
       </div>
-      {plays && <TouchControls controls={room.controls} />}
+      {plays && <SteeringButtons steering={room.steering} />}
       {stage && !client.refusal && (
         <a
-          class="way-in card"
+          class="open-link card"
           href={client.address.page}
           target="_blank"
           rel="noopener"

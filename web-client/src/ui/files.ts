@@ -4,11 +4,11 @@ import { newContext, resize } from "../paint/canvas.ts";
 import { readCells } from "../paint/text-bitmap.ts";
 
 /** Cells along the longer side of a picture that becomes walls. */
-const PICTURE_CELLS = 128;
+const IMAGE_CELLS = 128;
 
-/** Saves what the room's API answers at `path` as a file. */
+/** Downloads `path` of the room's API as a file. */
 export async function download({ address, options }: Client, path: string, extension: string): Promise<void> {
-  // A locked room answers only to its host and its players.
+  // A locked room needs its host key or a player's token.
   const headers = { authorization: `Bearer ${options.hostKey ?? options.resume}` };
   const href = URL.createObjectURL(await (await callApi(address.api(path), { headers })).blob());
   Object.assign(document.createElement("a"), { href, download: `${address.id}.${extension}` }).click();
@@ -31,17 +31,17 @@ export async function openFile(client: Client, file: File): Promise<void> {
 
 /** The picture's dark parts replace the room's bitmap walls, or are added if it has none. */
 async function buildWalls(client: Client, file: File): Promise<void> {
-  const picture = await createImageBitmap(file).catch(() => {
+  const image = await createImageBitmap(file).catch(() => {
     throw new Error(`${file.name} is not a picture that this browser can read.`);
   });
   if (!client.frame) return;
   const { ids, looks, size } = client.frame;
-  const shrink = Math.min(1, PICTURE_CELLS / Math.max(picture.width, picture.height));
-  const [width, height] = [Math.ceil(picture.width * shrink), Math.ceil(picture.height * shrink)];
+  const shrink = Math.min(1, IMAGE_CELLS / Math.max(image.width, image.height));
+  const [width, height] = [Math.ceil(image.width * shrink), Math.ceil(image.height * shrink)];
   const context = newContext({ willReadFrequently: true });
   resize(context.canvas, width, height);
   context.imageSmoothingQuality = "high";
-  context.drawImage(picture, 0, 0, width, height);
+  context.drawImage(image, 0, 0, width, height);
   const rows = readCells(
     context,
     ([red, green, blue, alpha]) => alpha > 127 && 0.3 * red + 0.6 * green + 0.1 * blue < 140,

@@ -46,7 +46,7 @@ export type Report = (problem: { message: string }) => void;
 
 /** The latest thing that went wrong, for long enough to read: a refused command, or whatever is reported. */
 export function useProblem(client: Client) {
-  const [problem, report] = useFleeting<{ message: string }>(PROBLEM_MS);
+  const [problem, report] = useTemporary<{ message: string }>(PROBLEM_MS);
   useSignal(client.errors, report);
   return [problem, report] as const;
 }
@@ -61,8 +61,8 @@ export function useInterval(action: () => void, milliseconds: number): void {
   }, [milliseconds, latest]);
 }
 
-/** A value that goes away by itself some time after it was last set. */
-export function useFleeting<T>(milliseconds: number): [T | undefined, (value: T) => void] {
+/** State that resets to undefined some time after it was last set. */
+export function useTemporary<T>(milliseconds: number): [T | undefined, (value: T) => void] {
   const [shown, show] = useState<{ value: T }>();
   useEffect(() => {
     const timer = shown && setTimeout(show, milliseconds, undefined);

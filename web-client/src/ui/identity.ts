@@ -4,12 +4,12 @@ import type { Client, ClientOptions } from "../client/client.ts";
 
 export const MAX_NAME_LENGTH = 24;
 
-const MOODS = "Bouncy Brave Dizzy Gentle Jolly Lucky Merry Nimble Plucky Swift Witty Zippy".split(" ");
+const ADJECTIVES = "Bouncy Brave Dizzy Gentle Jolly Lucky Merry Nimble Plucky Swift Witty Zippy".split(" ");
 const ANIMALS = "Badger Finch Fox Gecko Heron Koala Lynx Moth Otter Panda Puffin Yak".split(" ");
 
 export const isFramed = window.top !== window;
 
-export const anyOf = <T>(options: readonly T[]) => options[Math.floor(Math.random() * options.length)];
+export const pickRandom = <T>(options: readonly T[]) => options[Math.floor(Math.random() * options.length)];
 
 /** One remembered string. A browser that blocks storage simply forgets it. */
 function stored(store: "localStorage" | "sessionStorage", name: string) {
@@ -30,7 +30,7 @@ function stored(store: "localStorage" | "sessionStorage", name: string) {
 const chosenName = stored("localStorage", "name");
 /** Each tab has its own, so that two windows side by side are two people. */
 const givenName = stored("sessionStorage", "name");
-/** Any site may frame a room and lure a click, so a frame has none of the keys that the browser keeps. */
+/** To prevent clickjacking, an iframe gets none of the keys that the browser keeps. */
 export const hostKeyOf = (address: RoomAddress) =>
   stored(isFramed ? "sessionStorage" : "localStorage", `key ${address.page}`);
 const resumeOf = (address: RoomAddress) => stored("sessionStorage", `resume ${address.page}`);
@@ -45,7 +45,7 @@ function takeKeyFromAddress(): string | undefined {
 /** How this visitor enters the page's room. */
 export function identity(): ClientOptions {
   const address = new RoomAddress(location.href);
-  if (!givenName.get()) givenName.set(`${anyOf(MOODS)} ${anyOf(ANIMALS)}`);
+  if (!givenName.get()) givenName.set(`${pickRandom(ADJECTIVES)} ${pickRandom(ANIMALS)}`);
   return {
     name: chosenName.get() ?? givenName.get() ?? "Guest",
     hostKey: takeKeyFromAddress() ?? hostKeyOf(address).get(),

@@ -9,37 +9,37 @@ export const sentence = (message: string) =>
 const withFlagsWhole = (text: string) =>
   text.split(/(--[a-z-]+)/).map((part, i) => (i % 2 ? <code key={part}>{part}</code> : part));
 
-/** What someone who is refused can do about it. */
-type Way = [label: string, take: () => void];
+/** A button offered with a refusal. */
+type Remedy = [label: string, take: () => void];
 
-const wayOutOfPage = ({ refusal, address }: Client): Way =>
+const pageRemedy = ({ refusal, address }: Client): Remedy =>
   refusal?.code === "no_such_room"
     ? ["Go to the main room", () => location.assign(address.root)]
     : ["Try again", () => location.reload()];
 
 /** Says in a plain sentence why the room is not live, if it is not. */
-export function ConnectionNotice({ client, way = wayOutOfPage(client) }: { client: Client; way?: Way }) {
+export function ConnectionNotice({ client, remedy = pageRemedy(client) }: { client: Client; remedy?: Remedy }) {
   const { status, refusal, address } = client;
   if (refusal) {
     return (
       <div class="refusal card" role="alert">
         <img src={address.resolve("assets/icon.svg")} alt="" width="48" height="48" />
         <p>{withFlagsWhole(sentence(refusal.message))}</p>
-        <Button class="button primary" onClick={way[1]}>
-          {way[0]}
+        <Button class="button primary" onClick={remedy[1]}>
+          {remedy[0]}
         </Button>
       </div>
     );
   }
   const words = client.welcome ? "Reconnecting…" : `${address.root.host} is not answering. Trying again…`;
   return (
-    <p class="pill warning unless-brief" role="status">
+    <p class="pill warning delayed" role="status">
       {(status === "reconnecting" || (status === "connecting" && client.welcome)) && words}
     </p>
   );
 }
 
-export function PaceNotice({ client }: { client: Client }) {
+export function SpeedNotice({ client }: { client: Client }) {
   const { paused, speed = 1 } = client.room ?? {};
   return (
     <p class="pill" role="status">

@@ -1,9 +1,9 @@
 import { useRef, useState } from "preact/hooks";
-import type { Room } from "../room.ts";
+import type { RoomView } from "../room-view.ts";
 import { useInterval, useSignal } from "./hooks.ts";
 
-/** How the link, the screen and the server are doing, once a second. */
-export function Readout({ room }: { room: Room }) {
+/** Network, frame rate and server figures, updated once a second. */
+export function Readout({ room }: { room: RoomView }) {
   const { client } = room;
   const [roundTrip, setRoundTrip] = useState<number>();
   const [rates, setRates] = useState<{ frames: number; kilobytes: number }>();

@@ -1,14 +1,14 @@
 import type { Client } from "../client/client.ts";
-import { propsOf } from "../motion/picture.ts";
+import { propsOf } from "../motion/interpolated-frame.ts";
 import { textBitmap } from "../paint/text-bitmap.ts";
 import { MAX_MESSAGE_LENGTH } from "./shells.ts";
 import { Slider } from "./widgets.tsx";
 
-/** Dots: the height of a word's letters, and the most across. */
+/** The height and the greatest width of a word, in dots. */
 const WORD_HEIGHT = 34;
 const WORD_WIDTH = 220;
 
-/** The controls that a room's own parts call for: a word for its dots, and the strength of its weather. */
+/** The controls that depend on the scene: a word for its dots, and the strength of its weather. */
 export function SceneControls({ client }: { client: Client }) {
   const { frame, room } = client;
   if (!frame || !room) return null;

@@ -4,9 +4,9 @@ import { addTool, type NewBody } from "../input/tools/add.ts";
 import { cutTool, eraseTool, tieTool } from "../input/tools/build.ts";
 import { fireworkTool } from "../input/tools/firework.ts";
 import { handTool } from "../input/tools/hand.ts";
-import type { Room } from "../room.ts";
+import type { RoomView } from "../room-view.ts";
 import { MAX_MESSAGE_LENGTH, SHELL_NAMES, shellsFor } from "./shells.ts";
-import { COLORS, Entry, IconButton, Slider, Swatches } from "./widgets.tsx";
+import { COLORS, IconButton, Slider, Swatches, TextField } from "./widgets.tsx";
 
 const TOOLS = {
   hand: { label: "Hand", needs: "play", tip: "" },
@@ -22,7 +22,7 @@ type ToolName = keyof typeof TOOLS;
 const KINDS = { ball: "Ball", box: "Box", drawn: "Draw a shape" } as const;
 
 /** The tools that this visitor may use, and the chosen one's options. */
-export function Toolbar({ room, say }: { room: Room; say(tip: string): void }) {
+export function Toolbar({ room, say }: { room: RoomView; say(tip: string): void }) {
   const { client } = room;
   const [picked, pick] = useState<ToolName>("hand");
   const [body, setBody] = useState<Omit<NewBody, "color">>({ kind: "ball", size: 0.04 });
@@ -53,7 +53,7 @@ export function Toolbar({ room, say }: { room: Room; say(tip: string): void }) {
   if (allowed.length === 0) return client.room ? <p class="pill watching">The host has set guests to watch.</p> : null;
   const swatches = <Swatches label="Colour" value={color} onChange={setColor} />;
   return (
-    <div class="dock">
+    <div class="tools">
       <fieldset class="toolbar card" aria-label="Tools">
         {allowed.map((name) => (
           <IconButton
@@ -110,7 +110,7 @@ export function Toolbar({ room, say }: { room: Room; say(tip: string): void }) {
             ))}
           </select>
           {shell === "text" && (
-            <Entry
+            <TextField
               label="Message"
               placeholder="Your message"
               maxLength={MAX_MESSAGE_LENGTH}

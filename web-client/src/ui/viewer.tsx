@@ -1,32 +1,32 @@
 import { useEffect, useState } from "preact/hooks";
-import { stageOf } from "../motion/picture.ts";
-import type { Room } from "../room.ts";
+import { stageOf } from "../motion/interpolated-frame.ts";
+import type { RoomView } from "../room-view.ts";
 import { Sound } from "../sound.ts";
 import { Display, enterFullScreen } from "./display.tsx";
 import { EventLog } from "./event-log.tsx";
 import { openFile } from "./files.ts";
 import { Gallery } from "./gallery.tsx";
-import { useFleeting, useLiveClient, useProblem, useSignal, useWindowEvent } from "./hooks.ts";
+import { useLiveClient, useProblem, useSignal, useTemporary, useWindowEvent } from "./hooks.ts";
 import { Lab } from "./lab/lab.tsx";
-import { ConnectionNotice, PaceNotice, ProblemNotice } from "./notices.tsx";
+import { ConnectionNotice, ProblemNotice, SpeedNotice } from "./notices.tsx";
 import { Panel } from "./panels/panel.tsx";
 import { People } from "./panels/people.tsx";
 import { Settings } from "./panels/settings.tsx";
 import { Share } from "./panels/share.tsx";
 import { Readout } from "./readout.tsx";
+import { RoomCanvas } from "./room-canvas.tsx";
 import { SceneControls } from "./scene-controls.tsx";
-import { Stage } from "./stage.tsx";
+import { SteeringButtons } from "./steering-buttons.tsx";
 import { Toolbar } from "./toolbar.tsx";
 import { type PanelName, TopBar } from "./top-bar.tsx";
-import { TouchControls } from "./touch-controls.tsx";
 
 const TIP_MS = 5000;
-const MAX_BARE_MS = 400;
+const MAX_CONTROLS_DELAY_MS = 400;
 /** The panels that are used while watching the room, and so take space from it where they would cover it. */
 const DOCKING: Partial<Record<PanelName, string>> = { Lab: "docked", Settings: "docked-if-narrow" };
 
 /** Everything on the viewer's page: the room, and the controls round it. */
-export function Viewer({ room }: { room: Room }) {
+export function Viewer({ room }: { room: RoomView }) {
   const { client } = room;
   useLiveClient(client);
   const [panel, setPanel] = useState<PanelName>();
@@ -34,12 +34,12 @@ export function Viewer({ room }: { room: Room }) {
   const [display, setDisplay] = useDisplayMode();
   const [readout, setReadout] = useState(false);
   const [sound, setSound] = useState<Sound>();
-  const [tip, say] = useFleeting<string>(TIP_MS);
+  const [tip, say] = useTemporary<string>(TIP_MS);
   const [problem, report] = useProblem(client);
   const stage = client.frame && stageOf(client.frame.props);
   const title = stage?.title || "Ballroom";
 
-  useSignal(room.drawn, (picture) => sound?.follow(picture));
+  useSignal(room.drawn, (frame) => sound?.follow(frame));
   useEffect(() => () => sound?.close(), [sound]);
   useEffect(() => {
     document.title = title === "Ballroom" ? title : `${title} · Ballroom`;
@@ -63,11 +63,11 @@ export function Viewer({ room }: { room: Room }) {
     onChange: (on: boolean) => setSound(on ? new Sound() : undefined),
   };
   const switches = [soundSwitch, { label: "Status readout", value: readout, onChange: setReadout }];
-  const hasChrome = useAfterFirstPicture(room) && !display && !client.refusal;
+  const showsControls = useAfterFirstFrame(room) && !display && !client.refusal;
   return (
-    <div class={`viewer ${display ? "display" : ""} ${(hasChrome && panel && DOCKING[panel]) || ""}`}>
+    <div class={`viewer ${display ? "display" : ""} ${(showsControls && panel && DOCKING[panel]) || ""}`}>
       <main>
-        {hasChrome && (
+        {showsControls && (
           <TopBar
             client={client}
             title={title}
@@ -76,21 +76,21 @@ export function Viewer({ room }: { room: Room }) {
             openGallery={() => setGallery({ here: false })}
           />
         )}
-        <Stage room={room} title={title} hint={stage?.hint} />
+        <RoomCanvas room={room} title={title} hint={stage?.hint} />
         <div class="notices">
-          {hasChrome && (
+          {showsControls && (
             <p class="hint" dir="auto" aria-live="polite">
               <span key={tip || stage?.hint}>{tip || stage?.hint}</span>
             </p>
           )}
-          {hasChrome && <SceneControls client={client} />}
-          <PaceNotice client={client} />
+          {showsControls && <SceneControls client={client} />}
+          <SpeedNotice client={client} />
           <ConnectionNotice client={client} />
           <ProblemNotice problem={problem} />
         </div>
-        {hasChrome && (
+        {showsControls && (
           <>
-            <TouchControls controls={room.controls} />
+            <SteeringButtons steering={room.steering} />
             <Toolbar room={room} say={say} />
             <EventLog client={client} />
           </>
@@ -98,7 +98,7 @@ export function Viewer({ room }: { room: Room }) {
         {readout && <Readout room={room} />}
         {display && !client.refusal && <Display client={client} sound={soundSwitch} leave={() => setDisplay(false)} />}
       </main>
-      {panel && hasChrome && (
+      {panel && showsControls && (
         <Panel key={panel} title={panel} close={() => setPanel(undefined)}>
           {panel === "People" && <People client={client} />}
           {panel === "Share" && <Share client={client} display={() => setDisplay(true)} />}
@@ -120,10 +120,10 @@ export function Viewer({ room }: { room: Room }) {
 }
 
 /** Laying out the controls and loading their fonts would hold up the room, so they wait for it, but not for long. */
-function useAfterFirstPicture(room: Room): boolean {
+function useAfterFirstFrame(room: RoomView): boolean {
   const [isAfter, setAfter] = useState(false);
   useSignal(room.drawn, () => isAfter || setTimeout(setAfter, 0, true));
-  useEffect(() => void setTimeout(setAfter, MAX_BARE_MS, true), []);
+  useEffect(() => void setTimeout(setAfter, MAX_CONTROLS_DELAY_MS, true), []);
   return isAfter;
 }
 

@@ -1,7 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { css, PALETTE } from "../paint/color.ts";
-import { useFleeting, useThrottled } from "./hooks.ts";
+import { useTemporary, useThrottled } from "./hooks.ts";
 import { Icon, type IconName } from "./icons.tsx";
 
 interface IconButtonProps {
@@ -91,7 +91,7 @@ export function Slider({
   unit,
   ...range
 }: Field<number> & { min: number; max: number; step: number; unit?: string }) {
-  const [moved, setMoved] = useFleeting<number>(SLIDER_HOLD_MS);
+  const [moved, setMoved] = useTemporary<number>(SLIDER_HOLD_MS);
   const report = useThrottled(onChange, SLIDER_REPORT_MS);
   const shown = moved ?? value;
   const move = (to: number) => {
@@ -107,8 +107,8 @@ export function Slider({
   );
 }
 
-/** A box that follows `value` except while someone is typing in it, and reports what they typed when they finish. */
-export function Entry({
+/** A text field that shows `value` except while someone is typing in it, and reports what they typed when they finish. */
+export function TextField({
   label,
   value,
   onChange,

@@ -5,14 +5,14 @@ import { line } from "../../paint/painting.ts";
 import type { Tool } from "./tool.ts";
 
 /** CSS pixels by which a drawn outline may be straightened. */
-const STRAIGHTENING = 2.5;
+const SIMPLIFY_TOLERANCE = 2.5;
 const MAX_CORNERS = 48;
-/** A stroke whose ends are closer than this share of its length is a loop. */
+/** A stroke whose ends are closer than this fraction of its length is a loop. */
 const LOOP_GAP = 0.25;
 
 export interface NewBody {
   kind: "ball" | "box" | "drawn";
-  /** Its width, as a share of the room's longer side. */
+  /** Its width, as a fraction of the room's longer side. */
   size: number;
   color: string;
 }
@@ -51,10 +51,10 @@ function drawnBody(path: Point[], pixel: number): { shape: Shape; position: Poin
   const length = path.reduce((sum, point, i) => sum + distance(point, path[i - 1] ?? point), 0);
   if (length < 12 * pixel) return undefined;
   const isLoop = distance(path[0], path[path.length - 1]) < length * LOOP_GAP;
-  const outline = isLoop ? untangle(path) : path;
-  let corners = straighten(outline, STRAIGHTENING * pixel);
+  const outline = isLoop ? largestSimpleLoop(path) : path;
+  let corners = simplify(outline, SIMPLIFY_TOLERANCE * pixel);
   for (let times = 2; corners.length > MAX_CORNERS; times++)
-    corners = straighten(outline, times * STRAIGHTENING * pixel);
+    corners = simplify(outline, times * SIMPLIFY_TOLERANCE * pixel);
   if (isLoop && distance(corners[0], corners[corners.length - 1]) < 4 * pixel) corners.pop();
   const position = corners.reduce((sum, point) => add(sum, point, 1 / corners.length), [0, 0]);
   const points = corners.map((point) => subtract(point, position));
@@ -65,16 +65,16 @@ function drawnBody(path: Point[], pixel: number): { shape: Shape; position: Poin
 }
 
 /** Douglas and Peucker's simplification: keeps the ends, and the points that stray from a straight line. */
-function straighten(path: Point[], tolerance: number): Point[] {
+function simplify(path: Point[], tolerance: number): Point[] {
   const [first, last] = [path[0], path[path.length - 1]];
   const strays = path.map((point) => distanceToSegment(point, first, last));
   const worst = strays.indexOf(Math.max(...strays));
   if (strays[worst] <= tolerance) return [first, last];
-  return [...straighten(path.slice(0, worst + 1), tolerance), ...straighten(path.slice(worst), tolerance).slice(1)];
+  return [...simplify(path.slice(0, worst + 1), tolerance), ...simplify(path.slice(worst), tolerance).slice(1)];
 }
 
 /** People overshoot when they close a loop. This keeps the longest part that lies between two crossing edges. */
-function untangle(path: Point[]): Point[] {
+function largestSimpleLoop(path: Point[]): Point[] {
   const side = (a: Point, b: Point, c: Point) =>
     Math.sign((b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0]));
   const parts = (a: Point, b: Point, c: Point, d: Point) => side(a, b, c) * side(a, b, d) < 0;
@@ -84,7 +84,7 @@ function untangle(path: Point[]): Point[] {
       const [a, b] = [path[start - 1], path[start]];
       if (!parts(a, b, c, d) || !parts(c, d, a, b)) continue;
       const [inner, outer] = [path.slice(start, end), [...path.slice(0, start), ...path.slice(end)]];
-      return untangle(inner.length > outer.length ? inner : outer);
+      return largestSimpleLoop(inner.length > outer.length ? inner : outer);
     }
   }
   return path;

@@ -4,10 +4,10 @@ import { dot, line } from "../../paint/painting.ts";
 import { ripple } from "./ripple.ts";
 import type { Tool } from "./tool.ts";
 
-/** CSS pixels: the least that a knife moves between cuts, and the shortest rope. */
+/** CSS pixels: the least that the pointer moves between cuts, and the shortest rope. */
 const CUT_LENGTH = 24;
 const MIN_ROPE = 12;
-/** How many of its last points a knife's trace shows. */
+/** How many of its last points a cut's trace shows. */
 const TRACE_POINTS = 14;
 
 /** A tap pins the body under it. A drag ties a rope between its ends. */
@@ -42,12 +42,12 @@ export const cutTool: Tool = ({ room, at }) => {
       trace.push(to);
       if (distance(from, to) * room.renderer.camera.scale > CUT_LENGTH) cutTo(to);
     },
-    end: (lift) => cutTo(lift.at),
+    end: (release) => cutTo(release.at),
     paint: (painting) => line(painting, trace.slice(-TRACE_POINTS), "#ffffffc0", 2 * painting.pixel),
   };
 };
 
-/** Removes the bodies that the stroke touches. Scenery goes only if the stroke starts on it. */
+/** Removes the bodies that the stroke touches. A fixed body is removed only if the stroke starts on it. */
 export const eraseTool: Tool = ({ room, at: start, pick }) => {
   const erased = new Set<BodyId>();
   const erase = (at: Point) => {

@@ -1,5 +1,5 @@
 import { type Point, rotate, subtract } from "../../geometry.ts";
-import { propsOf } from "../../motion/picture.ts";
+import { propsOf } from "../../motion/interpolated-frame.ts";
 import { css, WHITE } from "../../paint/color.ts";
 import { dot, line } from "../../paint/painting.ts";
 import { canBeHeld } from "../pick.ts";
@@ -14,18 +14,19 @@ export const handTool: Tool = ({ room, pointer, at: start, pick }) => {
   const grip = body && { body: body.id, at: rotate(subtract(start, body.position), -body.angle) };
   let at = start;
   room.outbox.send({ type: "grab", at, pointer, id });
-  if (id !== undefined) room.lead.grab(id, pointer, at, performance.now());
+  if (id !== undefined) room.prediction.grab(id, pointer, at, performance.now());
 
   function release(velocity: Point): void {
     const seq = room.outbox.send({ type: "release", pointer, velocity });
-    if (id !== undefined) room.lead.release(id, room.client.room?.paused ? [0, 0] : velocity, seq, performance.now());
+    if (id !== undefined)
+      room.prediction.release(id, room.client.room?.paused ? [0, 0] : velocity, seq, performance.now());
   }
 
   return {
     move(to) {
       at = to;
       room.outbox.drag(pointer, to);
-      if (id !== undefined) room.lead.drag(id, to);
+      if (id !== undefined) room.prediction.drag(id, to);
     },
     end({ velocity, isTap }) {
       release(isTap ? [0, 0] : velocity);
@@ -35,8 +36,8 @@ export const handTool: Tool = ({ room, pointer, at: start, pick }) => {
     },
     cancel: () => release([0, 0]),
     paint(painting) {
-      if (!grip || !room.lead.holds(grip.body)) return;
-      const held = painting.picture.locate(grip);
+      if (!grip || !room.prediction.holds(grip.body)) return;
+      const held = painting.frame.locate(grip);
       line(painting, [held, at], css(WHITE, 0.7), 2 * painting.pixel);
       dot(painting, held, 3 * painting.pixel, "#fff");
     },

@@ -2,16 +2,16 @@ import type { Point } from "../../geometry.ts";
 import { css, WHITE } from "../../paint/color.ts";
 import { ring } from "../../paint/painting.ts";
 import type { Decoration } from "../../paint/renderer.ts";
-import type { Room } from "../../room.ts";
+import type { InputTarget } from "../target.ts";
 
 const RIPPLE_MS = 450;
 
-/** Shows at once that a tap was felt, before the server can answer. */
-export function ripple({ renderer }: Room, at: Point): void {
+/** Acknowledges a tap at once, before the server's reply arrives. */
+export function ripple({ renderer }: InputTarget, at: Point): void {
   const began = performance.now();
   const decoration: Decoration = (painting) => {
     const left = 1 - (performance.now() - began) / RIPPLE_MS;
-    const radius = (painting.calm ? 12 : 26 - 22 * left ** 2) * painting.pixel;
+    const radius = (painting.reducedMotion ? 12 : 26 - 22 * left ** 2) * painting.pixel;
     if (left <= 0) renderer.decorations.delete(decoration);
     else ring(painting, at, radius, css(WHITE, left * 0.7), 2 * painting.pixel);
   };

@@ -1,11 +1,11 @@
 import type { Point } from "../../geometry.ts";
-import type { DrawnBody } from "../../motion/picture.ts";
+import type { DrawnBody } from "../../motion/interpolated-frame.ts";
 import type { Painting } from "../../paint/painting.ts";
-import type { Room } from "../../room.ts";
+import type { InputTarget } from "../target.ts";
 
 /** The start of a press, in the world's coordinates. */
-export interface Touchdown {
-  room: Room;
+export interface PressStart {
+  room: InputTarget;
   pointer: number;
   at: Point;
   /** The body that this pointer would hit at a point. */
@@ -13,13 +13,13 @@ export interface Touchdown {
 }
 
 /** What a tool does with the rest of a press. Exactly one of `end` and `cancel` is called. */
-export interface Stroke {
+export interface Gesture {
   move?(at: Point): void;
-  end?(lift: { at: Point; velocity: Point; isTap: boolean }): void;
+  end?(release: { at: Point; velocity: Point; isTap: boolean }): void;
   cancel?(): void;
   /** Draws what only this player sees, while the press lasts. */
   paint?(painting: Painting): void;
   isHolding?(): boolean;
 }
 
-export type Tool = (touchdown: Touchdown) => Stroke;
+export type Tool = (start: PressStart) => Gesture;

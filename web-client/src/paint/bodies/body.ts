@@ -1,10 +1,10 @@
 import type { Shape } from "../../generated/protocol.ts";
-import { edges, TURN } from "../../geometry.ts";
+import { edges, TAU } from "../../geometry.ts";
 import { memo } from "../../memo.ts";
-import type { DrawnBody } from "../../motion/picture.ts";
-import { piecesOf, reachOf } from "../../shape.ts";
+import type { DrawnBody } from "../../motion/interpolated-frame.ts";
+import { boundingRadius, primitivesOf } from "../../shape.ts";
 import { colorOf, css, WHITE } from "../color.ts";
-import { tonesOf } from "./tones.ts";
+import { shadesOf } from "./shades.ts";
 
 /** CSS pixels. A smaller ball has no room for a mark that shows its spin. */
 const MIN_MARKED_RADIUS = 7;
@@ -13,7 +13,7 @@ const MIN_MARKED_RADIUS = 7;
 const pathsOf = memo((shape: Shape) => {
   const solid = new Path2D();
   const lines: { path: Path2D; width: number }[] = [];
-  for (const piece of piecesOf(shape)) {
+  for (const piece of primitivesOf(shape)) {
     const path = piece.solid ? solid : new Path2D();
     // Overlapping polygons would cancel if they wound opposite ways.
     const area = edges(piece.points, true).reduce((sum, [a, b]) => sum + a[0] * b[1] - a[1] * b[0], 0);
@@ -50,7 +50,7 @@ function fillShape(
 }
 
 /** Runs `draw` in a body's own coordinates. */
-export function inBody(context: CanvasRenderingContext2D, { position, angle }: DrawnBody, draw: () => void): void {
+function inBody(context: CanvasRenderingContext2D, { position, angle }: DrawnBody, draw: () => void): void {
   context.save();
   context.translate(...position);
   context.rotate(angle);
@@ -59,7 +59,7 @@ export function inBody(context: CanvasRenderingContext2D, { position, angle }: D
 }
 
 /** A band of colour round a body, for painting under it. */
-export function paintAura(context: CanvasRenderingContext2D, body: DrawnBody, color: string, margin: number): void {
+export function paintOutline(context: CanvasRenderingContext2D, body: DrawnBody, color: string, margin: number): void {
   inBody(context, body, () => fillShape(context, body.look.shape, color, margin, 0));
 }
 
@@ -67,7 +67,7 @@ export function paintAura(context: CanvasRenderingContext2D, body: DrawnBody, co
 export function paintBody(context: CanvasRenderingContext2D, body: DrawnBody, pixel: number): void {
   const { look } = body;
   const { shape } = look;
-  const tones = tonesOf(context, colorOf(look, body.id));
+  const shades = shadesOf(context, colorOf(look, body.id));
   if ("circle" in shape && !look.sensor && !look.fixed) {
     paintBall(context, body, shape.circle, pixel);
     return;
@@ -76,29 +76,29 @@ export function paintBody(context: CanvasRenderingContext2D, body: DrawnBody, pi
     const { solid, lines } = pathsOf(shape);
     const isWire = lines.some(({ width }) => width < 8 * pixel);
     if (look.sensor) {
-      fillShape(context, shape, isWire ? tones.plain : tones.veil, 0, pixel);
-      context.strokeStyle = tones.plain;
+      fillShape(context, shape, isWire ? shades.plain : shades.veil, 0, pixel);
+      context.strokeStyle = shades.plain;
       context.lineWidth = 1.5 * pixel;
       context.stroke(solid);
       context.beginPath();
-      if ("circle" in shape) context.arc(0, 0, shape.circle, 0, TURN);
+      if ("circle" in shape) context.arc(0, 0, shape.circle, 0, TAU);
       context.stroke();
     } else {
-      fillShape(context, shape, tones.rim, 0.6 * pixel, pixel);
-      fillShape(context, shape, tones.face, -0.9 * pixel, isWire ? 0.6 * pixel : pixel);
-      if ("circle" in shape) paintPost(context, shape.circle, tones.well, tones.rim);
+      fillShape(context, shape, shades.rim, 0.6 * pixel, pixel);
+      fillShape(context, shape, shades.face, -0.9 * pixel, isWire ? 0.6 * pixel : pixel);
+      if ("circle" in shape) paintRings(context, shape.circle, shades.well, shades.rim);
     }
   });
 }
 
 /** The rings that tell a fixed disc from a ball. */
-function paintPost(context: CanvasRenderingContext2D, radius: number, well: string, cap: string): void {
-  for (const [share, color] of [
+function paintRings(context: CanvasRenderingContext2D, radius: number, well: string, cap: string): void {
+  for (const [fraction, color] of [
     [0.68, well],
     [0.4, cap],
   ] as const) {
     context.beginPath();
-    context.arc(0, 0, radius * share, 0, TURN);
+    context.arc(0, 0, radius * fraction, 0, TAU);
     context.fillStyle = color;
     context.fill();
   }
@@ -109,8 +109,8 @@ function paintBall(context: CanvasRenderingContext2D, body: DrawnBody, radius: n
   context.save();
   context.transform(size, 0, 0, size, ...body.position);
   context.beginPath();
-  context.arc(0, 0, 1, 0, TURN);
-  context.fillStyle = tonesOf(context, colorOf(body.look, body.id)).ball;
+  context.arc(0, 0, 1, 0, TAU);
+  context.fillStyle = shadesOf(context, colorOf(body.look, body.id)).ball;
   context.fill();
   if (radius > MIN_MARKED_RADIUS * pixel) {
     context.beginPath();
@@ -126,7 +126,7 @@ function paintBall(context: CanvasRenderingContext2D, body: DrawnBody, radius: n
 export function paintGlow(context: CanvasRenderingContext2D, body: DrawnBody, pixel: number): void {
   const { shape, glow = 0 } = body.look;
   const color = colorOf(body.look, body.id);
-  const spread = Math.min(16 * pixel, Math.max(reachOf(shape), 5 * pixel));
+  const spread = Math.min(16 * pixel, Math.max(boundingRadius(shape), 5 * pixel));
   inBody(context, body, () => {
     context.globalCompositeOperation = "lighter";
     const bands = spread > 9 * pixel ? 6 : 2;

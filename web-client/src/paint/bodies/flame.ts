@@ -1,16 +1,16 @@
 import { add, rotate } from "../../geometry.ts";
-import type { DrawnBody } from "../../motion/picture.ts";
-import { reachOf } from "../../shape.ts";
+import type { DrawnBody } from "../../motion/interpolated-frame.ts";
+import { boundingRadius } from "../../shape.ts";
 import { mix } from "../color.ts";
 import type { Painting } from "../painting.ts";
 import { noise } from "../random.ts";
 
 /** The exhaust of a ship that is thrusting. */
-export function paintFlame({ lights, picture, calm }: Painting, { id, look, position, angle }: DrawnBody): void {
-  const reach = reachOf(look.shape);
+export function paintFlame({ lights, frame, reducedMotion }: Painting, { id, look, position, angle }: DrawnBody): void {
+  const reach = boundingRadius(look.shape);
   const puffs = 22;
   for (let puff = 0; puff < puffs; puff++) {
-    const time = (calm ? 0 : picture.tick / 12) + puff / puffs;
+    const time = (reducedMotion ? 0 : frame.tick / 12) + puff / puffs;
     const age = time % 1;
     const sway = (noise(id + puff, Math.floor(time)) - 0.5) * age * 0.7;
     const at = add(position, rotate([-0.65 - age * 1.7, sway], angle), reach);

@@ -1,9 +1,9 @@
 import type { Look } from "../../generated/protocol.ts";
-import type { Picture } from "../../motion/picture.ts";
-import { reachOf } from "../../shape.ts";
+import type { InterpolatedFrame } from "../../motion/interpolated-frame.ts";
+import { boundingRadius } from "../../shape.ts";
 import { colorOf, mix, WHITE } from "../color.ts";
 
-function sortLooks({ ids, looks }: Picture) {
+function groupByStyle({ ids, looks }: InterpolatedFrame) {
   const [scenery, moving, lit]: number[][] = [[], [], []];
   const [radii, colors, isDisc] = [
     new Float32Array(looks.length),
@@ -15,18 +15,18 @@ function sortLooks({ ids, looks }: Picture) {
     const { shape, glow } = look;
     (look.fixed ? scenery : moving).push(index);
     if (glow || look.flame) lit.push(index);
-    radii[index] = "circle" in shape ? shape.circle : reachOf(shape);
+    radii[index] = "circle" in shape ? shape.circle : boundingRadius(shape);
     colors[index] = glow ? mix(colorOf(look, ids[index]), WHITE, glow * 0.6) : colorOf(look, ids[index]);
     isDisc[index] = Number("circle" in shape && !look.sensor);
   }
   return { scenery, moving, lit, radii, colors, isDisc };
 }
 
-const sorted = new WeakMap<readonly Look[], ReturnType<typeof sortLooks>>();
+const sorted = new WeakMap<readonly Look[], ReturnType<typeof groupByStyle>>();
 
-/** The bodies' places, sorted by how they are drawn. It is worked out again only when a look has changed. */
-export function groupsOf(picture: Picture) {
-  const groups = sorted.get(picture.looks) ?? sortLooks(picture);
-  sorted.set(picture.looks, groups);
+/** The bodies' indices, grouped by how they are drawn. It is worked out again only when a look has changed. */
+export function groupsOf(frame: InterpolatedFrame) {
+  const groups = sorted.get(frame.looks) ?? groupByStyle(frame);
+  sorted.set(frame.looks, groups);
   return groups;
 }

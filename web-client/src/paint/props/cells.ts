@@ -7,7 +7,7 @@ const COLOR = 0x7fe7ff;
 
 /** The spatial index as a quadtree, and how many tests it saves. */
 export const cells: Painter<CellsProp> = {
-  timeless: true,
+  isStatic: true,
 
   behind({ side, splits }, { context, pixel, stage }) {
     context.beginPath();

@@ -9,9 +9,9 @@ import { dot, type Painter, type Painting } from "../painting.ts";
 const RIGHT = 1;
 const DOWN = 2;
 /** A finer cloth is drawn with several cells to a patch. */
-const MOST_PATCHES = 1600;
+const MAX_PATCHES = 1600;
 /** Device pixels. A cloth that is small on the screen is too. */
-const LEAST_PATCH = 7;
+const MIN_PATCH = 7;
 /** CSS pixels by which patches overlap, to close the hairline that would show between two. */
 const OVERLAP = 0.9;
 /** A unit vector towards the light: up, left, and out of the screen. */
@@ -39,7 +39,7 @@ export function forEachThread(
 }
 
 /** The colour of the patch, `span` cells wide, to the right of and below a knot. */
-function dye(prop: ClothProp, column: number, row: number, span = 1): Rgb {
+function patchColor(prop: ClothProp, column: number, row: number, span = 1): Rgb {
   const colors = colorsOf(prop);
   const [across, down] = [(column + 0.5) / (prop.knots[0] - 1), (row + 0.5) / Math.max(1, prop.knots[1] - 1)];
   if (prop.pattern === "checks") return colors[((column + row) / span) % colors.length];
@@ -68,8 +68,8 @@ function paintSheet(prop: ClothProp, points: Points, { context, camera, pixel }:
   const [columns, rows] = prop.knots;
   const span = Math.ceil(
     Math.max(
-      Math.sqrt((columns * rows) / MOST_PATCHES),
-      (LEAST_PATCH * pixel) / camera.density / threadLength(prop, points),
+      Math.sqrt((columns * rows) / MAX_PATCHES),
+      (MIN_PATCH * pixel) / camera.pixelRatio / threadLength(prop, points),
     ),
   );
   const patches: { corners: number[]; color: Rgb; depth: number }[] = [];
@@ -81,7 +81,7 @@ function paintSheet(prop: ClothProp, points: Points, { context, camera, pixel }:
       // Lit as a wider patch is, so that creases of one cell do not show as facets.
       const around = cornersOf(prop, [column - 1, row - 1], [right + 1, bottom + 1]);
       const depth = points.x[columns * rows + corners[0]] + points.x[columns * rows + corners[2]];
-      patches.push({ corners, color: lit(dye(prop, column, row, span), points, around), depth });
+      patches.push({ corners, color: lit(patchColor(prop, column, row, span), points, around), depth });
     }
   }
   const { x, y } = points;
@@ -133,18 +133,18 @@ function paintThreads(prop: ClothProp, points: Points, { context, pixel }: Paint
     context.beginPath();
     context.moveTo(...from);
     context.lineTo(...to);
-    context.strokeStyle = css(dye(prop, knot % columns, Math.floor(knot / columns)));
+    context.strokeStyle = css(patchColor(prop, knot % columns, Math.floor(knot / columns)));
     context.stroke();
   });
 }
 
 export const cloth: Painter<ClothProp> = {
   behind(prop, painting, id) {
-    const points = painting.picture.points.get(id);
+    const points = painting.frame.points.get(id);
     if (!points) return;
     paintThreads(prop, points, painting);
     if (prop.knots[1] > 1) paintSheet(prop, points, painting);
-    // A whole edge that is held is a hem, and needs no nails.
+    // Pins are drawn only when there are few, so not along a whole fixed edge.
     for (const knot of prop.pinned.length <= 8 ? prop.pinned : []) {
       const at: Point = [points.x[knot], points.y[knot]];
       dot(painting, at, 6 * painting.pixel, "#e8ecff");

@@ -3,7 +3,7 @@ import type { Painter } from "../painting.ts";
 import { FAINT_INK, INK, text } from "../text.ts";
 
 export const counter: Painter<CounterProp> = {
-  timeless: true,
+  isStatic: true,
 
   overlay({ name, value, at, height, color }, painting) {
     const size = Math.max(14, height / painting.pixel);

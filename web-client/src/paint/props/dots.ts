@@ -11,8 +11,8 @@ const shadesOf = memo(({ colors }: DotsProp) => {
 });
 
 export const dots: Painter<DotsProp> = {
-  behind(prop, { picture, discs }, id) {
-    const points = picture.points.get(id);
+  behind(prop, { frame, discs }, id) {
+    const points = frame.points.get(id);
     if (!points) return;
     const [{ x, y }, shades] = [points, shadesOf(prop)];
     for (let i = 0; i < x.length; i++) discs.disc(x[i], y[i], prop.radius, shades[((i * SHADES) / x.length) | 0]);

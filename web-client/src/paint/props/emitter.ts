@@ -2,7 +2,7 @@ import type { EmitterProp } from "../../generated/protocol.ts";
 import { add } from "../../geometry.ts";
 import { css, rgb, SHADE, WHITE } from "../color.ts";
 import { dot, type Painter, ring } from "../painting.ts";
-import { Path, paintSpray } from "../particles.ts";
+import { EmitterPath, paintSpray } from "../particles.ts";
 import { text } from "../text.ts";
 
 /** CSS pixels. */
@@ -13,19 +13,19 @@ const SEEDS_PER_SPRAY = 32;
 /** An emitter's particles, and the handle by which it is dragged and switched. */
 export const emitter: Painter<EmitterProp> = {
   front(prop, painting, id) {
-    const points = painting.picture.points.get(id);
+    const points = painting.frame.points.get(id);
     if (!points) return;
-    const path = new Path(prop, points, painting.picture.tick);
+    const path = new EmitterPath(prop, points, painting.frame.tick);
     for (const [index, spray] of prop.sprays.entries()) {
       paintSpray(prop, spray, (id * prop.sprays.length + index) * SEEDS_PER_SPRAY, path, painting);
     }
   },
 
   overlay(prop, painting, id) {
-    const { picture, pixel } = painting;
-    const points = picture.points.get(id);
+    const { frame, pixel } = painting;
+    const points = frame.points.get(id);
     if (!points) return;
-    const at = new Path(prop, points, picture.tick).at(picture.tick);
+    const at = new EmitterPath(prop, points, frame.tick).at(frame.tick);
     const isOn = prop.runs.at(-1)?.[1] === null;
     dot(painting, at, HANDLE_RADIUS * pixel, css(SHADE, 0.75));
     ring(painting, at, HANDLE_RADIUS * pixel, css(WHITE, isOn ? 0.9 : 0.45), 1.5 * pixel);

@@ -1,11 +1,11 @@
 import type { FireworkProp } from "../../generated/protocol.ts";
 import { add, clamp, lerp, type Point, TICKS_PER_SECOND } from "../../geometry.ts";
 import { memo } from "../../memo.ts";
-import { type Picture, propsOf } from "../../motion/picture.ts";
+import { type InterpolatedFrame, propsOf } from "../../motion/interpolated-frame.ts";
 import { css, mix, rgb, WHITE } from "../color.ts";
 import { flashesAmong } from "../fireworks/flash.ts";
-import { drawLayer } from "../fireworks/layer.ts";
 import { SHELLS } from "../fireworks/shells.ts";
+import { drawStars } from "../fireworks/stars.ts";
 import type { Painter, Painting } from "../painting.ts";
 import { noise, seeded } from "../random.ts";
 import { text } from "../text.ts";
@@ -13,30 +13,32 @@ import { text } from "../text.ts";
 /** Seconds. */
 const FLASH_TIME = 0.9;
 const EMBER_LIFE = 0.7;
-const USUAL_LIFE = 3;
-const NAME_LINGERS = 1;
+const TYPICAL_LIFE = 3;
+const NAME_FADE_TIME = 1;
 /** Trails lose detail as the sky fills, so that all the bursts together have about this many pieces per star. */
 const TRAIL_BUDGET = 150;
-/** About 20,000 sparks. With more bursts than this alight, each is thinned. */
+/** About 20,000 sparks. With more active bursts than this, each has fewer stars. */
 const MAX_FULL_BURSTS = 100;
 
-const layersOf = memo(({ shell, seed, color, text }: FireworkProp) =>
+const starGroupsOf = memo(({ shell, seed, color, text }: FireworkProp) =>
   SHELLS[shell]({ random: seeded(seed), color: rgb(color), text: text ?? "" }),
 );
 
-const skyOf = memo((props: Picture["props"]) => {
+const fireworksOf = memo((props: InterpolatedFrame["props"]) => {
   const fireworks = propsOf(props, "firework").map(([, prop]) => prop);
   return { fireworks, flashes: flashesAmong<FireworkProp>(fireworks) };
 });
 
-const alightIn = memo(
-  ({ props, tick }: Picture) =>
-    skyOf(props).fireworks.filter(
-      ({ burst_tick }) => burst_tick < tick && tick - burst_tick < USUAL_LIFE * TICKS_PER_SECOND,
+const activeBurstsIn = memo(
+  ({ props, tick }: InterpolatedFrame) =>
+    fireworksOf(props).fireworks.filter(
+      ({ burst_tick }) => burst_tick < tick && tick - burst_tick < TYPICAL_LIFE * TICKS_PER_SECOND,
     ).length,
 );
 
-const halfWidthOf = memo((prop: FireworkProp) => Math.max(0, ...layersOf(prop)[0].stars.map(({ x }) => Math.abs(x))));
+const halfWidthOf = memo((prop: FireworkProp) =>
+  Math.max(0, ...starGroupsOf(prop)[0].stars.map(({ x }) => Math.abs(x))),
+);
 
 /** A message is moved, and shrunk if need be, so that all of it is in the room. */
 function placeMessage(prop: FireworkProp, [width]: Point): { at: Point; radius: number } {
@@ -45,15 +47,15 @@ function placeMessage(prop: FireworkProp, [width]: Point): { at: Point; radius: 
   return { at: [clamp(prop.at[0], margin, width - margin), prop.at[1]], radius };
 }
 
-const ageOf = (prop: FireworkProp, { picture }: Painting) => (picture.tick - prop.burst_tick) / TICKS_PER_SECOND;
+const ageOf = (prop: FireworkProp, { frame }: Painting) => (frame.tick - prop.burst_tick) / TICKS_PER_SECOND;
 
 /** Where the rocket is at a tick. It slows as it climbs. */
 function rocketAt({ from, at, launch_tick, burst_tick }: FireworkProp, tick: number): Point {
-  const share = clamp((tick - launch_tick) / (burst_tick - launch_tick || 1), 0, 1);
-  return [lerp(from[0], at[0], share), lerp(from[1], at[1], 1 - (1 - share) ** 1.8)];
+  const fraction = clamp((tick - launch_tick) / (burst_tick - launch_tick || 1), 0, 1);
+  return [lerp(from[0], at[0], fraction), lerp(from[1], at[1], 1 - (1 - fraction) ** 1.8)];
 }
 
-function paintRocket(prop: FireworkProp, { lights, picture: { tick } }: Painting): void {
+function paintRocket(prop: FireworkProp, { lights, frame: { tick } }: Painting): void {
   const size = prop.radius * 0.02;
   const color = rgb(prop.color);
   const embersPerTick = 2;
@@ -70,9 +72,9 @@ function paintRocket(prop: FireworkProp, { lights, picture: { tick } }: Painting
 /** A rocket and its burst, worked out from a seed and the time. */
 export const firework: Painter<FireworkProp> = {
   behind(prop, painting) {
-    const { context, picture, calm } = painting;
+    const { context, frame, reducedMotion } = painting;
     const age = ageOf(prop, painting);
-    if (calm || age < 0 || age > FLASH_TIME || !skyOf(picture.props).flashes.has(prop)) return;
+    if (reducedMotion || age < 0 || age > FLASH_TIME || !fireworksOf(frame.props).flashes.has(prop)) return;
     const reach = prop.radius * 1.7;
     const glow = context.createRadialGradient(...prop.at, 0, ...prop.at, reach);
     const strength = 0.34 * (1 - age / FLASH_TIME) ** 2;
@@ -83,27 +85,27 @@ export const firework: Painter<FireworkProp> = {
   },
 
   front(prop, painting) {
-    const { picture, lights, calm } = painting;
-    if (picture.tick < prop.launch_tick) return;
+    const { frame, lights, reducedMotion } = painting;
+    if (frame.tick < prop.launch_tick) return;
     paintRocket(prop, painting);
     const age = ageOf(prop, painting);
     if (age <= 0) return;
-    const alight = alightIn(picture) || 1;
-    const detail = calm ? 1 : clamp(Math.floor(TRAIL_BUDGET / alight), 1, 10);
-    const density = prop.shell === "text" ? 1 : (calm ? 0.5 : 1) * Math.min(1, MAX_FULL_BURSTS / alight);
-    const starSize = prop.shell === "text" ? 1 : lerp(1, 0.5, Math.min(1, alight / MAX_FULL_BURSTS));
-    const { at, radius } = prop.shell === "text" ? placeMessage(prop, picture.size) : prop;
-    const burst = { at, radius, age, detail, density, starSize, calm };
-    for (const layer of layersOf(prop)) drawLayer(lights, layer, burst);
+    const activeBursts = activeBurstsIn(frame) || 1;
+    const detail = reducedMotion ? 1 : clamp(Math.floor(TRAIL_BUDGET / activeBursts), 1, 10);
+    const density = prop.shell === "text" ? 1 : (reducedMotion ? 0.5 : 1) * Math.min(1, MAX_FULL_BURSTS / activeBursts);
+    const starSize = prop.shell === "text" ? 1 : lerp(1, 0.5, Math.min(1, activeBursts / MAX_FULL_BURSTS));
+    const { at, radius } = prop.shell === "text" ? placeMessage(prop, frame.size) : prop;
+    const burst = { at, radius, age, detail, density, starSize, reducedMotion };
+    for (const group of starGroupsOf(prop)) drawStars(lights, group, burst);
   },
 
   overlay(prop, painting) {
-    const { picture, pixel } = painting;
+    const { frame, pixel } = painting;
     const age = ageOf(prop, painting);
-    if (!prop.by || picture.tick < prop.launch_tick || age > NAME_LINGERS) return;
+    if (!prop.by || frame.tick < prop.launch_tick || age > NAME_FADE_TIME) return;
     const size = clamp(prop.radius / pixel / 9, 12, 40);
-    const color = css(mix(rgb(prop.color), WHITE, 0.65), 1 - Math.max(0, age) / (prop.text ? 0.2 : NAME_LINGERS));
-    text(painting, prop.by, add(rocketAt(prop, picture.tick), [size * pixel, 0]), {
+    const color = css(mix(rgb(prop.color), WHITE, 0.65), 1 - Math.max(0, age) / (prop.text ? 0.2 : NAME_FADE_TIME));
+    text(painting, prop.by, add(rocketAt(prop, frame.tick), [size * pixel, 0]), {
       size,
       color,
       weight: 600,

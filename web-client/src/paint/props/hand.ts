@@ -1,6 +1,6 @@
 import type { HandProp } from "../../generated/protocol.ts";
-import { playersOf } from "../../motion/picture.ts";
-import { paintAura } from "../bodies/body.ts";
+import { playersOf } from "../../motion/interpolated-frame.ts";
+import { paintOutline } from "../bodies/body.ts";
 import { css, rgb } from "../color.ts";
 import { dot, line, type Painter } from "../painting.ts";
 import { inPixelsAt, nameTag } from "../text.ts";
@@ -10,16 +10,16 @@ const CURSOR = "M0 0 L5.5 16 L8.3 9.3 L15 6.6 Z";
 
 /** Someone's pointer, with their name, and a line to what it holds. One's own is drawn by the tool in use. */
 export const hand: Painter<HandProp> = {
-  timeless: true,
+  isStatic: true,
 
-  behind({ player, holding }, { context, picture, pixel }) {
-    const [owner, body] = [playersOf(picture.props).get(player), picture.body(holding?.body)];
-    if (owner && body) paintAura(context, body, css(rgb(owner.color), body.look.sensor ? 0.15 : 1), 3.5 * pixel);
+  behind({ player, holding }, { context, frame, pixel }) {
+    const [owner, body] = [playersOf(frame.props).get(player), frame.body(holding?.body)];
+    if (owner && body) paintOutline(context, body, css(rgb(owner.color), body.look.sensor ? 0.15 : 1), 3.5 * pixel);
   },
 
   overlay({ player, pointer, holding }, painting, id) {
-    const { context, picture, pixel, stage } = painting;
-    const [owner, at] = [playersOf(picture.props).get(player), picture.point(id)];
+    const { context, frame, pixel, stage } = painting;
+    const [owner, at] = [playersOf(frame.props).get(player), frame.point(id)];
     if (!owner || !at) return;
     const range = stage.overlays.range;
     if (range) {
@@ -29,7 +29,7 @@ export const hand: Painter<HandProp> = {
     }
     if (player === painting.me) return;
     if (holding?.body != null) {
-      const grip = picture.locate(holding);
+      const grip = frame.locate(holding);
       line(painting, [grip, at], css(rgb(owner.color), 0.8), 2 * pixel);
       dot(painting, grip, 3 * pixel, "#fff");
     }

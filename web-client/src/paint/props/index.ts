@@ -1,5 +1,5 @@
 import type { Prop } from "../../generated/protocol.ts";
-import type { PropOf } from "../../motion/picture.ts";
+import type { PropOf } from "../../motion/interpolated-frame.ts";
 import type { Painter } from "../painting.ts";
 import { cells } from "./cells.ts";
 import { cloth } from "./cloth.ts";
@@ -30,7 +30,7 @@ export const PAINTERS: { [Type in Prop["type"]]: Painter<PropOf<Type>> } = {
   label,
   player,
   region,
-  stage: { timeless: true },
+  stage: { isStatic: true },
   velocities,
   weather,
 };

@@ -5,14 +5,14 @@ import type { Painter } from "../painting.ts";
 import { FAINT_INK, text } from "../text.ts";
 
 /** Device pixels. Smaller letters would be only a smudge. */
-const LEAST_HEIGHT = 6;
+const MIN_HEIGHT = 6;
 
 export const label: Painter<LabelProp> = {
-  timeless: true,
+  isStatic: true,
 
   overlay({ text: words, body, at, height, color }, painting) {
-    if ((height / painting.pixel) * painting.camera.density < LEAST_HEIGHT) return;
-    const middle = add(at, painting.picture.body(body)?.position ?? [0, 0]);
+    if ((height / painting.pixel) * painting.camera.pixelRatio < MIN_HEIGHT) return;
+    const middle = add(at, painting.frame.body(body)?.position ?? [0, 0]);
     const ink = color ?? FAINT_INK;
     // A body's trail has the colour of its label, and would strike it out.
     const rim = isBright(rgb(ink)) ? css(SHADE, 0.8) : undefined;

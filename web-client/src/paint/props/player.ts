@@ -1,17 +1,23 @@
 import type { PlayerProp } from "../../generated/protocol.ts";
-import { reachOf } from "../../shape.ts";
+import { boundingRadius } from "../../shape.ts";
 import { rgb } from "../color.ts";
 import type { Painter } from "../painting.ts";
 import { nameTag } from "../text.ts";
 
 /** A player's name, over the body that they steer. */
 export const player: Painter<PlayerProp> = {
-  timeless: true,
+  isStatic: true,
 
   overlay({ id, name, color, avatar }, painting) {
-    const body = painting.picture.body(avatar);
+    const body = painting.frame.body(avatar);
     if (!body) return;
     const [x, y] = body.position;
-    nameTag(painting, id === painting.me ? "You" : name, [x, y + reachOf(body.look.shape)], rgb(color), [0, -16]);
+    nameTag(
+      painting,
+      id === painting.me ? "You" : name,
+      [x, y + boundingRadius(body.look.shape)],
+      rgb(color),
+      [0, -16],
+    );
   },
 };

@@ -4,7 +4,7 @@ import { type Painter, ring } from "../painting.ts";
 
 /** A rectangle with its own boundary: a solid line where it is a wall, and a dashed one where bodies pass. */
 export const region: Painter<Region> = {
-  timeless: true,
+  isStatic: true,
 
   behind({ min, max, boundary, nozzle }, painting) {
     const { context, pixel } = painting;

@@ -10,7 +10,7 @@ export const weather: Painter<WeatherProp> = {
   },
 
   front({ rain, snow }, painting, id) {
-    const lying = painting.picture.points.get(id);
+    const lying = painting.frame.points.get(id);
     if (lying) paintLyingSnow(lying, painting);
     if (rain) paintRain(rain, painting);
     if (snow) paintFlakes(snow, true, painting);

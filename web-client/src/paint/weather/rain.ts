@@ -1,11 +1,11 @@
 import { clamp, lerp } from "../../geometry.ts";
 import type { Painting } from "../painting.ts";
 import { noise } from "../random.ts";
-import { Roofs, screenHeight } from "./roofs.ts";
+import { HeightMap, screenHeight } from "./height-map.ts";
 import { gustiness, secondsOf } from "./wind.ts";
 
 /** Drops in the air in a downpour. */
-const MOST_DROPS = 3200;
+const MAX_DROPS = 3200;
 /** Screen heights a second, for the nearest drops. */
 const FALL = 1.15;
 /** Seconds of its fall that a streak shows. */
@@ -14,20 +14,20 @@ const SPLASH_SECONDS = 0.3;
 const DROPLETS = 3;
 const WATER = 0xb4ccff;
 
-/** Each drop falls down a lane, splashes where that lane is roofed, and starts again in another. */
-export function paintRain(intensity: number, { picture, stage, discs, calm }: Painting): void {
-  const [[width, height], screen, seconds] = [picture.size, screenHeight(picture), secondsOf(picture)];
-  const slant = clamp((-stage.wind[0] * gustiness(picture)) / (FALL * screen), -2, 2);
-  const roofs = new Roofs(picture, slant);
+/** Each drop falls down a lane, splashes on the first surface in it, and starts again in another. */
+export function paintRain(intensity: number, { frame, stage, discs, reducedMotion }: Painting): void {
+  const [[width, height], screen, seconds] = [frame.size, screenHeight(frame), secondsOf(frame)];
+  const slant = clamp((-stage.wind[0] * gustiness(frame)) / (FALL * screen), -2, 2);
+  const surfaces = new HeightMap(frame, slant);
   // Wider than any gust leans the rain, so that no drop changes lane in mid-fall.
   const margin = Math.min(2, (2 * Math.abs(stage.wind[0])) / (FALL * screen)) * height;
-  for (let drop = 0; drop < MOST_DROPS * intensity ** 1.5 * (calm ? 0.3 : 1); drop++) {
+  for (let drop = 0; drop < MAX_DROPS * intensity ** 1.5 * (reducedMotion ? 0.3 : 1); drop++) {
     const nearness = noise(1, drop) ** 2;
     const speed = FALL * screen * lerp(0.65, 1, nearness);
     const falls = seconds / (height / speed + SPLASH_SECONDS) + noise(2, drop);
-    const seed = Math.floor(falls) * MOST_DROPS + drop;
+    const seed = Math.floor(falls) * MAX_DROPS + drop;
     const lane = lerp(-margin, width + margin, noise(3, seed));
-    const roof = roofs.heightAt(lane);
+    const roof = surfaces.heightAt(lane);
     const y = height - (falls % 1) * (height + speed * SPLASH_SECONDS);
     const [head, tail] = [Math.max(y, roof), Math.min(height, y + speed * EXPOSURE)];
     const [x, radius] = [lane + slant * head, screen * lerp(0.0005, 0.0012, nearness)];

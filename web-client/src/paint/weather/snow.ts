@@ -3,39 +3,39 @@ import type { Points } from "../../snapshot/frame.ts";
 import { WHITE } from "../color.ts";
 import type { Painting } from "../painting.ts";
 import { noise } from "../random.ts";
-import { Roofs, screenHeight } from "./roofs.ts";
-import { gustsOf, secondsOf, windRun } from "./wind.ts";
+import { HeightMap, screenHeight } from "./height-map.ts";
+import { gustsOf, secondsOf, windDistance } from "./wind.ts";
 
 /** Flakes in the air in a blizzard. */
-const MOST_FLAKES = 3600;
+const MAX_FLAKES = 3600;
 /** Screen heights a second, for the nearest flakes. */
 const FALL = 0.13;
 /** Flakes nearer than this land on things. The rest fall behind them. */
 const FOREGROUND = 0.3;
 
 /** Flakes ride the wind round and round the room. Far ones are smaller and slower, which gives the sky depth. */
-export function paintFlakes(intensity: number, near: boolean, { picture, stage, discs, calm }: Painting): void {
-  const [[width, height], screen, seconds] = [picture.size, screenHeight(picture), secondsOf(picture)];
-  const roofs = near ? new Roofs(picture, 0) : undefined;
-  const blown = stage.wind[0] * windRun(gustsOf(picture), seconds);
-  for (let flake = 0; flake < MOST_FLAKES * intensity ** 1.5 * (calm ? 0.4 : 1); flake++) {
+export function paintFlakes(intensity: number, near: boolean, { frame, stage, discs, reducedMotion }: Painting): void {
+  const [[width, height], screen, seconds] = [frame.size, screenHeight(frame), secondsOf(frame)];
+  const surfaces = near ? new HeightMap(frame, 0) : undefined;
+  const blown = stage.wind[0] * windDistance(gustsOf(frame), seconds);
+  for (let flake = 0; flake < MAX_FLAKES * intensity ** 1.5 * (reducedMotion ? 0.4 : 1); flake++) {
     const nearness = noise(1, flake) ** 3;
     if (nearness > FOREGROUND !== near) continue;
     const parallax = lerp(0.45, 1, nearness);
     const falls = (seconds * FALL * screen * parallax * lerp(0.8, 1.2, noise(2, flake))) / height + noise(3, flake);
     const sway = Math.sin(seconds * lerp(0.8, 2.2, noise(4, flake)) + flake) * 0.014 * screen;
-    const across = noise(5, Math.floor(falls) * MOST_FLAKES + flake) + ((blown + sway) * parallax) / width;
+    const across = noise(5, Math.floor(falls) * MAX_FLAKES + flake) + ((blown + sway) * parallax) / width;
     const [x, y] = [(across - Math.floor(across)) * width, (1 - (falls % 1)) * height];
-    const clearance = Math.min(y - (roofs?.heightAt(x) ?? 0), height - y, x, width - x);
+    const clearance = Math.min(y - (surfaces?.heightAt(x) ?? 0), height - y, x, width - x);
     const opacity = lerp(0.35, 0.95, nearness) * clamp(clearance / (0.012 * screen), 0, 1);
     discs.disc(x, y, screen * lerp(0.0013, 0.0048, nearness), WHITE, opacity);
   }
 }
 
-/** The snow on the ground and on the roofs, each unbroken stretch as one bank. */
+/** The snow on the ground and on the roofs, each unbroken stretch as one shape. */
 export function paintLyingSnow({ x: bases, y: depths }: Points, painting: Painting): void {
   const columns = bases.length / 2;
-  const step = painting.picture.size[0] / columns;
+  const step = painting.frame.size[0] / columns;
   let bank: { under: Point; over: Point }[] = [];
   for (let index = 0; index <= bases.length; index++) {
     const isBare = !(depths[index] > painting.pixel / 2);

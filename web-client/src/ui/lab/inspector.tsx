@@ -1,7 +1,7 @@
 import type { Client } from "../../client/client.ts";
 import type { BodyEdit, BodyMeasures } from "../../generated/protocol.ts";
 import type { Report } from "../hooks.ts";
-import { Entry } from "../widgets.tsx";
+import { TextField } from "../widgets.tsx";
 import { figure } from "./plot.tsx";
 
 interface InspectorProps {
@@ -34,7 +34,12 @@ export function Inspector({ client, body, report }: InspectorProps) {
   return (
     <div class="inspector">
       {fields.map(([label, value, change]) => (
-        <Entry key={`${id} ${label}`} label={label} value={figure(value)} onChange={(typed) => edit(typed, change)} />
+        <TextField
+          key={`${id} ${label}`}
+          label={label}
+          value={figure(value)}
+          onChange={(typed) => edit(typed, change)}
+        />
       ))}
     </div>
   );

@@ -3,8 +3,8 @@ import type { BodyId, Measures, StageProp, Totals } from "../../generated/protoc
 import { TICKS_PER_SECOND } from "../../geometry.ts";
 import { ring } from "../../paint/painting.ts";
 import type { Decoration } from "../../paint/renderer.ts";
-import type { Room } from "../../room.ts";
-import { reachOf } from "../../shape.ts";
+import type { RoomView } from "../../room-view.ts";
+import { boundingRadius } from "../../shape.ts";
 import { download } from "../files.ts";
 import { type Report, useInterval, useSignal } from "../hooks.ts";
 import { Button, IconButton, Section } from "../widgets.tsx";
@@ -17,7 +17,7 @@ const PLOT_TICKS = 10 * TICKS_PER_SECOND;
 const OVERLAYS = { velocities: "Velocity", trails: "Trails", contacts: "Contacts", cells: "Cells" } as const;
 
 interface LabProps {
-  room: Room;
+  room: RoomView;
   stage: StageProp;
   report: Report;
 }
@@ -109,14 +109,14 @@ export function Lab({ room, stage, report }: LabProps) {
 }
 
 /** While this is in use, a press on a body selects it, and a tap does nothing else. */
-function useSelection(room: Room): [BodyId | undefined, (id?: BodyId) => void] {
+function useSelection(room: RoomView): [BodyId | undefined, (id?: BodyId) => void] {
   const [selected, select] = useState<BodyId>();
   useEffect(() => {
     const mark: Decoration = (painting) => {
-      const body = painting.picture.body(selected);
+      const body = painting.frame.body(selected);
       if (!body) return;
       painting.context.setLineDash([5 * painting.pixel, 5 * painting.pixel]);
-      ring(painting, body.position, reachOf(body.look.shape) + 6 * painting.pixel, "#fff", 1.5 * painting.pixel);
+      ring(painting, body.position, boundingRadius(body.look.shape) + 6 * painting.pixel, "#fff", 1.5 * painting.pixel);
     };
     room.onSelect = select;
     room.renderer.decorations.add(mark);

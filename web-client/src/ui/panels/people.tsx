@@ -1,16 +1,16 @@
 import type { Client } from "../../client/client.ts";
 import type { PlayerProp, Shape } from "../../generated/protocol.ts";
-import { playersOf, propsOf } from "../../motion/picture.ts";
+import { playersOf, propsOf } from "../../motion/interpolated-frame.ts";
 import { placeOf } from "../../snapshot/model.ts";
 import { MAX_NAME_LENGTH, rename } from "../identity.ts";
-import { Button, Entry } from "../widgets.tsx";
+import { Button, TextField } from "../widgets.tsx";
 
-const MAX_FACES = 4;
+const MAX_INITIALS = 4;
 
 const playersIn = ({ frame }: Client) => (frame ? [...playersOf(frame.props).values()] : []);
 const headcount = (client: Client) => Math.max(playersIn(client).length, client.heartbeat?.viewers ?? 1);
 
-function Face({ player }: { player: PlayerProp }) {
+function Initial({ player }: { player: PlayerProp }) {
   const [initial] = player.name.match(/\P{M}\p{M}*/u) ?? [];
   return <span class="face" style={{ background: player.color }} data-initial={initial} aria-hidden="true" />;
 }
@@ -27,9 +27,9 @@ export function PeopleButton({ client, pressed, onClick }: { client: Client; pre
       onClick={onClick}
     >
       {playersIn(client)
-        .slice(0, MAX_FACES)
+        .slice(0, MAX_INITIALS)
         .map((player) => (
-          <Face key={player.id} player={player} />
+          <Initial key={player.id} player={player} />
         ))}
       <span>{count}</span>
     </button>
@@ -54,7 +54,7 @@ export function People({ client }: { client: Client }) {
   const me = client.welcome?.player;
   return (
     <>
-      <Entry
+      <TextField
         label="Your name"
         maxLength={MAX_NAME_LENGTH}
         value={client.options.name ?? ""}
@@ -63,7 +63,7 @@ export function People({ client }: { client: Client }) {
       <ul class="roster">
         {players.map((player) => (
           <li key={player.id}>
-            <Face player={player} />
+            <Initial player={player} />
             <span>
               <bdi>{player.name}</bdi> <small>{player.id === me ? "you" : heldBy(client, player)}</small>
             </span>

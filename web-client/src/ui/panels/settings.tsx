@@ -3,7 +3,7 @@ import type { Client } from "../../client/client.ts";
 import type { RoomStatus, StageProp } from "../../generated/protocol.ts";
 import { download, openFile } from "../files.ts";
 import type { Report } from "../hooks.ts";
-import { Button, Choice, Entry, type Field, Section, Slider, Switch } from "../widgets.tsx";
+import { Button, Choice, type Field, Section, Slider, Switch, TextField } from "../widgets.tsx";
 
 interface SettingsProps {
   client: Client;
@@ -23,7 +23,7 @@ export function Settings({ client, stage, switches, changeScene, report }: Setti
       {room?.host && stage && (
         <>
           <Section title="Scene">
-            <Laws client={client} stage={stage} />
+            <Forces client={client} stage={stage} />
             <div class="buttons">
               <Button onClick={changeScene}>Change scene</Button>
               <Button onClick={() => picker.current?.click()}>Open a file</Button>
@@ -59,7 +59,7 @@ export function Settings({ client, stage, switches, changeScene, report }: Setti
             <Button onClick={changeScene}>Pick a scene</Button>
             {save}
           </div>
-          <Entry
+          <TextField
             label="Or enter this room's host key"
             value=""
             onChange={(key) => key && client.useHostKey(key.trim())}
@@ -70,7 +70,7 @@ export function Settings({ client, stage, switches, changeScene, report }: Setti
   );
 }
 
-function Laws({ client, stage: { gravity, wind } }: { client: Client; stage: StageProp }) {
+function Forces({ client, stage: { gravity, wind } }: { client: Client; stage: StageProp }) {
   return (
     <>
       <Slider

@@ -1,6 +1,6 @@
 import { useRef, useState } from "preact/hooks";
 import type { Client } from "../../client/client.ts";
-import { useFleeting } from "../hooks.ts";
+import { useTemporary } from "../hooks.ts";
 import { QrCode, remoteLink, shareLink } from "../qr-code.tsx";
 import { Button, Choice, Section } from "../widgets.tsx";
 
@@ -35,7 +35,7 @@ export function Share({ client, display }: { client: Client; display(): void }) 
 }
 
 function Copyable({ label, text, primary }: { label: string; text: string; primary?: boolean }) {
-  const [copied, setCopied] = useFleeting<boolean>(2000);
+  const [copied, setCopied] = useTemporary<boolean>(2000);
   const field = useRef<HTMLInputElement>(null);
   const copy = () => {
     field.current?.select();

@@ -1,15 +1,15 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Point } from "../geometry.ts";
 import { KEY_CURSOR_HELP } from "../input/key-cursor.ts";
-import type { Room } from "../room.ts";
+import type { RoomView } from "../room-view.ts";
 import { useSignal } from "./hooks.ts";
 import { IconButton } from "./widgets.tsx";
 
 /** A room is offered a closer look when the canvas is this many times as tall as it. */
 const SMALL_ROOM = 1.8;
 
-interface StageProps {
-  room: Room;
+interface RoomCanvasProps {
+  room: RoomView;
   title: string;
   hint?: string;
   /** It takes no input and no focus, so a page scrolls over it as over a picture. */
@@ -17,7 +17,7 @@ interface StageProps {
 }
 
 /** Puts the room's canvas in the page. The room keeps within the padding that the style sheet gives the frame. */
-export function Stage({ room, title, hint = "", inert = false }: StageProps) {
+export function RoomCanvas({ room, title, hint = "", inert = false }: RoomCanvasProps) {
   const frame = useRef<HTMLDivElement>(null);
   const {
     canvas,
@@ -51,7 +51,7 @@ export function Stage({ room, title, hint = "", inert = false }: StageProps) {
 
   return (
     <>
-      <div ref={frame} class="stage" {...(inert && { role: "img", "aria-label": title })} />
+      <div ref={frame} class="room-canvas" {...(inert && { role: "img", "aria-label": title })} />
       {view !== "whole" && (
         <div class={`zoom card ${view === "small" ? "closer" : ""}`}>
           {view === "zoomed" ? (

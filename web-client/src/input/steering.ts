@@ -1,6 +1,6 @@
 import type { Client } from "../client/client.ts";
 import type { Key } from "../generated/protocol.ts";
-import { stageOf } from "../motion/picture.ts";
+import { stageOf } from "../motion/interpolated-frame.ts";
 
 /** By position on the keyboard, so that AZERTY's ZQSD are QWERTY's WASD. */
 const KEYS: Record<string, Key | undefined> = {
@@ -16,14 +16,14 @@ const KEYS: Record<string, Key | undefined> = {
 };
 
 /** Whether a key belongs to the page: it is being typed, works a widget, or is part of a shortcut. */
-export function isForThePage(event: KeyboardEvent): boolean {
+export function isForPage(event: KeyboardEvent): boolean {
   const widgets = `input, textarea, select, dialog, [contenteditable]${event.code === "Space" ? ", button, a" : ""}`;
   const { target } = event;
   return event.ctrlKey || event.metaKey || event.altKey || (target instanceof Element && !!target.closest(widgets));
 }
 
 /** The steering controls that are held down, by keys or by buttons on the screen. */
-export class Controls {
+export class Steering {
   private readonly client: Client;
   /** By what holds each: a key's code, or a button. */
   private readonly held = new Map<string, Key>();
@@ -32,9 +32,9 @@ export class Controls {
   constructor(client: Client, keyboard: GlobalEventHandlers) {
     this.client = client;
     keyboard.addEventListener("keydown", (event) => this.keyDown(event));
-    keyboard.addEventListener("keyup", (event) => this.lift(event.code));
+    keyboard.addEventListener("keyup", (event) => this.release(event.code));
     // No key-up arrives once the focus has gone elsewhere.
-    keyboard.addEventListener("blur", () => this.liftAll());
+    keyboard.addEventListener("blur", () => this.releaseAll());
     // After a break in the stream, the room may be on a server that never heard of the keys.
     client.frames.listen(({ keyframe }) => keyframe && this.held.size > 0 && this.report());
   }
@@ -51,17 +51,17 @@ export class Controls {
     this.report();
   }
 
-  lift(holder: string): void {
+  release(holder: string): void {
     if (this.held.delete(holder)) this.report();
   }
 
-  liftAll(): void {
-    for (const holder of this.held.keys()) this.lift(holder);
+  releaseAll(): void {
+    for (const holder of this.held.keys()) this.release(holder);
   }
 
   private keyDown(event: KeyboardEvent): void {
     const key = KEYS[event.code];
-    if (!key || !this.available.includes(key) || isForThePage(event)) return;
+    if (!key || !this.available.includes(key) || isForPage(event)) return;
     event.preventDefault();
     this.press(event.code, key);
   }

@@ -1,9 +1,9 @@
 import type { ClientOptions } from "./client/client.ts";
 import { clamp, type Point } from "./geometry.ts";
-import { RoomHandle } from "./handle.ts";
+import { RoomHandle } from "./room-handle.ts";
 
 /** The handle of a room that is played but not watched: it takes no snapshots, and a pad stands for the sky. */
-export class Controller extends RoomHandle {
+export class ControllerHandle extends RoomHandle {
   pad: HTMLElement | null = null;
 
   constructor(url: string | URL, options: ClientOptions) {

@@ -4,41 +4,41 @@ import type { RoomAddress } from "./address.ts";
 import { callApi } from "./http.ts";
 import { isFinal, Refusal } from "./refusal.ts";
 
-/** The server speaks at least once a second, so a silence this long means that the link is gone. */
+/** The server sends a message at least once a second, so a silence this long means that the connection is lost. */
 const SILENCE_MS = 3500;
-/** The first handshake and the first picture of a big room may both be slow. */
-const PATIENCE_MS = 20_000;
-/** A later handshake is given up on this soon, unless the last one showed the link to be slower. */
+/** The first handshake and the first snapshot of a big room may both be slow. */
+const FIRST_TIMEOUT_MS = 20_000;
+/** The timeout of later handshakes, unless the last one showed the network to be slower. */
 const HANDSHAKE_MS = 2000;
 /** The wait before a retry is random up to this, so that a crowd does not come back all at once. */
 const MAX_RETRY_MS = 900;
 /** The same when a server says that it is stopping, since in a cluster another is ready at once. */
 const MAX_RESTART_RETRY_MS = 250;
 
-export interface LinkListener {
+export interface ConnectionListener {
   /** The socket's query for the next attempt. */
   query(): Record<string, string | undefined>;
   opened(): void;
   received(message: ServerMessage, bytes: number): void;
-  /** The link will try again. `code` is the server's reason, if it gave one. */
+  /** The connection will try again. `code` is the server's reason, if it gave one. */
   lost(code?: string): void;
-  /** The link has given up. */
+  /** The connection will not try again. */
   refused(refusal: Refusal): void;
 }
 
 /** A WebSocket of MessagePack messages that notices silence and reconnects by itself. */
-export class Link {
+export class Connection {
   /** Node 20 has none, so node/index.ts puts one here. */
   static WebSocket = globalThis.WebSocket;
 
   private readonly address: RoomAddress;
-  private readonly listener: LinkListener;
+  private readonly listener: ConnectionListener;
   private socket?: WebSocket;
   private timer?: ReturnType<typeof setTimeout>;
-  private handshakeMs = PATIENCE_MS;
+  private handshakeMs = FIRST_TIMEOUT_MS;
   private hasEverOpened = false;
 
-  constructor(address: RoomAddress, listener: LinkListener) {
+  constructor(address: RoomAddress, listener: ConnectionListener) {
     this.address = address;
     this.listener = listener;
   }
@@ -46,9 +46,9 @@ export class Link {
   open(): void {
     this.close();
     const started = performance.now();
-    const socket = new Link.WebSocket(this.address.socket(this.listener.query()));
-    let allowedSilence = PATIENCE_MS;
-    let lastWord: Refused | undefined;
+    const socket = new Connection.WebSocket(this.address.socket(this.listener.query()));
+    let allowedSilence = FIRST_TIMEOUT_MS;
+    let lastError: Refused | undefined;
     socket.binaryType = "arraybuffer";
     socket.onopen = () => {
       this.hasEverOpened = true;
@@ -58,7 +58,7 @@ export class Link {
     };
     socket.onmessage = ({ data }: MessageEvent<ArrayBuffer>) => {
       const message = decode(data) as ServerMessage;
-      lastWord = message.type === "error" && message.seq == null ? message : undefined;
+      lastError = message.type === "error" && message.seq == null ? message : undefined;
       if (message.type === "snapshot" || message.type === "heartbeat") allowedSilence = SILENCE_MS;
       this.after(allowedSilence, () => this.retry());
       this.listener.received(message, data.byteLength);
@@ -66,7 +66,7 @@ export class Link {
     // A close always follows, but Node throws an error that nobody listens for.
     socket.onerror = () => {};
     socket.onclose = async () => {
-      const cause = this.hasEverOpened ? lastWord : await this.askWhy();
+      const cause = this.hasEverOpened ? lastError : await this.fetchRefusal();
       if (this.socket !== socket) return;
       if (cause && isFinal(cause)) this.listener.refused(new Refusal(cause));
       else this.retry(cause?.code === "restarting" ? MAX_RESTART_RETRY_MS : MAX_RETRY_MS, cause?.code);
@@ -90,9 +90,9 @@ export class Link {
     this.socket = undefined;
   }
 
-  /** False if there is no link just now. Nothing is queued, since a stale command would only surprise. */
+  /** Returns false if the socket is not open. Nothing is queued, since a command would be stale by then. */
   send(request: Request): boolean {
-    if (this.socket?.readyState !== Link.WebSocket.OPEN) return false;
+    if (this.socket?.readyState !== Connection.WebSocket.OPEN) return false;
     this.socket.send(encode(request, { ignoreUndefined: true }));
     return true;
   }
@@ -101,7 +101,7 @@ export class Link {
    * A page cannot read the answer to a failed handshake, so it asks over HTTP. A POST states the page's origin just
    * as a socket does, and with a body of plain text it needs no preflight.
    */
-  private askWhy(): Promise<Refusal | undefined> {
+  private fetchRefusal(): Promise<Refusal | undefined> {
     const ping = { method: "POST", body: JSON.stringify({ type: "ping" }), signal: AbortSignal.timeout(HANDSHAKE_MS) };
     return callApi(this.address.api("commands"), ping).then(
       () => undefined,

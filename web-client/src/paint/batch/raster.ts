@@ -17,19 +17,19 @@ for (let opacity = 1, reach = 0; opacity <= 256; opacity++) {
 /** Pixels. A wider disc, such as a puff of smoke, is worth splitting into its rim and its inside. */
 export const WIDE_RADIUS = 6;
 
-/** Lays `color` over `under`, covering `share` 256ths of it. `ImageData` is not premultiplied. */
-function cover(under: number, color: number, share: number): number {
-  if (under === 0) return (color & 0xffffff) | (((share * 255) >> 8) << 24);
-  const rest = 256 - share;
-  const redBlue = Math.imul(under & TWO_CHANNELS, rest) + Math.imul(color & TWO_CHANNELS, share);
-  const greenAlpha = Math.imul((under >> 8) & TWO_CHANNELS, rest) + Math.imul((color >> 8) & TWO_CHANNELS, share);
+/** Lays `color` over `under`, covering `fraction` 256ths of it. `ImageData` is not premultiplied. */
+function cover(under: number, color: number, fraction: number): number {
+  if (under === 0) return (color & 0xffffff) | (((fraction * 255) >> 8) << 24);
+  const rest = 256 - fraction;
+  const redBlue = Math.imul(under & TWO_CHANNELS, rest) + Math.imul(color & TWO_CHANNELS, fraction);
+  const greenAlpha = Math.imul((under >> 8) & TWO_CHANNELS, rest) + Math.imul((color >> 8) & TWO_CHANNELS, fraction);
   return ((redBlue >> 8) & TWO_CHANNELS) | (greenAlpha & ~TWO_CHANNELS);
 }
 
-/** Adds `share` 256ths of `color` to `under`; a channel that overflows stays at its brightest. */
-function brighten(under: number, color: number, share: number): number {
-  const redBlue = (under & TWO_CHANNELS) + ((Math.imul(color & TWO_CHANNELS, share) >> 8) & TWO_CHANNELS);
-  const green = Math.min(0xff00, (under & 0xff00) + ((((color & 0xff00) * share) >> 8) & 0xff00));
+/** Adds `fraction` 256ths of `color` to `under`; a channel that overflows stays at its brightest. */
+function brighten(under: number, color: number, fraction: number): number {
+  const redBlue = (under & TWO_CHANNELS) + ((Math.imul(color & TWO_CHANNELS, fraction) >> 8) & TWO_CHANNELS);
+  const green = Math.min(0xff00, (under & 0xff00) + ((((color & 0xff00) * fraction) >> 8) & 0xff00));
   return OPAQUE | green | ((redBlue | (((redBlue >> 8) & 0x10001) * 0xff)) & TWO_CHANNELS);
 }
 
@@ -57,14 +57,14 @@ export class Raster {
     for (let row = Math.max(0, Math.ceil(y - reach)) | 0; row <= last; row++) {
       const spare = reach * reach - (row - y) * (row - y);
       for (let column = left, at = row * width + left; column <= right; column++, at++) {
-        const share = Math.min(((spare - (column - x) * (column - x)) * slope) | 0, opacity);
-        if (share === 256) pixels[at] = color;
-        else if (share > 0) pixels[at] = cover(pixels[at], color, share);
+        const fraction = Math.min(((spare - (column - x) * (column - x)) * slope) | 0, opacity);
+        if (fraction === 256) pixels[at] = color;
+        else if (fraction > 0) pixels[at] = cover(pixels[at], color, fraction);
       }
     }
   }
 
-  /** The same picture as `disc`, with the sums for the inside done once and not for each pixel. */
+  /** The same result as `disc`, with the sums for the inside done once and not for each pixel. */
   wideDisc(x: number, y: number, radius: number, color: number, opacity: number): void {
     const { pixels, width } = this;
     const slope = opacity / (2 * radius);
@@ -79,9 +79,9 @@ export class Raster {
       const insideEnd = (row * width + Math.min(right, Math.floor(x + inner))) | 0;
       for (let column = Math.max(0, Math.ceil(x - outer)) | 0; column <= right; column++) {
         let at = row * width + column;
-        const share = ((spare - (column - x) ** 2) * slope) | 0;
-        if (share < opacity || at >= insideEnd) {
-          if (share > 0) pixels[at] = cover(pixels[at], color, Math.min(share, opacity));
+        const fraction = ((spare - (column - x) ** 2) * slope) | 0;
+        if (fraction < opacity || at >= insideEnd) {
+          if (fraction > 0) pixels[at] = cover(pixels[at], color, Math.min(fraction, opacity));
           continue;
         }
         column += insideEnd - at;
@@ -110,8 +110,8 @@ export class Raster {
       for (let column = Math.max(0, Math.ceil(middleX - reachX)) | 0; column <= right; column++) {
         const along = long - Math.abs((column - middleX) * cos + (row - middleY) * sin);
         const across = wide - Math.abs((row - middleY) * cos - (column - middleX) * sin);
-        const share = (Math.min(1, along, across) * opacity) | 0;
-        if (share > 0) pixels[row * width + column] = cover(pixels[row * width + column], color, share);
+        const fraction = (Math.min(1, along, across) * opacity) | 0;
+        if (fraction > 0) pixels[row * width + column] = cover(pixels[row * width + column], color, fraction);
       }
     }
   }
@@ -156,9 +156,9 @@ export class Raster {
       const middle = side + (step - from) * slope;
       const last = Math.min(spanLimit - 1, Math.floor(middle + reach)) | 0;
       for (let span = Math.max(0, Math.ceil(middle - reach)) | 0; span <= last; span++) {
-        const share = (Math.min(1, (reach - Math.abs(span - middle)) / stretch) * opacity) | 0;
+        const fraction = (Math.min(1, (reach - Math.abs(span - middle)) / stretch) * opacity) | 0;
         const at = step * stepStride + span * spanStride;
-        pixels[at] = isLight ? brighten(pixels[at], color, share) : cover(pixels[at], color, share);
+        pixels[at] = isLight ? brighten(pixels[at], color, fraction) : cover(pixels[at], color, fraction);
       }
     }
   }

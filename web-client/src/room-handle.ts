@@ -4,15 +4,15 @@ import type { Command, Done, Event } from "./generated/protocol.ts";
 import type { Point } from "./geometry.ts";
 import type { Pose } from "./snapshot/frame.ts";
 
-/** A glance elsewhere keeps the socket, so that others do not see this player leave. */
+/** How long a hidden room keeps its socket, so that a brief tab switch does not look like leaving. */
 const GRACE_MS = 2000;
 
-/** A room as a page's scripts have it. It holds a socket only while someone can see it, or a script is using it. */
+/** The API that a page's scripts use. It holds a socket only while someone can see it, or a script is using it. */
 export abstract class RoomHandle {
   readonly client: Client;
   readonly events: Signal<Event>;
-  protected isSeen = false;
-  private unanswered = 0;
+  protected isVisible = false;
+  private pendingRequests = 0;
   private graceTimer?: ReturnType<typeof setTimeout>;
 
   constructor(url: string | URL, options: ClientOptions) {
@@ -36,36 +36,36 @@ export abstract class RoomHandle {
     return this.whenLive(() => this.client.request(command));
   }
 
-  /** Tells the handle whether anyone can see it. */
-  setSeen(isSeen: boolean): void {
-    this.isSeen = isSeen;
-    if (isSeen && this.client.status === "closed") this.client.open();
-    this.closeIfUnwanted();
+  /** Opens the socket when the room becomes visible, and closes it soon after it is hidden. */
+  setVisible(isVisible: boolean): void {
+    this.isVisible = isVisible;
+    if (isVisible && this.client.status === "closed") this.client.open();
+    this.closeIfIdle();
   }
 
-  /** Leaves the room at once, until it is next seen. */
+  /** Leaves the room at once, until it is visible again. */
   close(): void {
-    this.setSeen(false);
+    this.setVisible(false);
     clearTimeout(this.graceTimer);
     this.client.close();
   }
 
   private async whenLive<T>(action: () => T | Promise<T>): Promise<T> {
     clearTimeout(this.graceTimer);
-    this.unanswered++;
+    this.pendingRequests++;
     try {
       if (this.client.status !== "live") await this.client.ready();
       return await action();
     } finally {
-      this.unanswered--;
-      this.closeIfUnwanted();
+      this.pendingRequests--;
+      this.closeIfIdle();
     }
   }
 
-  private closeIfUnwanted(): void {
+  private closeIfIdle(): void {
     const { client } = this;
     clearTimeout(this.graceTimer);
-    if (this.isSeen || this.unanswered > 0 || client.status === "closed") return;
+    if (this.isVisible || this.pendingRequests > 0 || client.status === "closed") return;
     this.graceTimer = setTimeout(() => client.status === "refused" || client.close(), GRACE_MS);
   }
 }

@@ -1,6 +1,6 @@
 import type { Camera } from "../camera.ts";
 import { newContext, resize } from "../canvas.ts";
-import { type Blend, HALO, MIN_RADIUS, type PackedList, type PackedPainter, STRIDE } from "./list.ts";
+import { type Batch, type BatchRenderer, type Blend, HALO, MIN_RADIUS, STRIDE } from "./batch.ts";
 import { OPAQUE, Raster, WIDE_RADIUS } from "./raster.ts";
 
 /** The most pixels written by hand each frame. A larger canvas gets them scaled up. */
@@ -8,23 +8,23 @@ const MAX_PIXELS = 1920 * 1080;
 /** In radii. The ends of a longer line are too small a part of it for their shape to show. */
 const MAX_BAR_LENGTH = 12;
 
-/** Draws a packed list by writing pixels, which with no GPU is far faster than Canvas or WebGL. */
-export class PixelPainter implements PackedPainter {
+/** Draws a batch by writing pixels, which with no GPU is far faster than Canvas or WebGL. */
+export class SoftwareRenderer implements BatchRenderer {
   readonly name = "ImageData";
   private readonly context = newContext({ willReadFrequently: true });
   private raster = new Raster(1, 1);
 
-  paint(list: PackedList, blend: Blend, camera: Camera, onto: CanvasRenderingContext2D): void {
+  paint(batch: Batch, blend: Blend, camera: Camera, onto: CanvasRenderingContext2D): void {
     const shrink = Math.min(1, Math.sqrt(MAX_PIXELS / (onto.canvas.width * onto.canvas.height)));
     const raster = this.rasterOf(Math.ceil(onto.canvas.width * shrink), Math.ceil(onto.canvas.height * shrink));
-    const density = camera.density * shrink;
-    const scale = camera.scale * density;
+    const pixelRatio = camera.pixelRatio * shrink;
+    const scale = camera.scale * pixelRatio;
     // Half a pixel off, so that whole coordinates are the centres of pixels.
-    const [originX, originY] = [camera.origin[0] * density - 0.5, camera.origin[1] * density - 0.5];
-    const { floats, words } = list;
+    const [originX, originY] = [camera.origin[0] * pixelRatio - 0.5, camera.origin[1] * pixelRatio - 0.5];
+    const { floats, words } = batch;
     const isLight = blend === "light";
     let [left, top, right, bottom] = [raster.width, raster.height, 0, 0];
-    for (let at = 0; at < list.count * STRIDE; at += STRIDE) {
+    for (let at = 0; at < batch.count * STRIDE; at += STRIDE) {
       const x = originX + floats[at] * scale;
       const y = originY - floats[at + 1] * scale;
       const endX = originX + floats[at + 2] * scale;
@@ -51,7 +51,7 @@ export class PixelPainter implements PackedPainter {
     if (width <= 0 || height <= 0) return;
     // Only the part that was written is copied out, and wiped for the next list.
     this.context.putImageData(raster.image, 0, 0, left, top, width, height);
-    onto.scale(1 / density, 1 / density);
+    onto.scale(1 / pixelRatio, 1 / pixelRatio);
     onto.drawImage(this.context.canvas, left, top, width, height, left, top, width, height);
     raster.pixels.fill(0, top * raster.width, (top + height) * raster.width);
   }

@@ -1,27 +1,27 @@
 import { useEffect, useState } from "preact/hooks";
-import type { Controller } from "../../controller.ts";
+import type { ControllerHandle } from "../../controller-handle.ts";
 import type { Refused, Shell } from "../../generated/protocol.ts";
 import type { Point } from "../../geometry.ts";
-import { useFleeting, useLiveClient, useSignal } from "../hooks.ts";
-import { anyOf, MAX_NAME_LENGTH, rename } from "../identity.ts";
+import { useLiveClient, useSignal, useTemporary } from "../hooks.ts";
+import { MAX_NAME_LENGTH, pickRandom, rename } from "../identity.ts";
 import { ConnectionNotice, ProblemNotice } from "../notices.tsx";
 import { MAX_MESSAGE_LENGTH, SHELL_NAMES, shellsFor } from "../shells.ts";
-import { COLORS, Entry, Swatches } from "../widgets.tsx";
+import { COLORS, Swatches, TextField } from "../widgets.tsx";
 import { Pad } from "./pad.tsx";
-import { ShellPicture } from "./shell-picture.tsx";
+import { ShellPreview } from "./shell-preview.tsx";
 
-/** Seconds between one phone's rockets, so that forty phones leave each other some sky. */
+/** Seconds between one phone's rockets, so that forty phones do not fill the sky. */
 const COOL_DOWN = 1.5;
 
 /** The phone controller: choose a shell and a colour, then tap or flick. */
-export function Remote({ controller }: { controller: Controller }) {
+export function Controller({ controller }: { controller: ControllerHandle }) {
   const { client } = controller;
   useLiveClient(client);
   const [pickedShell, setShell] = useState<Shell>("chrysanthemum");
-  const [color, setColor] = useState(() => anyOf(COLORS));
+  const [color, setColor] = useState(() => pickRandom(COLORS));
   const [message, setMessage] = useState("");
   const [cooling, setCooling] = useState<{ seconds: number; since: number }>();
-  const [problem, setProblem] = useFleeting<Refused>(5000);
+  const [problem, setProblem] = useTemporary<Refused>(5000);
   const messages = client.room?.messages ?? true;
   const shells = shellsFor(messages);
   const shell = shells.includes(pickedShell) ? pickedShell : "chrysanthemum";
@@ -44,11 +44,11 @@ export function Remote({ controller }: { controller: Controller }) {
 
   const invitation = client.room && !client.may("play") ? "The host has set guests to watch" : "Tap or flick to launch";
   return (
-    <main class="remote" data-ready={client.room !== undefined}>
+    <main class="controller" data-ready={client.room !== undefined}>
       <header>
         <img src={client.address.resolve("assets/icon.svg")} alt="" width="28" height="28" />
         <h1>Fireworks</h1>
-        <Entry
+        <TextField
           label="Your name"
           maxLength={MAX_NAME_LENGTH}
           value={client.options.name ?? ""}
@@ -68,7 +68,7 @@ export function Remote({ controller }: { controller: Controller }) {
       <fieldset class="shells" aria-label="Shell">
         {shells.map((name) => (
           <button key={name} type="button" aria-pressed={name === shell} onClick={() => setShell(name)}>
-            <ShellPicture shell={name} color={color} />
+            <ShellPreview shell={name} color={color} />
             {SHELL_NAMES[name]}
           </button>
         ))}

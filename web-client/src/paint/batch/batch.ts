@@ -9,7 +9,7 @@ export const HALO = 3;
 export const MIN_RADIUS = 0.7;
 
 /** Discs and streaks in metres, packed for drawing by the ten thousand. */
-export class PackedList {
+export class Batch {
   count = 0;
   floats = new Float32Array(1024 * STRIDE);
   words = new Int32Array(this.floats.buffer);
@@ -43,9 +43,9 @@ export class PackedList {
 /** Solid marks cover what is under them. Lights have a halo, and add to what is under them. */
 export type Blend = "solid" | "light";
 
-export interface PackedPainter {
+export interface BatchRenderer {
   readonly name: string;
   /** Draws the list onto a context that is set to CSS pixels. */
-  paint(list: PackedList, blend: Blend, camera: Camera, onto: CanvasRenderingContext2D): void;
+  paint(batch: Batch, blend: Blend, camera: Camera, onto: CanvasRenderingContext2D): void;
   dispose?(): void;
 }

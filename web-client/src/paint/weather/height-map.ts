@@ -1,6 +1,6 @@
 import { add, edges, type Point, rotate } from "../../geometry.ts";
-import { type Picture, propsOf } from "../../motion/picture.ts";
-import { piecesOf } from "../../shape.ts";
+import { type InterpolatedFrame, propsOf } from "../../motion/interpolated-frame.ts";
+import { primitivesOf } from "../../shape.ts";
 import { forEachThread } from "../props/cloth.ts";
 
 /** About one for each pixel across a small screen. */
@@ -10,25 +10,25 @@ const LANES = 1024;
  * What falling things land on: the height of the first surface in each of a row of parallel lanes. A lane is named by
  * where it meets the floor, and leans `slant` metres sideways for each metre up.
  */
-export class Roofs {
+export class HeightMap {
   readonly left: number;
   readonly width: number;
   readonly #slant: number;
   readonly #heights = new Float32Array(LANES);
 
-  constructor(picture: Picture, slant: number) {
-    const [width, height] = picture.size;
+  constructor(frame: InterpolatedFrame, slant: number) {
+    const [width, height] = frame.size;
     this.#slant = slant;
     this.left = Math.min(0, -slant * height);
     this.width = width + Math.abs(slant * height);
-    for (let index = 0; index < picture.ids.length; index++) {
-      const { shape, sensor } = picture.looks[index];
+    for (let index = 0; index < frame.ids.length; index++) {
+      const { shape, sensor } = frame.looks[index];
       if (sensor) continue;
-      if ("circle" in shape) this.#addDisc([picture.x[index], picture.y[index]], shape.circle);
-      else this.#addBody(picture, index);
+      if ("circle" in shape) this.#addDisc([frame.x[index], frame.y[index]], shape.circle);
+      else this.#addBody(frame, index);
     }
-    for (const [id, cloth] of propsOf(picture.props, "cloth")) {
-      forEachThread(cloth, picture.points.get(id), (from, to) => this.#addEdge(from, to));
+    for (const [id, cloth] of propsOf(frame.props, "cloth")) {
+      forEachThread(cloth, frame.points.get(id), (from, to) => this.#addEdge(from, to));
     }
   }
 
@@ -41,9 +41,9 @@ export class Roofs {
     return ((x - this.#slant * y - this.left) / this.width) * LANES;
   }
 
-  #addBody(picture: Picture, index: number): void {
-    const { look, position, angle } = picture.bodyAt(index);
-    for (const { points, radius, solid } of piecesOf(look.shape)) {
+  #addBody(frame: InterpolatedFrame, index: number): void {
+    const { look, position, angle } = frame.bodyAt(index);
+    for (const { points, radius, solid } of primitivesOf(look.shape)) {
       const corners = points.map((point) => add(position, rotate(point, angle)));
       for (const corner of radius > 0 ? corners : []) this.#addDisc(corner, radius);
       for (const [from, to] of edges(corners, solid)) {
@@ -76,4 +76,4 @@ export class Roofs {
 }
 
 /** The height, in metres, of a wide screen that the room just fits. Drops and flakes are sized by it. */
-export const screenHeight = ({ size }: Picture) => Math.max(size[1], (size[0] * 9) / 16);
+export const screenHeight = ({ size }: InterpolatedFrame) => Math.max(size[1], (size[0] * 9) / 16);

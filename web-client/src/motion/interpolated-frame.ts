@@ -1,5 +1,5 @@
 import type { Attachment, BodyId, Look, Prop, PropId } from "../generated/protocol.ts";
-import { add, lerp, type Point, rotate, TURN } from "../geometry.ts";
+import { add, lerp, type Point, rotate, wrapAngle } from "../geometry.ts";
 import { memo } from "../memo.ts";
 import type { Frame, Points, Pose } from "../snapshot/frame.ts";
 import { placeOf } from "../snapshot/model.ts";
@@ -31,7 +31,7 @@ export const playersOf = memo(
 );
 
 /** The room at one moment between two frames. It has the later frame's bodies and props. */
-export class Picture {
+export class InterpolatedFrame {
   /** The world's tick, with a fraction. Effects count their age in these. */
   readonly tick: number;
   readonly size: Point;
@@ -43,7 +43,7 @@ export class Picture {
   readonly props: Frame["props"];
   readonly points = new Map<PropId, Points>();
 
-  constructor(from: Frame, to: Frame, share: number, tick: number) {
+  constructor(from: Frame, to: Frame, fraction: number, tick: number) {
     this.tick = tick;
     this.size = [...to.size];
     this.ids = to.ids;
@@ -52,17 +52,17 @@ export class Picture {
     this.x = to.x.slice();
     this.y = to.y.slice();
     this.angle = to.angle.slice();
-    if (share < 1) this.blendBodies(from, to, share);
+    if (fraction < 1) this.blendBodies(from, to, fraction);
     for (const [id, next] of to.points) {
       const last = from.points.get(id);
       // Contacts come in no steady order, so a point is not the same contact from one frame to the next.
-      const moves = share < 1 && last?.x.length === next.x.length && to.props.get(id)?.type !== "contacts";
-      this.points.set(id, moves ? { x: blend(last.x, next.x, share), y: blend(last.y, next.y, share) } : next);
+      const moves = fraction < 1 && last?.x.length === next.x.length && to.props.get(id)?.type !== "contacts";
+      this.points.set(id, moves ? { x: blend(last.x, next.x, fraction), y: blend(last.y, next.y, fraction) } : next);
     }
   }
 
   /** Whether the two show the same things in the same places, whatever their ticks. */
-  matches(other: Picture): boolean {
+  matches(other: InterpolatedFrame): boolean {
     const samePoints = (a: Points, b?: Points) => b !== undefined && sameValues(a.x, b.x) && sameValues(a.y, b.y);
     return (
       this.props === other.props &&
@@ -99,24 +99,23 @@ export class Picture {
     return set && index < set.x.length ? [set.x[index], set.y[index]] : undefined;
   }
 
-  private blendBodies(from: Frame, to: Frame, share: number): void {
+  private blendBodies(from: Frame, to: Frame, fraction: number): void {
     const { ids, x, y, angle } = this;
     const anyJumped = to.jumped.size > 0;
     for (let index = 0, earlier = 0; index < ids.length; index++) {
       while (earlier < from.ids.length - 1 && from.ids[earlier] < ids[index]) earlier++;
       if (from.ids[earlier] !== ids[index] || (anyJumped && to.jumped.has(ids[index]))) continue;
-      x[index] = lerp(from.x[earlier], x[index], share);
-      y[index] = lerp(from.y[earlier], y[index], share);
-      const turned = angle[index] - from.angle[earlier];
-      angle[index] -= (turned - TURN * Math.round(turned / TURN)) * (1 - share);
+      x[index] = lerp(from.x[earlier], x[index], fraction);
+      y[index] = lerp(from.y[earlier], y[index], fraction);
+      angle[index] -= wrapAngle(angle[index] - from.angle[earlier]) * (1 - fraction);
     }
   }
 }
 
 const sameValues = (a: Float32Array, b: Float32Array) => a.length === b.length && a.every((value, i) => value === b[i]);
 
-function blend(from: Float32Array, to: Float32Array, share: number): Float32Array {
+function blend(from: Float32Array, to: Float32Array, fraction: number): Float32Array {
   const blended = new Float32Array(to.length);
-  for (let i = 0; i < to.length; i++) blended[i] = lerp(from[i], to[i], share);
+  for (let i = 0; i < to.length; i++) blended[i] = lerp(from[i], to[i], fraction);
   return blended;
 }

@@ -1,13 +1,13 @@
-import type { RoomHandle } from "./handle.ts";
+import type { RoomHandle } from "./room-handle.ts";
 
 /**
- * Keeps a handle told of whether anyone can see `element`: its tab is showing, and it is not scrolled away, whether in
+ * Reports to a handle whether `element` is visible: its tab is showing, and it is not scrolled away, whether in
  * this page or in one that frames it. Returns a function that stops.
  */
-export function followSight(handle: RoomHandle, element: Element): () => void {
-  // A page of its own is in view from the start, and need not wait a frame to be told so.
+export function followVisibility(handle: RoomHandle, element: Element): () => void {
+  // A top-level page is visible from the start, so it does not wait for the observer.
   let isInView = window.top === window && element === document.documentElement;
-  const tell = () => handle.setSeen(isInView && !document.hidden);
+  const tell = () => handle.setVisible(isInView && !document.hidden);
   const observer = new IntersectionObserver((entries) => {
     isInView = entries[entries.length - 1].isIntersecting;
     tell();

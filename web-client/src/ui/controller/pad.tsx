@@ -1,28 +1,28 @@
 import { useRef, useState } from "preact/hooks";
-import type { Controller } from "../../controller.ts";
+import type { ControllerHandle } from "../../controller-handle.ts";
 import { add, type Point, subtract } from "../../geometry.ts";
 import { useSignal } from "../hooks.ts";
 
 /** A flick carries on past where the finger lifts, for as far as it would travel in this many milliseconds. */
 const CARRY_MS = 120;
-const MAX_BLOOMS = 12;
+const MAX_BURSTS_SHOWN = 12;
 
 interface PadProps {
-  controller: Controller;
+  controller: ControllerHandle;
   color: string;
   caption: string;
   /** With no point, the room aims. */
   launch(at?: Point): void;
 }
 
-/** The sky in small. A tap aims at a point, a flick throws towards one, and everyone's bursts show as blooms. */
+/** A small map of the sky. A tap aims at a point, a flick throws towards one, and everyone's bursts show as rings. */
 export function Pad({ controller, color, caption, launch }: PadProps) {
   const press = useRef<{ at: Point; time: number }>(undefined);
   const [aim, setAim] = useState<Point>();
-  const [blooms, setBlooms] = useState<{ at: Point; key: number }[]>([]);
+  const [bursts, setBursts] = useState<{ at: Point; key: number }[]>([]);
   useSignal(controller.client.events, (event) => {
     if (event.event !== "burst") return;
-    setBlooms((old) => [...old, { at: event.at, key: (old.at(-1)?.key ?? 0) + 1 }].slice(-MAX_BLOOMS));
+    setBursts((old) => [...old, { at: event.at, key: (old.at(-1)?.key ?? 0) + 1 }].slice(-MAX_BURSTS_SHOWN));
   });
 
   function lift({ clientX, clientY, timeStamp }: PointerEvent): void {
@@ -50,8 +50,8 @@ export function Pad({ controller, color, caption, launch }: PadProps) {
       // A click with no count comes from the keyboard or a screen reader.
       onClick={({ detail }) => detail === 0 && launch()}
     >
-      {blooms.map(({ at, key }) => (
-        <span key={key} class="bloom" style={placed(at)} />
+      {bursts.map(({ at, key }) => (
+        <span key={key} class="burst" style={placed(at)} />
       ))}
       {aim && <span key={String(aim)} class="aim" style={{ ...placed(aim), color }} />}
       <span class="caption">{caption}</span>

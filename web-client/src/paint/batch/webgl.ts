@@ -1,6 +1,6 @@
 import type { Camera } from "../camera.ts";
 import { resize } from "../canvas.ts";
-import { type Blend, HALO, MIN_RADIUS, type PackedList, type PackedPainter, STRIDE } from "./list.ts";
+import { type Batch, type BatchRenderer, type Blend, HALO, MIN_RADIUS, STRIDE } from "./batch.ts";
 
 /** WebGL with no GPU behind it is several times slower than writing the pixels ourselves. */
 const SOFTWARE_RENDERERS = /swiftshader|llvmpipe|softpipe|software|basic render/i;
@@ -48,26 +48,26 @@ void main() {
 /** Remembered, because finding out takes a context, which is slow to make in software. */
 let hasNoGpu = false;
 
-const giveUp = (gl: WebGL2RenderingContext) => gl.getExtension("WEBGL_lose_context")?.loseContext();
+const loseContext = (gl: WebGL2RenderingContext) => gl.getExtension("WEBGL_lose_context")?.loseContext();
 
-/** Draws a packed list as instanced quads. */
-export class WebGlPainter implements PackedPainter {
+/** Draws a batch as instanced quads. */
+export class WebGlRenderer implements BatchRenderer {
   readonly name = "WebGL";
   private readonly gl: WebGL2RenderingContext;
   private readonly program: WebGLProgram;
   private readonly disposal = new AbortController();
 
-  /** A painter, if this machine has a real GPU. `onLost` is called should the browser take the GPU away. */
-  static onHardware(onLost: () => void): WebGlPainter | undefined {
+  /** Returns a renderer if this machine has a real GPU. `onLost` is called if the WebGL context is lost. */
+  static onHardware(onLost: () => void): WebGlRenderer | undefined {
     const gl = hasNoGpu
       ? null
       : document.createElement("canvas").getContext("webgl2", { antialias: false, depth: false });
     const renderer = gl?.getParameter(
       gl.getExtension("WEBGL_debug_renderer_info")?.UNMASKED_RENDERER_WEBGL ?? gl.RENDERER,
     );
-    if (gl && !SOFTWARE_RENDERERS.test(renderer)) return new WebGlPainter(gl, onLost);
+    if (gl && !SOFTWARE_RENDERERS.test(renderer)) return new WebGlRenderer(gl, onLost);
     hasNoGpu = true;
-    if (gl) giveUp(gl);
+    if (gl) loseContext(gl);
     return undefined;
   }
 
@@ -90,9 +90,9 @@ export class WebGlPainter implements PackedPainter {
     gl.enable(gl.BLEND);
   }
 
-  paint(list: PackedList, blend: Blend, camera: Camera, onto: CanvasRenderingContext2D): void {
+  paint(batch: Batch, blend: Blend, camera: Camera, onto: CanvasRenderingContext2D): void {
     const { gl, program } = this;
-    const { density, origin, scale } = camera;
+    const { pixelRatio, origin, scale } = camera;
     const { width, height } = onto.canvas;
     resize(gl.canvas as HTMLCanvasElement, width, height);
     gl.viewport(0, 0, width, height);
@@ -100,20 +100,20 @@ export class WebGlPainter implements PackedPainter {
     gl.blendFunc(gl.ONE, blend === "light" ? gl.ONE : gl.ONE_MINUS_SRC_ALPHA);
     gl.uniform3f(
       gl.getUniformLocation(program, "view"),
-      origin[0] * density,
-      height - origin[1] * density,
-      scale * density,
+      origin[0] * pixelRatio,
+      height - origin[1] * pixelRatio,
+      scale * pixelRatio,
     );
     gl.uniform2f(gl.getUniformLocation(program, "screen"), width, height);
     gl.uniform1i(gl.getUniformLocation(program, "light"), Number(blend === "light"));
-    gl.bufferData(gl.ARRAY_BUFFER, list.words, gl.STREAM_DRAW, 0, list.count * STRIDE);
-    gl.drawArraysInstanced(gl.TRIANGLE_STRIP, 0, 4, list.count);
-    onto.drawImage(gl.canvas, 0, 0, width / density, height / density);
+    gl.bufferData(gl.ARRAY_BUFFER, batch.words, gl.STREAM_DRAW, 0, batch.count * STRIDE);
+    gl.drawArraysInstanced(gl.TRIANGLE_STRIP, 0, 4, batch.count);
+    onto.drawImage(gl.canvas, 0, 0, width / pixelRatio, height / pixelRatio);
   }
 
   dispose(): void {
     this.disposal.abort();
-    giveUp(this.gl);
+    loseContext(this.gl);
   }
 
   private attach(kind: GLenum, source: string): void {

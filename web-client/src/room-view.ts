@@ -2,18 +2,19 @@ import type { ClientOptions } from "./client/client.ts";
 import { Signal } from "./client/signal.ts";
 import type { BodyId } from "./generated/protocol.ts";
 import { add, type Point, subtract } from "./geometry.ts";
-import { RoomHandle } from "./handle.ts";
-import { Controls } from "./input/controls.ts";
 import { KeyCursor } from "./input/key-cursor.ts";
 import { Outbox } from "./input/outbox.ts";
 import { Pointers } from "./input/pointers.ts";
+import { Steering } from "./input/steering.ts";
+import type { InputTarget } from "./input/target.ts";
 import { handTool } from "./input/tools/hand.ts";
 import type { Tool } from "./input/tools/tool.ts";
-import { Lead } from "./motion/lead.ts";
-import type { Picture } from "./motion/picture.ts";
+import type { InterpolatedFrame } from "./motion/interpolated-frame.ts";
+import { Prediction } from "./motion/prediction.ts";
 import { Timeline } from "./motion/timeline.ts";
 import { Trails } from "./motion/trails.ts";
 import { Renderer } from "./paint/renderer.ts";
+import { RoomHandle } from "./room-handle.ts";
 import { type Pose, posesIn } from "./snapshot/frame.ts";
 
 export interface RoomOptions extends ClientOptions {
@@ -25,21 +26,21 @@ export interface RoomOptions extends ClientOptions {
  * A live room on a canvas, which the caller puts in a page and sizes with CSS. Any number can share a page, since one
  * that does not fill it listens to nothing but its own canvas.
  */
-export class Room extends RoomHandle {
+export class RoomView extends RoomHandle implements InputTarget {
   readonly renderer = new Renderer();
   readonly canvas = this.renderer.canvas;
   readonly timeline = new Timeline();
   readonly trails = new Trails();
-  readonly lead = new Lead();
+  readonly prediction = new Prediction();
   readonly outbox = new Outbox(this.client);
-  readonly controls: Controls;
+  readonly steering: Steering;
   /** What a press does. */
   tool: Tool = handTool;
-  /** While this is set, it is told of each body that is pressed, and the hand's taps do nothing else. */
+  /** While this is set, it is called with each body that is pressed, and the hand's taps do nothing else. */
   onSelect?: (id: BodyId) => void;
-  /** The picture last drawn. */
-  picture?: Picture;
-  readonly drawn = new Signal<Picture>();
+  /** The frame last drawn. */
+  drawnFrame?: InterpolatedFrame;
+  readonly drawn = new Signal<InterpolatedFrame>();
   private readonly pointers: Pointers;
   private readonly keyCursor: KeyCursor;
   private nextDrawing = 0;
@@ -50,18 +51,18 @@ export class Room extends RoomHandle {
     client.frames.listen((frame) => {
       this.timeline.add(frame, performance.now());
       this.trails.add(frame);
-      for (const [player, seq] of frame.applied) if (player === client.welcome?.player) this.lead.applied(seq);
+      for (const [player, seq] of frame.applied) if (player === client.welcome?.player) this.prediction.applied(seq);
     });
     client.changed.listen(() => {
       if (client.room) this.timeline.clock.setSpeed(client.room.paused ? 0 : client.room.speed, performance.now());
     });
     this.pointers = new Pointers(this, fillsPage);
     this.keyCursor = new KeyCursor(this, fillsPage);
-    this.controls = new Controls(client, fillsPage ? window : this.canvas);
+    this.steering = new Steering(client, fillsPage ? window : this.canvas);
   }
 
   bodies(): Pose[] {
-    return posesIn(this.picture);
+    return posesIn(this.drawnFrame);
   }
 
   toScreen(point: Point): Point {
@@ -75,18 +76,18 @@ export class Room extends RoomHandle {
     return add([0, 0], subtract([clientX, clientY], corner), 1 / scale);
   }
 
-  override setSeen(isSeen: boolean): void {
-    super.setSeen(isSeen);
+  override setVisible(isVisible: boolean): void {
+    super.setVisible(isVisible);
     cancelAnimationFrame(this.nextDrawing);
-    if (isSeen) this.drawSoon();
+    if (isVisible) this.drawSoon();
     else this.renderer.release();
   }
 
-  /** Ends every press and lifts every key. A canvas that leaves its place in the page is never told that they ended. */
-  letGo(): void {
+  /** Ends every press and releases every key. A canvas that is moved in the DOM gets no events for their end. */
+  cancelInput(): void {
     this.pointers.cancelAll();
-    this.keyCursor.putAway();
-    this.controls.liftAll();
+    this.keyCursor.hide();
+    this.steering.releaseAll();
   }
 
   /** A page may scale the canvas with a transform, as slide shows do. */
@@ -103,12 +104,12 @@ export class Room extends RoomHandle {
   }
 
   private draw(now: number): void {
-    const picture = this.timeline.pictureAt(now);
-    if (!picture) return;
+    const frame = this.timeline.frameAt(now);
+    if (!frame) return;
     const me = this.client.welcome?.player;
-    this.lead.apply(picture, me, now);
-    this.picture = picture;
-    this.renderer.paint(picture, this.trails, me);
-    this.drawn.emit(picture);
+    this.prediction.apply(frame, me, now);
+    this.drawnFrame = frame;
+    this.renderer.paint(frame, this.trails, me);
+    this.drawn.emit(frame);
   }
 }
