@@ -3,10 +3,11 @@
 mod access;
 mod changes;
 mod launch;
+mod policy;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::{access::*, changes::*, launch::*};
+pub use self::{access::*, changes::*, launch::*, policy::*};
 use crate::{
     BodyId, PlayerId,
     defaults::is_default,
@@ -202,14 +203,6 @@ pub enum Command {
         /// The guest.
         player: PlayerId,
     },
-}
-
-impl Command {
-    /// Whether it is one of a stream from a pointer or a keyboard. These work only on a socket, and get no `ok`.
-    pub fn is_gesture(&self) -> bool {
-        use Command::*;
-        matches!(self, Grab { .. } | Drag { .. } | Release { .. } | Point { .. } | Keys { .. })
-    }
 }
 
 /// Left to itself, serde ignores a bare command's keys, and `{"type": "clear", "id": 5}` would clear everything.

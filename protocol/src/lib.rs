@@ -12,6 +12,7 @@ pub mod client;
 mod color;
 pub mod command;
 mod defaults;
+mod error;
 pub mod event;
 pub mod frame;
 pub mod ids;
@@ -20,11 +21,18 @@ pub mod load;
 pub mod look;
 pub mod measures;
 pub mod message;
+pub mod msgpack;
 pub mod prop;
+mod room_id;
 pub mod scene;
 pub mod snapshot;
 pub mod state;
 mod word;
 
 pub use color::Color;
+pub use error::ErrorCode;
 pub use ids::{BodyId, PlayerId, PropId};
+pub use room_id::RoomId;
+
+/// Steps in one second of a room's time.
+pub const TICKS_PER_SECOND: u32 = 60;

@@ -4,6 +4,7 @@ use bytes::Bytes;
 use serde::{Deserialize, Serialize};
 
 use crate::command::Guests;
+pub use crate::error::Refused;
 use crate::event::Event;
 use crate::measures::Measures;
 use crate::scene::Xy;
@@ -42,7 +43,7 @@ pub enum ServerMessage {
 impl ServerMessage {
     /// The payload of the message's binary frame.
     pub fn encode(&self) -> Bytes {
-        rmp_serde::to_vec_named(self).expect("a message is plain data").into()
+        crate::msgpack::encode(self).into()
     }
 
     /// Reads the payload of a binary frame.
@@ -109,23 +110,6 @@ pub struct Done {
     /// The body that a `spawn` made.
     #[serde(default, skip_serializing_if = "is_default")]
     pub id: Option<BodyId>,
-}
-
-/// Why a command, or the connection, was refused.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, thiserror::Error)]
-#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
-#[error("{message} ({code})")]
-pub struct Refused {
-    /// The kind of refusal, for programs.
-    pub code: String,
-    /// The cause, for people.
-    pub message: String,
-    /// The command's `seq`.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub seq: Option<u64>,
-    /// The seconds until a quota allows it again.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub retry_after: Option<f32>,
 }
 
 /// How the room is doing.

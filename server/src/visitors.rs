@@ -5,13 +5,13 @@ use std::net::{IpAddr, Ipv6Addr};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use ballroom_protocol::ErrorCode;
 use ballroom_protocol::message::Refused;
 use parking_lot::Mutex;
 use tokio::sync::Semaphore;
 
 use crate::budget::Budget;
 use crate::config::Limits;
-use crate::refusal::Code;
 
 /// How much of a budget can be saved up and spent at once: a class that reloads, or a big scene that loads.
 const BURST: Duration = Duration::from_secs(5);
@@ -109,12 +109,14 @@ impl Visitor {
             visitor.request_time.charge(started.elapsed().as_secs_f64());
             result
         };
-        tokio::task::spawn_blocking(timed).await.map_err(|_| Code::Internal.because("the server failed at this"))?
+        tokio::task::spawn_blocking(timed)
+            .await
+            .map_err(|_| ErrorCode::Internal.because("the server failed at this"))?
     }
 }
 
 pub fn too_fast(message: &str) -> Refused {
-    Refused { retry_after: Some(1.0), ..Code::RateLimited.because(message) }
+    Refused { retry_after: Some(1.0), ..ErrorCode::RateLimited.because(message) }
 }
 
 pub struct Visitors {

@@ -1,6 +1,7 @@
 //! The HTTP routes.
 
 use ballroom::Config;
+use ballroom_protocol::ErrorCode;
 use ballroom_protocol::client::Client;
 use ballroom_tests::{eventually, scenes};
 use serde_json::json;
@@ -27,7 +28,7 @@ async fn a_room_is_created_played_in_and_deleted_by_its_host_alone() {
     guest.send("DELETE", "/api/rooms/lab-1", "").await.refusal(401, "key_needed");
     mains_host.send("DELETE", "/api/rooms/lab-1", "").await.refusal(403, "wrong_key");
     host.send("DELETE", "/api/rooms/lab-1", "").await.json();
-    assert_eq!(next_error(&mut viewer).await.code, "no_such_room");
+    assert_eq!(next_error(&mut viewer).await.code, ErrorCode::NoSuchRoom);
     guest.get("/api/rooms/lab-1/state").await.refusal(404, "no_such_room");
     mains_host.send("DELETE", "/api/rooms/main", "").await.refusal(403, "forbidden");
 }

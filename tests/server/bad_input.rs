@@ -1,5 +1,6 @@
 //! Whatever is wrong with a message, its sender is told, and nobody else notices.
 
+use ballroom_protocol::ErrorCode;
 use ballroom_protocol::command::Command;
 use ballroom_tests::scenes;
 use serde_json::json;
@@ -28,12 +29,12 @@ async fn bad_messages_are_refused_one_by_one_and_change_nothing() {
     ] {
         sender.connection().send_bytes(bytes).await.unwrap();
         let error = next_error(&mut sender).await;
-        assert!(error.code == "malformed" && error.seq == seq && error.message.contains(cause), "{error:?}");
+        assert!(error.code == ErrorCode::Malformed && error.seq == seq && error.message.contains(cause), "{error:?}");
     }
     for number in [f32::NAN, f32::INFINITY, 1e30] {
         let at = [number, 5.0];
         for command in [Command::Tap { at, id: None }, Command::Grab { at, pointer: 0, id: None }] {
-            assert_eq!(refusal(sender.request(command).await).code, "invalid");
+            assert_eq!(refusal(sender.request(command).await).code, ErrorCode::Invalid);
         }
     }
 
@@ -48,7 +49,7 @@ async fn an_oversized_message_ends_only_its_own_socket() {
     let (mut sender, mut bystander) = (running.client().await, running.client().await);
     sender.connection().send_bytes(vec![0; 1 << 20]).await.unwrap();
     let error = next_error(&mut sender).await;
-    assert!(error.code == "too_large" && error.message.contains("64 KB"), "{error:?}");
+    assert!(error.code == ErrorCode::TooLarge && error.message.contains("64 KB"), "{error:?}");
     watch(&mut bystander, 5).await;
 }
 

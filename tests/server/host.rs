@@ -1,6 +1,7 @@
 //! What the host can do, and guests cannot.
 
 use ballroom::Config;
+use ballroom_protocol::ErrorCode;
 use ballroom_protocol::message::ServerMessage;
 use ballroom_protocol::prop::Prop;
 use ballroom_tests::{parsed, scenes};
@@ -15,9 +16,9 @@ async fn a_hosts_command_needs_the_key_even_on_loopback() {
     for kind in ["pause", "resume", "step", "clear", "reset"] {
         running.guest.command("main", json!({ "type": kind })).await.refusal(401, "key_needed");
         running.guest.with_key("guess").command("main", json!({ "type": kind })).await.refusal(403, "wrong_key");
-        assert_eq!(refusal(client.request(parsed!({ "type": kind })).await).code, "forbidden");
+        assert_eq!(refusal(client.request(parsed!({ "type": kind })).await).code, ErrorCode::Forbidden);
     }
-    assert_eq!(refusal(client.request(parsed!({ "type": "host", "key": "guess" })).await).code, "wrong_key");
+    assert_eq!(refusal(client.request(parsed!({ "type": "host", "key": "guess" })).await).code, ErrorCode::WrongKey);
     client.request(parsed!({ "type": "host", "key": running.server.host_key() })).await.unwrap();
     client.request(parsed!({ "type": "clear" })).await.unwrap();
     assert_eq!(running.guest.state("main").await.bodies, []);
@@ -52,9 +53,9 @@ async fn a_locked_room_admits_only_its_host_and_those_who_were_in_it_and_not_rem
     friend.until(|message| matches!(message, ServerMessage::Room(room) if room.locked).then_some(())).await.unwrap();
     running.order(json!({ "type": "kick", "player": pest.welcome().player })).await;
 
-    assert_eq!(next_error(&mut pest).await.code, "kicked");
-    assert_eq!(refusal(running.connect().resume(&pest.welcome().resume).client().await).code, "kicked");
-    assert_eq!(refusal(running.connect().client().await).code, "locked");
+    assert_eq!(next_error(&mut pest).await.code, ErrorCode::Kicked);
+    assert_eq!(refusal(running.connect().resume(&pest.welcome().resume).client().await).code, ErrorCode::Kicked);
+    assert_eq!(refusal(running.connect().client().await).code, ErrorCode::Locked);
     running.guest.command("main", json!({ "type": "firework" })).await.refusal(403, "locked");
     for export in ["state", "scene", "history.csv"].map(|export| format!("/api/rooms/main/{export}")) {
         running.guest.get(&export).await.refusal(403, "locked");
@@ -120,7 +121,7 @@ async fn commands_that_follow_a_new_scene_wait_for_it() {
     host.send(parsed!({ "type": "load", "scene": "no such scene" })).await.unwrap();
     host.send(parsed!({ "type": "load", "scene": "pendulum" })).await.unwrap();
     host.send(parsed!(scenes::spawn(3.0, 3.0))).await.unwrap();
-    assert_eq!(next_error(&mut host).await.code, "invalid_scene");
+    assert_eq!(next_error(&mut host).await.code, ErrorCode::InvalidScene);
     let last = host.request(parsed!(scenes::spawn(5.0, 3.0))).await.unwrap().id.unwrap();
 
     let bodies = running.guest.state("main").await.bodies;

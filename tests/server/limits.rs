@@ -1,6 +1,7 @@
 //! What one visitor may use. Visitors are told apart by the address that a trusted proxy reports.
 
 use ballroom::{Config, Limits};
+use ballroom_protocol::ErrorCode;
 use ballroom_protocol::client::{ClientError, Connect};
 use ballroom_protocol::command::Command;
 use ballroom_protocol::message::ServerMessage;
@@ -37,7 +38,7 @@ async fn past_the_rooms_cap_a_client_reads_room_full_and_the_host_still_gets_in(
     let running = behind_proxy(Limits { max_room_clients: 2, ..Limits::default() }).await;
     let seated = [running.client().await, running.client().await];
     let refused = refusal(running.connect().client().await);
-    assert!(refused.code == "room_full" && refused.message.contains("room full"));
+    assert!(refused.code == ErrorCode::RoomFull && refused.message.contains("room full"));
     let _back = running.connect().resume(&seated[0].welcome().resume).client().await.unwrap();
     running.connect().key(running.server.host_key()).client().await.unwrap();
 }
@@ -48,7 +49,7 @@ async fn sockets_from_one_address_are_capped_but_not_those_from_this_machine() {
     let nginx = Nginx::start(ballroom_tests::free_address(), running.server.address(), false, "").await;
     let outside = Connect::new(format!("http://{}{}", nginx.address, Nginx::PREFIX));
     let _seated = (outside.client().await.unwrap(), running.client().await, running.client().await);
-    assert_eq!(refusal(outside.client().await).code, "quota");
+    assert_eq!(refusal(outside.client().await).code, ErrorCode::Quota);
 }
 
 #[tokio::test]
@@ -58,7 +59,7 @@ async fn a_flood_is_refused_and_then_cut_off_while_others_play_on() {
     for _ in 0..3000 {
         flooder.send(Command::Point { at: [1.0, 1.0] }).await.unwrap();
     }
-    assert_eq!(next_error(&mut flooder).await.code, "rate_limited");
+    assert_eq!(next_error(&mut flooder).await.code, ErrorCode::RateLimited);
     let end = flooder.until(|_: ServerMessage| None::<()>).await.unwrap_err();
     assert!(matches!(&end, ClientError::Closed(reason) if reason == "rate_limited"), "{end}");
     watch(&mut bystander, 5).await;
@@ -118,7 +119,7 @@ async fn a_guest_who_keeps_reconnecting_cannot_fill_main() {
     for x in [4.0, 6.0, 8.0] {
         running.client().await.request(parsed!(scenes::spawn(x, 9.0))).await.unwrap();
     }
-    assert_eq!(refusal(running.client().await.request(parsed!(scenes::spawn(10.0, 9.0))).await).code, "quota");
+    assert_eq!(refusal(running.client().await.request(parsed!(scenes::spawn(10.0, 9.0))).await).code, ErrorCode::Quota);
     running.order(scenes::spawn(12.0, 9.0)).await;
     running.guest.command("main", scenes::spawn(14.0, 9.0)).await.refusal(429, "quota");
 }
@@ -174,5 +175,5 @@ async fn a_room_that_is_deleted_does_not_first_work_through_its_resets() {
     }
     host.until(|message| matches!(message, ServerMessage::Ok(_)).then_some(())).await.unwrap();
     running.guest.with_key(&key).send("DELETE", "/api/rooms/restless", "").await.json();
-    assert_eq!(next_error(&mut host).await.code, "busy");
+    assert_eq!(next_error(&mut host).await.code, ErrorCode::Busy);
 }

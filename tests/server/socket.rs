@@ -1,5 +1,6 @@
 //! The WebSocket and its three streams.
 
+use ballroom_protocol::ErrorCode;
 use ballroom_protocol::client::{Connect, Stream};
 use ballroom_protocol::event::Event;
 use ballroom_protocol::message::ServerMessage;
@@ -69,23 +70,23 @@ async fn a_returning_player_is_the_same_one_and_still_owns_their_ball() {
     let mut first = running.client().await;
     let id = first.request(parsed!(scenes::spawn(9.0, 9.0))).await.unwrap().id;
     let mut stranger = running.connect().resume("1.forged").client().await.unwrap();
-    assert_eq!(refusal(stranger.request(parsed!({ "type": "remove", "id": id })).await).code, "forbidden");
+    assert_eq!(refusal(stranger.request(parsed!({ "type": "remove", "id": id })).await).code, ErrorCode::Forbidden);
 
     let mut second = running.connect().resume(&first.welcome().resume).client().await.unwrap();
     assert_eq!(second.welcome().player, first.welcome().player);
-    assert_eq!(next_error(&mut first).await.code, "replaced");
+    assert_eq!(next_error(&mut first).await.code, ErrorCode::Replaced);
     second.request(parsed!({ "type": "remove", "id": id })).await.unwrap();
 }
 
 #[tokio::test]
 async fn a_missing_room_and_a_stopping_server_are_explained_on_the_socket() {
     let running = Running::scene(scenes::one_ball()).await;
-    assert_eq!(refusal(Connect::new(running.server.room_url("nowhere")).client().await).code, "no_such_room");
+    assert_eq!(refusal(Connect::new(running.server.room_url("nowhere")).client().await).code, ErrorCode::NoSuchRoom);
     let mut client = running.client().await;
     let listening = async move { next_error(&mut client).await };
     let (stopped, error) = tokio::join!(running.server.shut_down(), listening);
     stopped.unwrap();
-    assert_eq!(error.code, "restarting");
+    assert_eq!(error.code, ErrorCode::Restarting);
 }
 
 #[tokio::test]

@@ -1,8 +1,9 @@
+export { TICKS_PER_SECOND } from "./generated/constants.ts";
+
 /** A place or a direction: metres with y up in the world, CSS pixels with y down on the screen. */
 export type Point = [x: number, y: number];
 
 export const TAU = Math.PI * 2;
-export const TICKS_PER_SECOND = 60;
 
 export const clamp = (value: number, low: number, high: number) => Math.min(high, Math.max(low, value));
 export const lerp = (from: number, to: number, fraction: number) => from + (to - from) * fraction;

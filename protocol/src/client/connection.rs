@@ -130,7 +130,7 @@ impl Connection {
 
     /// Sends a command.
     pub async fn send(&mut self, request: &Request) -> Result<(), ClientError> {
-        self.send_bytes(rmp_serde::to_vec_named(request).expect("a command is plain data")).await
+        self.send_bytes(crate::msgpack::encode(request)).await
     }
 
     /// Sends any bytes as one binary frame.

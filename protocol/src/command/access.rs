@@ -1,8 +1,7 @@
-//! Who may send which command.
+//! Levels of access, and the settings that give them to guests.
 
 use serde::{Deserialize, Serialize};
 
-use super::Command;
 use crate::{defaults::is_default, word::word_enum};
 
 /// What a client must be allowed to do, from least to most.
@@ -16,22 +15,6 @@ pub enum Access {
     Build,
     /// Anything.
     Host,
-}
-
-impl Command {
-    /// What the sender must be allowed to do.
-    pub fn needs(&self) -> Access {
-        use Command::*;
-        match self {
-            Ping | Measure { .. } | Host { .. } | Name { .. } | Release { .. } => Access::Watch,
-            Grab { .. } | Drag { .. } | Tap { .. } | Point { .. } | Keys { .. } => Access::Play,
-            Firework(_) | Push { .. } | Weather { .. } => Access::Play,
-            Spawn { .. } | Remove { .. } | Edit(_) | Undo => Access::Build,
-            Pin { .. } | Rope { .. } | Cut { .. } | Spell { .. } => Access::Build,
-            Tune(_) | Clear | Pause | Resume | Step | Rewind { .. } | Speed { .. } => Access::Host,
-            Load { .. } | Reset | Settings(_) | Kick { .. } => Access::Host,
-        }
-    }
 }
 
 word_enum! {

@@ -1,5 +1,6 @@
 //! Tests of the wire format, and of the files that are generated from it.
 
+mod constants;
 mod fixture;
 mod generated;
 mod hostile;

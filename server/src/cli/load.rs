@@ -5,6 +5,7 @@ use std::num::NonZero;
 use std::time::{Duration, Instant};
 
 use anyhow::{anyhow, ensure};
+use ballroom_protocol::ErrorCode;
 use ballroom_protocol::client::ClientError;
 use ballroom_protocol::load::{Load, Report, Tally};
 use indicatif::{HumanBytes, ProgressBar, ProgressStyle};
@@ -116,7 +117,7 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
 
 fn advise(error: ClientError) -> anyhow::Error {
     let advice = match &error {
-        ClientError::Refused(refused) if refused.code == "quota" || refused.code == "rate_limited" => {
+        ClientError::Refused(refused) if refused.code == ErrorCode::Quota || refused.code == ErrorCode::RateLimited => {
             "; run this on the server's machine and past any proxy, or raise the server's --max-*-per-address limits"
         }
         _ => "",

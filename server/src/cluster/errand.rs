@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use ballroom_protocol::ErrorCode;
 use ballroom_protocol::message::Refused;
 use futures_util::StreamExt;
 use serde::de::DeserializeOwned;
@@ -14,7 +15,7 @@ use super::ledger::Whereabouts;
 use super::timing::{ASK_AGAIN, ERRAND_PATIENCE};
 use super::{Cluster, link, nats};
 use crate::http::{App, Forwarded};
-use crate::refusal::{self, Code, unreadable};
+use crate::refusal::{self, unreadable};
 use crate::room::RoomId;
 use crate::rooms::MainRoom;
 use crate::store::{decode, encode};
@@ -60,8 +61,8 @@ impl Cluster {
         while Instant::now() < deadline {
             nats::is_connected(&self.client).then_some(()).ok_or_else(refusal::no_nats)?;
             match self.try_to_send(room, errand).await {
-                Err(refused) if Code::Elsewhere.is_code_of(&refused) => tokio::time::sleep(RETRY_PAUSE).await,
-                Err(refused) if Code::Interrupted.is_code_of(&refused) && errand.is_harmless_twice() => {}
+                Err(refused) if refused.code == ErrorCode::Elsewhere => tokio::time::sleep(RETRY_PAUSE).await,
+                Err(refused) if refused.code == ErrorCode::Interrupted && errand.is_harmless_twice() => {}
                 outcome => return outcome,
             }
         }
@@ -135,5 +136,5 @@ impl Cluster {
 }
 
 fn misunderstood(cause: impl std::fmt::Display) -> Refused {
-    Code::Internal.because(format_args!("two nodes do not understand each other: {cause}"))
+    ErrorCode::Internal.because(format_args!("two nodes do not understand each other: {cause}"))
 }

@@ -9,6 +9,7 @@ use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
+use ballroom_protocol::ErrorCode;
 use ballroom_protocol::message::Refused;
 use serde::{Deserialize, Serialize};
 use tokio::sync::mpsc;
@@ -20,7 +21,7 @@ use super::timing::{KEEP_ALIVE, RELAY_SILENCE};
 use crate::feed::{Edition, Tap, Wants};
 use crate::http::App;
 use crate::metrics::Metrics;
-use crate::refusal::{self, Code};
+use crate::refusal;
 use crate::room::{Act, Arrival, Letter, Line, Mailbox, Reply, RoomHandle, SocketId, Venue};
 
 /// The most letters, or steps, in one message.
@@ -156,7 +157,7 @@ impl Link {
                 self.sockets.remove(&socket.number);
             }
             match (letter, letters.last_mut()) {
-                (Err(reason), _) if Code::Restarting.is_code_of(&reason) => has_stopped = true,
+                (Err(reason), _) if reason.code == ErrorCode::Restarting => has_stopped = true,
                 (letter, Some((last, sockets))) if letter == *last => sockets.push(socket.number),
                 (letter, _) => letters.push((letter, vec![socket.number])),
             }

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, OnceLock, Weak};
 use std::time::{Duration, Instant};
 
+use ballroom_protocol::ErrorCode;
 use ballroom_protocol::command::Command;
 use ballroom_protocol::message::{Heartbeat, Refused, ServerMessage};
 use parking_lot::Mutex;
@@ -17,7 +18,7 @@ use super::timing::{KEEP_ALIVE, RELAY_PATIENCE, ROOM_SILENCE};
 use super::{Cluster, Errand};
 use crate::feed::{Edition, Feed, Wants};
 use crate::http::App;
-use crate::refusal::{self, Code};
+use crate::refusal;
 use crate::room::{Act, Arrival, Line, RoomId, SocketId, Venue};
 
 /// Commands that may wait for a link: five seconds of a hundred players dragging.
@@ -136,7 +137,7 @@ impl Task {
         let has_guests = self.guests.len() > 0;
         // A newcomer is told at once that a node is full, but those who are in the room wait for a place.
         let may_pass =
-            |refused: &Refused| Code::Interrupted.is_code_of(refused) || has_guests && refused.retry_after.is_some();
+            |refused: &Refused| refused.code == ErrorCode::Interrupted || has_guests && refused.retry_after.is_some();
         let keep_trying = async {
             loop {
                 match self.start_link().await {

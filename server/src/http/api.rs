@@ -9,6 +9,7 @@ use axum::http::header::{HOST, LOCATION};
 use axum::http::{HeaderMap, Method, StatusCode};
 use axum::response::IntoResponse;
 use ballroom_protocol::BodyId;
+use ballroom_protocol::ErrorCode;
 use ballroom_protocol::command::{self, Access};
 use ballroom_protocol::message::{self, Refused};
 use ballroom_protocol::scene::Scene;
@@ -19,7 +20,6 @@ use serde_json::value::RawValue;
 use super::extract::{Asker, Named, Opened, Params, parse_json, read_body};
 use super::openapi::Operation;
 use super::{App, Failure, exports, monitoring};
-use crate::refusal::Code;
 use crate::room::{self, Request, RoomId};
 use crate::source::SceneSource;
 
@@ -109,7 +109,7 @@ async fn create(
 ) -> Result<impl IntoResponse, Failure> {
     let services = app.services.clone();
     if services.operator_key.is_some() && !services.is_operator_key(asker.require_key("operator's")?) {
-        return Err(Code::WrongKey.because("only the operator can create rooms here").into());
+        return Err(ErrorCode::WrongKey.because("only the operator can create rooms here").into());
     }
     let _turn = asker.start_chore().await?;
     let body = read_body(body, asker.scene_limit(&app)).await?;
@@ -123,7 +123,8 @@ async fn create(
 
 fn parse_new_room(body: &[u8]) -> Result<(RoomId, SceneSource), Refused> {
     let NewRoom { id, scene } = parse_json(body)?;
-    let id = id.map_or_else(|| Ok(RoomId::random("")), |id| id.parse()).map_err(|rule| Code::Invalid.because(rule))?;
+    let id =
+        id.map_or_else(|| Ok(RoomId::random("")), |id| id.parse()).map_err(|rule| ErrorCode::Invalid.because(rule))?;
     let source = scene.map_or_else(SceneSource::default, |scene| match serde_json::from_str(scene.get()) {
         Ok(name) => SceneSource::Builtin(name),
         Err(_) => SceneSource::File { name: "scene.json".into(), text: scene.get().to_owned().into() },
@@ -150,7 +151,7 @@ async fn see_through<T: Send + 'static>(
     app: &App,
     work: impl Future<Output = Result<T, Refused>> + Send + 'static,
 ) -> Result<T, Refused> {
-    app.tasks.spawn(work).await.map_err(|error| Code::Internal.because(error))?
+    app.tasks.spawn(work).await.map_err(|error| ErrorCode::Internal.because(error))?
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
 use axum::response::{IntoResponse, Response};
 use ballroom_protocol::BodyId;
+use ballroom_protocol::ErrorCode;
 use ballroom_protocol::message::Refused;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -12,7 +13,6 @@ use serde::{Deserialize, Serialize};
 use super::Failure;
 use super::extract::{Asker, Opened, Params};
 use crate::pool::PULSE_RATE;
-use crate::refusal::Code;
 use crate::room::{Recording, Room, RoomHandle};
 use crate::table::Table;
 
@@ -63,15 +63,15 @@ async fn export<T: Send + 'static>(
 }
 
 fn to_json(value: impl Serialize) -> Result<Vec<u8>, Refused> {
-    serde_json::to_vec(&value).map_err(|error| Code::Internal.because(error))
+    serde_json::to_vec(&value).map_err(|error| ErrorCode::Internal.because(error))
 }
 
 fn to_csv(past: &Recording, Span { seconds, body }: Span) -> Result<Vec<u8>, Refused> {
     let seconds = seconds.unwrap_or(f32::MAX);
     if seconds.is_nan() || seconds < 0.0 {
-        return Err(Code::Invalid.because("seconds: must be zero or more"));
+        return Err(ErrorCode::Invalid.because("seconds: must be zero or more"));
     }
-    let failed = |error: std::io::Error| Code::Internal.because(error);
+    let failed = |error: std::io::Error| ErrorCode::Internal.because(error);
     let (mut text, mut rows, started) = (Vec::new(), 0, Instant::now());
     let mut table = Table::new(&mut text).map_err(failed)?;
     past.replay((seconds * PULSE_RATE as f32).round() as u64, |world| {
@@ -80,12 +80,12 @@ fn to_csv(past: &Recording, Span { seconds, body }: Span) -> Result<Vec<u8>, Ref
             states.retain(|state| state.name.is_some());
         }
         if started.elapsed() > LONGEST_REPLAY {
-            return Err(Code::TooLarge.because("this room takes too long to replay; ask for fewer seconds"));
+            return Err(ErrorCode::TooLarge.because("this room takes too long to replay; ask for fewer seconds"));
         }
         rows += states.len();
         if rows > MOST_ROWS {
             return Err(
-                Code::TooLarge.because(format_args!("over {MOST_ROWS} rows; ask for one body, or fewer seconds"))
+                ErrorCode::TooLarge.because(format_args!("over {MOST_ROWS} rows; ask for one body, or fewer seconds"))
             );
         }
         states.iter().try_for_each(|state| table.add(world.tick(), state)).map_err(failed)

@@ -7,6 +7,7 @@ use axum::body::{Body, Bytes};
 use axum::extract::{FromRequestParts, Path, Query};
 use axum::http::header::AUTHORIZATION;
 use axum::http::request::Parts;
+use ballroom_protocol::ErrorCode;
 use ballroom_protocol::message::Refused;
 use http_body_util::LengthLimitError;
 use serde::Deserialize;
@@ -15,7 +16,6 @@ use serde::de::DeserializeOwned;
 use super::turn::Turn;
 use super::{App, Failure};
 use crate::config::MEGABYTE;
-use crate::refusal::Code;
 use crate::room::{RoomHandle, RoomId};
 use crate::visitors::Visitor;
 
@@ -45,7 +45,7 @@ impl FromRequestParts<Arc<App>> for Asker {
 impl Asker {
     pub fn require_key(&self, whose: &str) -> Result<&str, Refused> {
         let missing =
-            || Code::KeyNeeded.because(format_args!("this needs the {whose} key, as Authorization: Bearer KEY"));
+            || ErrorCode::KeyNeeded.because(format_args!("this needs the {whose} key, as Authorization: Bearer KEY"));
         self.key.as_deref().ok_or_else(missing)
     }
 
@@ -68,7 +68,10 @@ impl FromRequestParts<Arc<App>> for Named {
 
     async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self, Failure> {
         let text = Path::<String>::from_request_parts(parts, app).await.map(|Path(text)| text).unwrap_or_default();
-        Ok(Self(text.parse().map_err(|rule| Code::NoSuchRoom.because(format_args!("there is no such room: {rule}")))?))
+        Ok(Self(
+            text.parse()
+                .map_err(|rule| ErrorCode::NoSuchRoom.because(format_args!("there is no such room: {rule}")))?,
+        ))
     }
 }
 
@@ -92,7 +95,7 @@ impl<T: DeserializeOwned> FromRequestParts<Arc<App>> for Params<T> {
 
     async fn from_request_parts(parts: &mut Parts, _: &Arc<App>) -> Result<Self, Failure> {
         let Query(params) =
-            Query::try_from_uri(&parts.uri).map_err(|error| Code::Malformed.because(error.body_text()))?;
+            Query::try_from_uri(&parts.uri).map_err(|error| ErrorCode::Malformed.because(error.body_text()))?;
         Ok(Self(params))
     }
 }
@@ -101,15 +104,15 @@ pub async fn read_body(body: Body, most_bytes: usize) -> Result<Bytes, Refused> 
     let bytes = tokio::time::timeout(UPLOAD_TIME, axum::body::to_bytes(body, most_bytes)).await;
     let explain = |error: axum::Error| match error.into_inner() {
         cause if cause.is::<LengthLimitError>() => {
-            Code::TooLarge.because(format_args!("this request may hold {} KB at most", most_bytes / 1024))
+            ErrorCode::TooLarge.because(format_args!("this request may hold {} KB at most", most_bytes / 1024))
         }
-        cause => Code::Malformed.because(cause),
+        cause => ErrorCode::Malformed.because(cause),
     };
-    bytes.map_err(|_| Code::TimedOut.because("the request's body took too long to arrive"))?.map_err(explain)
+    bytes.map_err(|_| ErrorCode::TimedOut.because("the request's body took too long to arrive"))?.map_err(explain)
 }
 
 /// Reads JSON whatever the `Content-Type` says, since `curl -d` says something else.
 pub fn parse_json<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> Result<T, Refused> {
     let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
-    serde_json::from_slice(bytes).map_err(|error| Code::Malformed.because(error))
+    serde_json::from_slice(bytes).map_err(|error| ErrorCode::Malformed.because(error))
 }

@@ -35,7 +35,7 @@ impl From<Refused> for Failure {
 impl IntoResponse for Failure {
     fn into_response(self) -> Response {
         let Refused { code, message, retry_after, .. } = self.0;
-        let (status, error) = (refusal::status(&code), Cause { code, message });
+        let (status, error) = (refusal::status(code), Cause { code: code.to_string(), message });
         let mut response = (status, Extension(error.clone()), Json(ErrorBody { error })).into_response();
         if let Some(seconds) = retry_after {
             response.headers_mut().insert(RETRY_AFTER, (seconds.ceil() as u32).into());

@@ -10,6 +10,7 @@ use axum::http::header::{AUTHORIZATION, HOST};
 use axum::http::{HeaderMap, Method, StatusCode, Uri};
 use axum::middleware::Next;
 use axum::response::Response;
+use ballroom_protocol::ErrorCode;
 use ballroom_protocol::message::Refused;
 use serde::{Deserialize, Serialize};
 use tower::ServiceExt;
@@ -18,7 +19,7 @@ use super::extract::{Asker, Named, read_body};
 use super::turn::Turn;
 use super::{App, Cause, Failure};
 use crate::cluster::Errand;
-use crate::refusal::{self, Code};
+use crate::refusal;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Forwarded {
@@ -92,10 +93,10 @@ impl Forwarded {
 
         let (mut head, body) = response.into_parts();
         let cause = head.extensions.remove::<Cause>();
-        if cause.as_ref().is_some_and(|cause| cause.code == Code::Elsewhere.as_str()) {
+        if cause.as_ref().is_some_and(|cause| cause.code == ErrorCode::Elsewhere.to_string()) {
             return Err(refusal::elsewhere());
         }
-        let body = axum::body::to_bytes(body, usize::MAX).await.map_err(|error| Code::Internal.because(error))?;
+        let body = axum::body::to_bytes(body, usize::MAX).await.map_err(|error| ErrorCode::Internal.because(error))?;
         Ok(Answered { status: head.status, headers: head.headers, body, cause })
     }
 }

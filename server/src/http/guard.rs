@@ -13,6 +13,7 @@ use axum::http::uri::Authority;
 use axum::http::{HeaderMap, HeaderValue};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
+use ballroom_protocol::ErrorCode;
 use ballroom_protocol::message::Refused;
 use ipnet::IpNet;
 use tower_http::cors::{AllowOrigin, Any, CorsLayer};
@@ -20,7 +21,6 @@ use tower_http::cors::{AllowOrigin, Any, CorsLayer};
 use super::accept::Peer;
 use super::{App, Cause, Failure};
 use crate::config::{Config, PublicUrl};
-use crate::refusal::Code;
 
 const FORWARDED_FOR: &str = "x-forwarded-for";
 
@@ -66,7 +66,7 @@ impl Guard {
         if !self.is_on_loopback || is_direct(host) || is_public() {
             return Ok(());
         }
-        Err(Code::ForeignHost.because(format_args!(
+        Err(ErrorCode::ForeignHost.because(format_args!(
             "this server does not answer to the name {host}; behind a proxy, start it with --public-url https://{host}"
         )))
     }
@@ -78,9 +78,9 @@ impl Guard {
             return Ok(());
         }
         if text == "null" {
-            return Err(Code::ForeignOrigin.because("a page opened from a file may not use this server; serve it over HTTP, or start the server with --allow-origin '*'"));
+            return Err(ErrorCode::ForeignOrigin.because("a page opened from a file may not use this server; serve it over HTTP, or start the server with --allow-origin '*'"));
         }
-        Err(Code::ForeignOrigin.because(format_args!(
+        Err(ErrorCode::ForeignOrigin.because(format_args!(
             "pages from {text} may not use this server; start it with --allow-origin {text} for another site, \
              or with --public-url if that is its own address behind a proxy"
         )))

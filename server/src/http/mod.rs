@@ -18,6 +18,7 @@ use std::sync::Arc;
 
 use axum::routing::get;
 use axum::{Router, middleware};
+use ballroom_protocol::ErrorCode;
 use ballroom_protocol::message::Refused;
 use tokio::sync::Semaphore;
 use tokio_util::sync::CancellationToken;
@@ -28,7 +29,6 @@ pub use forward::Forwarded;
 
 use crate::cluster::{Cluster, Errand};
 use crate::config::Config;
-use crate::refusal::Code;
 use crate::room::{RoomId, Venue};
 use crate::rooms::Rooms;
 use crate::services::Services;
@@ -97,8 +97,10 @@ fn router(app: Arc<App>) -> Router {
         .route("/r/{room}/ws", get(upgrade::upgrade))
         .route("/assets/{name}", get(pages::asset))
         .merge(app.api.clone().route_layer(middleware::from_fn_with_state(app.clone(), forward::forward)))
-        .fallback(async || Failure(Code::NotFound.because("there is nothing at this address")))
-        .method_not_allowed_fallback(async || Failure(Code::WrongMethod.because("this address takes another method")))
+        .fallback(async || Failure(ErrorCode::NotFound.because("there is nothing at this address")))
+        .method_not_allowed_fallback(async || {
+            Failure(ErrorCode::WrongMethod.because("this address takes another method"))
+        })
         .layer(app.guard.cors())
         .layer(middleware::from_fn_with_state(app.clone(), guard::check))
         .with_state(app)

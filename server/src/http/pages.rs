@@ -9,11 +9,12 @@ use axum::http::header::{
 };
 use axum::http::{HeaderMap, StatusCode};
 use axum::response::{Html, IntoResponse, Redirect, Response};
+use ballroom_protocol::ErrorCode;
 use ballroom_web_client::{self as web_client, Page};
 
 use super::extract::Named;
 use super::{App, Failure};
-use crate::refusal::{self, Code};
+use crate::refusal;
 use crate::room::RoomId;
 
 pub async fn home(State(app): State<Arc<App>>) -> Response {
@@ -36,7 +37,7 @@ pub async fn drop_slash(Named(id): Named) -> Redirect {
 /// The page is sent even if its room cannot be opened, because it is the page that explains why.
 async fn page(page: Page, room: Result<Named, Failure>, app: &App) -> Response {
     let opened = async { Ok(app.wake(&room?.0).await?) }.await;
-    let status = opened.map_or_else(|Failure(refused)| refusal::status(&refused.code), |()| StatusCode::OK);
+    let status = opened.map_or_else(|Failure(refused)| refusal::status(refused.code), |()| StatusCode::OK);
     let headers = [
         (CONTENT_SECURITY_POLICY, web_client::CONTENT_SECURITY_POLICY),
         (REFERRER_POLICY, "same-origin"),
@@ -46,7 +47,7 @@ async fn page(page: Page, room: Result<Named, Failure>, app: &App) -> Response {
 }
 
 pub async fn asset(Path(name): Path<String>, request: HeaderMap) -> Result<Response, Failure> {
-    let asset = web_client::asset(&name).ok_or_else(|| Code::NotFound.because("there is no such asset"))?;
+    let asset = web_client::asset(&name).ok_or_else(|| ErrorCode::NotFound.because("there is no such asset"))?;
     let mentions = |header, word| {
         request.get(header).and_then(|value| value.to_str().ok()).is_some_and(|text: &str| text.contains(word))
     };

@@ -7,6 +7,7 @@ use axum::Extension;
 use axum::body::Body;
 use axum::extract::{Request, State};
 use axum::response::Response;
+use ballroom_protocol::ErrorCode;
 use hyper_util::rt::TokioIo;
 use tokio::net::TcpStream;
 use tungstenite::handshake::server::create_response_with_body;
@@ -14,7 +15,7 @@ use tungstenite::handshake::server::create_response_with_body;
 use super::accept::Peer;
 use super::extract::{Asker, Named, Params};
 use super::{App, Failure};
-use crate::refusal::{self, Code};
+use crate::refusal;
 use crate::socket::{self, Caller, Options, Wire};
 
 pub async fn upgrade(
@@ -26,7 +27,7 @@ pub async fn upgrade(
     request: Request,
 ) -> Result<Response, Failure> {
     let response = create_response_with_body(&request, Body::empty)
-        .map_err(|error| Code::Malformed.because(format_args!("this address is a WebSocket: {error}")))?;
+        .map_err(|error| ErrorCode::Malformed.because(format_args!("this address is a WebSocket: {error}")))?;
     if app.is_cut_off() {
         // Before the upgrade, a load balancer can still try another node.
         return Err(refusal::no_nats().into());

@@ -3,13 +3,13 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::net::{IpAddr, Ipv4Addr};
 
+use ballroom_protocol::ErrorCode;
 use ballroom_protocol::command::Guests;
 use ballroom_protocol::message::Refused;
 use ballroom_protocol::{BodyId, PlayerId};
 use serde::{Deserialize, Serialize};
 
 use crate::keys::{KeyHash, TokenSigner};
-use crate::refusal::Code;
 use crate::services::Services;
 
 /// Player ids from here up name those who send commands over HTTP.
@@ -67,7 +67,7 @@ impl Charter {
     /// The operator's key is the host key of every room.
     pub fn check_key(host_key: &KeyHash, key: &str, services: &Services) -> Result<(), Refused> {
         let is_right = host_key.matches(key) || services.is_operator_key(key);
-        is_right.then_some(()).ok_or_else(|| Code::WrongKey.because("that is not this room's host key"))
+        is_right.then_some(()).ok_or_else(|| ErrorCode::WrongKey.because("that is not this room's host key"))
     }
 
     pub fn new_player(&mut self) -> PlayerId {

@@ -2,6 +2,7 @@
 
 use std::net::IpAddr;
 
+use ballroom_protocol::ErrorCode;
 use ballroom_protocol::command::{Access, Command, Request, RoomSettings};
 use ballroom_protocol::message::{Refused, ServerMessage};
 use ballroom_protocol::scene::Scene;
@@ -14,7 +15,7 @@ use super::successor::{Awaited, Successor};
 use super::venue::SocketId;
 use super::{Room, door};
 use crate::pool::PULSE_RATE;
-use crate::refusal::{self, Code};
+use crate::refusal;
 use crate::source::SceneSource;
 
 /// The slowest slow motion: one step a second.
@@ -54,7 +55,7 @@ impl Room {
         let result = if command.is_gesture()
             || matches!(command, Command::Host { .. } | Command::Name { .. } | Command::Measure { .. })
         {
-            Err(Code::SocketOnly.because("this command works only on a WebSocket"))
+            Err(ErrorCode::SocketOnly.because("this command works only on a WebSocket"))
         } else if self.charter.locked && !is_host {
             Err(door::locked())
         } else {
@@ -111,12 +112,12 @@ impl Room {
         };
         match command.needs() {
             _ if actor.is_host => Ok(()),
-            Access::Host => Err(Code::Forbidden.because("only the host can do that")),
+            Access::Host => Err(ErrorCode::Forbidden.because("only the host can do that")),
             needed if needed > self.charter.guests.into() => {
-                Err(Code::Forbidden.because(format_args!("the host lets guests only {}", self.charter.guests)))
+                Err(ErrorCode::Forbidden.because(format_args!("the host lets guests only {}", self.charter.guests)))
             }
             _ if has_message && !self.charter.messages => {
-                Err(Code::Forbidden.because("the host has turned messages off"))
+                Err(ErrorCode::Forbidden.because("the host has turned messages off"))
             }
             _ => Ok(()),
         }
@@ -173,7 +174,7 @@ impl Room {
 
     fn set_time(&mut self, paused: bool, speed: f32) -> Result<Effect, Refused> {
         if !(SLOWEST..=1.0).contains(&speed) {
-            return Err(Code::Invalid.because("factor: must be from 1/60 to 1"));
+            return Err(ErrorCode::Invalid.because("factor: must be from 1/60 to 1"));
         }
         if (paused, speed) != (self.charter.paused, self.charter.speed) {
             (self.charter.paused, self.charter.speed) = (paused, speed);
@@ -186,7 +187,7 @@ impl Room {
 
     fn rewind(&self, seconds: f32) -> Result<Effect, Refused> {
         if !seconds.is_finite() {
-            return Err(Code::Invalid.because("seconds: must be a finite number"));
+            return Err(ErrorCode::Invalid.because("seconds: must be a finite number"));
         }
         self.check_solvency()?;
         let successor = self.begin_rewind((seconds * PULSE_RATE as f32).round() as i64);

@@ -1,12 +1,12 @@
 //! Coming into a room and leaving it.
 
+use ballroom_protocol::ErrorCode;
 use ballroom_protocol::PlayerId;
 use ballroom_protocol::message::{PROTOCOL_VERSION, Refused, RoomStatus, ServerMessage, Welcome};
 
 use super::seats::Seat;
 use super::venue::{Arrival, Line, SocketId};
 use super::{Charter, Room};
-use crate::refusal::Code;
 
 impl Room {
     pub(super) fn admit(
@@ -21,7 +21,7 @@ impl Room {
             self.check_guest(line.socket, returning, old_socket.is_some())?;
         }
         if let Some(old_socket) = old_socket {
-            self.dismiss(old_socket, Some(Code::Replaced.because("the same player has connected somewhere else")));
+            self.dismiss(old_socket, Some(ErrorCode::Replaced.because("the same player has connected somewhere else")));
         }
 
         let player = returning.unwrap_or_else(|| self.charter.new_player());
@@ -46,7 +46,7 @@ impl Room {
         } else if self.charter.locked && returning.is_none() {
             Err(locked())
         } else if !has_seat && self.seats.crowd_around(socket) >= self.services.limits.max_room_clients {
-            Err(Code::RoomFull.because(format_args!("room full: it holds {} people", self.seats.len())))
+            Err(ErrorCode::RoomFull.because(format_args!("room full: it holds {} people", self.seats.len())))
         } else {
             Ok(())
         }
@@ -74,7 +74,8 @@ impl Room {
     }
 
     pub(super) fn kick(&mut self, player: PlayerId) -> Result<(), Refused> {
-        let socket = self.seats.socket_of(player).ok_or_else(|| Code::NotFound.because("that player is not here"))?;
+        let socket =
+            self.seats.socket_of(player).ok_or_else(|| ErrorCode::NotFound.because("that player is not here"))?;
         self.dismiss(socket, Some(kicked()));
         self.charter.ban(player);
         Ok(())
@@ -121,9 +122,9 @@ impl Room {
 }
 
 fn kicked() -> Refused {
-    Code::Kicked.because("the host has removed you from this room")
+    ErrorCode::Kicked.because("the host has removed you from this room")
 }
 
 pub fn locked() -> Refused {
-    Code::Locked.because("the host has locked this room")
+    ErrorCode::Locked.because("the host has locked this room")
 }

@@ -2,13 +2,13 @@
 
 use std::net::IpAddr;
 
+use ballroom_protocol::ErrorCode;
 use ballroom_protocol::PlayerId;
 use ballroom_protocol::command::Command;
 use ballroom_protocol::message::Refused;
 use ballroom_world::Actor;
 
 use super::Room;
-use crate::refusal::Code;
 
 impl Room {
     /// Makes sure of space for whatever a command may add. `address` is `None` for the server's own machine.
@@ -25,11 +25,13 @@ impl Room {
         let left = (self.charter.hosts_weight + most).saturating_sub(weight);
         if !actor.is_host {
             if left == 0 {
-                return Err(Code::Quota.because(format_args!("guests may add {most} bodies to a room between them")));
+                return Err(
+                    ErrorCode::Quota.because(format_args!("guests may add {most} bodies to a room between them"))
+                );
             }
             // Nobody takes more than they leave, so there is space for whoever comes next.
             if address.is_some_and(|address| self.weight_added_from(address, actor.player) >= left) {
-                return Err(Code::Quota.because("guests at your address have added their share; remove something"));
+                return Err(ErrorCode::Quota.because("guests at your address have added their share; remove something"));
             }
         }
         self.owner.claim(weight + 1)

@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use ballroom_protocol::BodyId;
+use ballroom_protocol::ErrorCode;
 use ballroom_protocol::message::Refused;
 use ballroom_protocol::scene::Scene;
 use ballroom_world::World;
 use tokio::sync::OwnedSemaphorePermit;
 
 use crate::config::Limits;
-use crate::refusal::Code;
 use crate::source::SceneSource;
 use crate::visitors::Visitor;
 
@@ -40,7 +40,7 @@ impl Owner {
         let more = self.visitor.bodies.clone().try_acquire_many_owned(wanted.saturating_sub(held) as u32);
         let more = more.map_err(|_| Refused {
             retry_after: Some(60.0),
-            ..Code::Quota
+            ..ErrorCode::Quota
                 .because("too many rooms or bodies from one address are in use; close a room and wait a minute")
         })?;
         match &mut self.claim {
@@ -64,5 +64,5 @@ pub fn read_scene(source: &SceneSource) -> Result<Scene, Refused> {
 }
 
 pub fn invalid_scene(error: anyhow::Error) -> Refused {
-    Code::InvalidScene.because(format_args!("{error:#}"))
+    ErrorCode::InvalidScene.because(format_args!("{error:#}"))
 }

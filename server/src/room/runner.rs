@@ -4,6 +4,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use ballroom_protocol::ErrorCode;
 use ballroom_protocol::message::Refused;
 
 use super::Room;
@@ -13,7 +14,7 @@ use super::request::Request;
 use super::venue::Act;
 use crate::feed::Feed;
 use crate::pool::{Job, PULSE_RATE, Then};
-use crate::refusal::{Code, restarting, unreadable};
+use crate::refusal::{restarting, unreadable};
 
 /// The most ticks that a late room runs back to back. Older ones are dropped, so its time slows instead of racing.
 const CATCH_UP: u64 = 6;
@@ -161,7 +162,7 @@ impl Runner {
         self.room.services.metrics.room_panics.inc();
         let has_relapsed = self.last_panic.replace(pulse).is_some_and(|last| pulse < last + RELAPSE);
         let restored = catch_unwind(AssertUnwindSafe(|| self.restore(has_relapsed)));
-        match restored.unwrap_or_else(|_| Err(Code::Internal.because("the room has failed"))) {
+        match restored.unwrap_or_else(|_| Err(ErrorCode::Internal.because("the room has failed"))) {
             Ok(()) => {
                 tracing::error!(room = %self.room.id, paused = has_relapsed, "a room panicked and was restored");
                 Then::Rest
@@ -174,11 +175,12 @@ impl Runner {
     }
 
     fn restore(&mut self, pauses: bool) -> Result<(), Refused> {
-        let (old, failed) = (&mut self.room, Code::Internal.because("the room failed, and is back at its last save"));
+        let (old, failed) =
+            (&mut self.room, ErrorCode::Internal.because("the room failed, and is back at its last save"));
         old.give_up_waiting(failed.clone());
         old.saver.refuse_waiting(&failed);
         let stored = old.services.store.load_blocking(&old.id).map_err(unreadable)?;
-        let stored = stored.ok_or_else(|| Code::NoSuchRoom.because("the room is not in the store"))?;
+        let stored = stored.ok_or_else(|| ErrorCode::NoSuchRoom.because("the room is not in the store"))?;
         let mut room = Room::restore(old.id.clone(), &stored, old.owner.hand_over(), old.services.clone())?;
         room.timeline.world_mut().skip_body_ids_to(old.world().next_body_id());
         room.charter = super::Charter { first_body: room.charter.first_body, ..old.charter.clone() };

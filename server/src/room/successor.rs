@@ -3,6 +3,7 @@
 
 use std::time::Instant;
 
+use ballroom_protocol::ErrorCode;
 use ballroom_protocol::message::Refused;
 use ballroom_protocol::scene::Scene;
 use ballroom_protocol::{BodyId, PlayerId};
@@ -11,7 +12,6 @@ use crossbeam_channel::{Receiver, TryRecvError};
 use super::request::Reply;
 use super::timeline::Timeline;
 use super::{Room, owner};
-use crate::refusal::Code;
 use crate::source::SceneSource;
 
 /// When a scene must be built again, it leaves the old world this many times the ids that it took the last time.
@@ -77,7 +77,7 @@ impl Room {
         let made = match self.awaited.as_ref().map(|awaited| awaited.successor.timeline.try_recv()) {
             None => return true,
             Some(Err(TryRecvError::Empty)) => return false,
-            Some(made) => made.unwrap_or_else(|_| Err(Code::Internal.because("the server failed at this"))),
+            Some(made) => made.unwrap_or_else(|_| Err(ErrorCode::Internal.because("the server failed at this"))),
         };
         let Awaited { successor, reply, applied } = self.awaited.take().expect("it was just asked");
         let next_body = self.world().next_body_id();

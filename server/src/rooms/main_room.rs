@@ -1,11 +1,12 @@
 //! Sets up the room `main` when a server starts.
 
+use ballroom_protocol::ErrorCode;
 use ballroom_protocol::message::Refused;
 use serde::{Deserialize, Serialize};
 
 use super::{Rooms, stop};
 use crate::keys::KeyHash;
-use crate::refusal::{self, Code, not_saved, unreadable};
+use crate::refusal::{self, not_saved, unreadable};
 use crate::room::{self, RoomId};
 use crate::source::SceneSource;
 use crate::store::{Change, StoreError};
@@ -81,5 +82,5 @@ impl Rooms {
 }
 
 fn explain(context: &str, refused: Refused) -> Refused {
-    Code::Internal.because(format_args!("{context}: {}", refused.message))
+    ErrorCode::Internal.because(format_args!("{context}: {}", refused.message))
 }

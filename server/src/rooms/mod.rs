@@ -7,6 +7,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use ballroom_protocol::ErrorCode;
 use ballroom_protocol::message::Refused;
 use parking_lot::Mutex;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
@@ -14,7 +15,7 @@ use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 pub use main_room::MainRoom;
 
 use crate::keys::{self, KeyHash};
-use crate::refusal::{self, Code, not_saved, unreadable};
+use crate::refusal::{self, not_saved, unreadable};
 use crate::room::{self, Charter, Owner, Request, Room, RoomHandle, RoomId};
 use crate::services::Services;
 use crate::source::SceneSource;
@@ -92,7 +93,7 @@ impl Rooms {
         let _moving = self.lock(id).await?;
         // The operator can delete even a room that cannot be read.
         match self.stored(id).await {
-            Err(refused) if !Code::Internal.is_code_of(&refused) => Err(refused),
+            Err(refused) if refused.code != ErrorCode::Internal => Err(refused),
             _ if self.services.is_operator_key(key) => Ok(()),
             stored => stored
                 .and_then(|stored| room::decode_charter(&stored))
@@ -100,11 +101,11 @@ impl Rooms {
         }
         .inspect_err(|_| self.release(id))?;
         if id.is_main() {
-            return Err(Code::Forbidden.because("the room main always exists; reset it instead"));
+            return Err(ErrorCode::Forbidden.because("the room main always exists; reset it instead"));
         }
         let loaded = self.loaded.lock().remove(id);
         if let Some(Loaded { handle, .. }) = loaded {
-            let reason = Code::NoSuchRoom.because("the host has deleted this room");
+            let reason = ErrorCode::NoSuchRoom.because("the host has deleted this room");
             // It fails only if the room has ended already.
             let _ = handle.order(|reply| Request::Stop { reason, saves: false, reply }).await;
         }
@@ -194,7 +195,7 @@ impl Rooms {
             return Ok(place);
         }
         let retry_after = Some(LINGER.as_secs_f32());
-        Err(Refused { retry_after, ..Code::Busy.because("the server has as many rooms open as it allows") })
+        Err(Refused { retry_after, ..ErrorCode::Busy.because("the server has as many rooms open as it allows") })
     }
 
     async fn build(

@@ -11,6 +11,7 @@ use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
+use ballroom_protocol::ErrorCode;
 use ballroom_protocol::command::Command;
 use ballroom_protocol::message::{Refused, ServerMessage};
 use serde::Deserialize;
@@ -22,7 +23,7 @@ pub use wire::{Wire, hang_up};
 
 use crate::feed::{Stream, Subscription};
 use crate::framing;
-use crate::refusal::{self, Code};
+use crate::refusal;
 use crate::room::{Arrival, Line, Mailbox, SocketId, Venue};
 use crate::services::Services;
 use crate::visitors::Visitor;
@@ -58,8 +59,8 @@ pub async fn serve(mut wire: Wire, caller: Box<Caller>) {
         Err(refused) => Some(refused),
     };
     if let Some(refused) = ending {
-        metrics.count_refusal(&refused.code);
-        let farewell = framing::close(close_code(&refused), &refused.code);
+        metrics.count_refusal(refused.code.into());
+        let farewell = framing::close(close_code(&refused), refused.code.into());
         wire.outbox.push(framing::binary(ServerMessage::Error(refused).encode()));
         wire.outbox.push(farewell);
     }
@@ -70,14 +71,14 @@ pub async fn serve(mut wire: Wire, caller: Box<Caller>) {
 async fn enter(wire: &mut Wire, Caller { room, options, key, visitor, services }: Caller) -> Result<Session, Refused> {
     let room = room?;
     let permit = visitor.sockets.clone().try_acquire_owned();
-    let permit = permit.map_err(|_| Code::Quota.because("too many people are connected from this address"))?;
+    let permit = permit.map_err(|_| ErrorCode::Quota.because("too many people are connected from this address"))?;
     let mut arrival = Arrival { name: None, resume: options.resume, key, address: visitor.address };
     arrival.set_name(&options.name.unwrap_or_default());
 
     // Subscribing first means that the change which the arrival makes is published with this reader in mind.
     let subscription = Subscription::new(room.feed().clone(), options.stream);
     let (socket, mailbox, greeting) = match join(&*room, arrival.clone()).await {
-        Err(refused) if Code::Locked.is_code_of(&refused) => {
+        Err(refused) if refused.code == ErrorCode::Locked => {
             let knock = tokio::time::timeout(KNOCK_TIME, first_command(wire)).await.ok().flatten();
             let Some(Command::Host { key }) = knock else { return Err(refused) };
             join(&*room, Arrival { key: Some(key), ..arrival }).await?
@@ -112,14 +113,14 @@ async fn first_command(wire: &mut Wire) -> Option<Command> {
 
 fn close_code(refused: &Refused) -> CloseCode {
     let special = [
-        (Code::Restarting, CloseCode::Restart),
-        (Code::TooLarge, CloseCode::Size),
-        (Code::Malformed, CloseCode::Protocol),
-        (Code::RoomFull, CloseCode::Again),
-        (Code::Busy, CloseCode::Again),
-        (Code::Unavailable, CloseCode::Again),
-        (Code::NoNats, CloseCode::Again),
-        (Code::Internal, CloseCode::Error),
+        (ErrorCode::Restarting, CloseCode::Restart),
+        (ErrorCode::TooLarge, CloseCode::Size),
+        (ErrorCode::Malformed, CloseCode::Protocol),
+        (ErrorCode::RoomFull, CloseCode::Again),
+        (ErrorCode::Busy, CloseCode::Again),
+        (ErrorCode::Unavailable, CloseCode::Again),
+        (ErrorCode::NoNats, CloseCode::Again),
+        (ErrorCode::Internal, CloseCode::Error),
     ];
-    special.into_iter().find(|(code, _)| code.is_code_of(refused)).map_or(CloseCode::Policy, |(_, close)| close)
+    special.into_iter().find(|(code, _)| *code == refused.code).map_or(CloseCode::Policy, |(_, close)| close)
 }

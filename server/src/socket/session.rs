@@ -4,6 +4,7 @@ use std::future::poll_fn;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use ballroom_protocol::ErrorCode;
 use ballroom_protocol::command::{self, Access};
 use ballroom_protocol::message::{Refused, ServerMessage};
 use serde::Deserialize;
@@ -16,7 +17,7 @@ use super::delivery::Delivery;
 use crate::budget::Budget;
 use crate::feed::Subscription;
 use crate::framing;
-use crate::refusal::{self, Code};
+use crate::refusal;
 use crate::room::{Act, Letter, Mailbox, SocketId, Venue};
 use crate::services::Services;
 use crate::visitors::{Visitor, too_fast};
@@ -117,7 +118,7 @@ impl Session {
         let silence = now - self.last_heard;
         if silence > SILENCE_TO_CLOSE {
             return Err(Some(
-                Code::TimedOut.because("nothing has come from this client, not even an answer to a ping"),
+                ErrorCode::TimedOut.because("nothing has come from this client, not even an answer to a ping"),
             ));
         }
         if silence > SILENCE_TO_LET_GO && !std::mem::replace(&mut self.is_silent, true) {
@@ -142,7 +143,7 @@ impl Session {
 
     fn send(&self, message: &ServerMessage, wire: &mut Wire) {
         if let ServerMessage::Error(refused) = message {
-            self.services.metrics.count_refusal(&refused.code);
+            self.services.metrics.count_refusal(refused.code.into());
         }
         wire.outbox.push(framing::binary(message.encode()));
     }
@@ -150,7 +151,7 @@ impl Session {
     fn flush(&self, wire: &mut Wire) -> Result<(), Ending> {
         self.services.metrics.sent_bytes.inc_by(wire.flush().map_err(|_| None)? as u64);
         if wire.outbox.bytes() > self.feed_bytes + MOST_UNREAD_REPLY_BYTES {
-            return Err(Some(Code::TooLarge.because("this client sends commands without reading the replies")));
+            return Err(Some(ErrorCode::TooLarge.because("this client sends commands without reading the replies")));
         }
         Ok(())
     }
@@ -168,7 +169,7 @@ impl Session {
                     outcome.map_err(|refused| Refused { seq: seq_of(&bytes), ..refused })
                 }
                 Message::Text(_) => {
-                    Err(Code::Malformed.because("a message is a binary frame of MessagePack, not text"))
+                    Err(ErrorCode::Malformed.because("a message is a binary frame of MessagePack, not text"))
                 }
                 Message::Pong(payload) if self.delivery.acknowledge(&payload, now) => Ok(self.feed(wire)?),
                 _ => Ok(()),
@@ -201,9 +202,11 @@ impl Session {
     fn explain(&self, error: Error) -> Ending {
         let most = self.services.limits.max_message_kb;
         match error {
-            Error::Capacity(_) => Some(Code::TooLarge.because(format_args!("a message may hold {most} KB at most"))),
+            Error::Capacity(_) => {
+                Some(ErrorCode::TooLarge.because(format_args!("a message may hold {most} KB at most")))
+            }
             Error::Protocol(ProtocolError::ResetWithoutClosingHandshake) => None,
-            Error::Protocol(_) | Error::Utf8(_) => Some(Code::Malformed.because(error)),
+            Error::Protocol(_) | Error::Utf8(_) => Some(ErrorCode::Malformed.because(error)),
             _ => None,
         }
     }
@@ -225,7 +228,7 @@ async fn readable(wire: &Wire, has_unread: bool) {
 }
 
 pub fn decode(bytes: &[u8]) -> Result<command::Request, Refused> {
-    unpack(bytes).map_err(|error| Code::Malformed.because(format_args!("{:.LONGEST_CAUSE$}", error.to_string())))
+    unpack(bytes).map_err(|error| ErrorCode::Malformed.because(format_args!("{:.LONGEST_CAUSE$}", error.to_string())))
 }
 
 /// The `seq` of a message that is otherwise of no use.

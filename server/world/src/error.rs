@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use ballroom_protocol::BodyId;
+use ballroom_protocol::{BodyId, ErrorCode};
 
 /// One step of the way from the top of a scene to a value.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -55,8 +55,8 @@ impl fmt::Display for Invalid {
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[error("{message}")]
 pub struct Refusal {
-    /// For programs: `invalid`, `not_found`, `forbidden`, `quota` or `full`.
-    pub code: &'static str,
+    /// For programs.
+    pub code: ErrorCode,
     /// For people.
     pub message: String,
     /// Seconds until the same command would be accepted, if waiting helps.
@@ -64,16 +64,16 @@ pub struct Refusal {
 }
 
 impl Refusal {
-    fn new(code: &'static str, message: impl Into<String>) -> Self {
+    fn new(code: ErrorCode, message: impl Into<String>) -> Self {
         Self { code, message: message.into(), retry_after: None }
     }
 
     pub(crate) fn invalid(message: impl Into<String>) -> Self {
-        Self::new("invalid", message)
+        Self::new(ErrorCode::Invalid, message)
     }
 
     pub(crate) fn not_found(message: impl Into<String>) -> Self {
-        Self::new("not_found", message)
+        Self::new(ErrorCode::NotFound, message)
     }
 
     pub(crate) fn no_such_body(id: BodyId) -> Self {
@@ -81,17 +81,17 @@ impl Refusal {
     }
 
     pub(crate) fn forbidden(message: impl Into<String>) -> Self {
-        Self::new("forbidden", message)
+        Self::new(ErrorCode::Forbidden, message)
     }
 
     /// The sender has had their share.
     pub(crate) fn quota(message: impl Into<String>, retry_after: Option<f32>) -> Self {
-        Self { retry_after, ..Self::new("quota", message) }
+        Self { retry_after, ..Self::new(ErrorCode::Quota, message) }
     }
 
     /// The room has no space for more.
     pub(crate) fn full(message: impl Into<String>) -> Self {
-        Self::new("full", message)
+        Self::new(ErrorCode::Full, message)
     }
 }
 

@@ -45,6 +45,7 @@ mod still;
 mod world;
 
 use ballroom_physics::TICK;
+pub use ballroom_protocol::TICKS_PER_SECOND;
 pub use builtin::{builtin_names, builtin_scene};
 pub use check::command as check_command;
 pub use commands::{Actor, Outcome};
@@ -54,9 +55,6 @@ pub use limits::Limits;
 pub use save::Save;
 pub use still::Still;
 pub use world::{Setup, World};
-
-/// Steps in one second of a room's time.
-pub const TICKS_PER_SECOND: u32 = 60;
 
 /// The whole number of ticks nearest to a time.
 const fn ticks(seconds: f32) -> u64 {

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use ballroom_protocol::ErrorCode;
 use ballroom_protocol::client::ClientError;
 use ballroom_tests::{Cluster, Link, NatsServer, Quality, eventually, free_address, parsed, scenes};
 use serde_json::{Value, json};
@@ -58,7 +59,7 @@ async fn a_node_that_is_stopped_hands_its_room_over_within_a_second_and_refuses_
     let witness = Witness::on(&cluster.nodes[0], "Ada").await;
 
     owner.signal("TERM");
-    assert_eq!(next_error(&mut guest).await.code, "restarting");
+    assert_eq!(next_error(&mut guest).await.code, ErrorCode::Restarting);
     assert!(owner.stop().success());
     assert_eq!(cluster.room_counts().await.iter().sum::<usize>(), 1);
     witness.sees_play().await;
@@ -226,7 +227,7 @@ async fn if_nats_comes_back_empty_main_starts_again_and_its_viewers_are_told_to_
     std::fs::remove_dir_all(cluster.nats.directory().join("data")).unwrap();
     cluster.nats.start().await;
 
-    assert_eq!(next_error(&mut viewer).await.code, "restarting");
+    assert_eq!(next_error(&mut viewer).await.code, ErrorCode::Restarting);
     assert!(matches!(viewer.next_frame().await, Err(ClientError::Closed(_))));
     host(&cluster.nodes[1]).command("main", json!({ "type": "clear" })).await.json();
 }

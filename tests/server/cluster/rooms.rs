@@ -1,5 +1,6 @@
 //! A cluster in good health is one server, whichever node is asked.
 
+use ballroom_protocol::ErrorCode;
 use ballroom_protocol::client::{Connect, Stream};
 use ballroom_protocol::event::Event;
 use ballroom_protocol::load::Load;
@@ -60,12 +61,12 @@ async fn every_request_works_on_every_node_and_a_deleted_room_leaves_nothing_beh
         let history = guest.get("/api/rooms/lab/history.csv").await;
         assert!(history.text.contains(",bob,") && history.headers["content-type"] == "text/csv; charset=utf-8");
         assert_eq!([guest.get("/r/lab").await.status, guest.get("/r/nowhere").await.status], [200, 404]);
-        assert_eq!(refusal(Connect::new(guest.room_url("nowhere")).client().await).code, "no_such_room");
+        assert_eq!(refusal(Connect::new(guest.room_url("nowhere")).client().await).code, ErrorCode::NoSuchRoom);
     }
     assert_eq!(first.state("lab").await, second.state("lab").await);
 
     second.with_key(&key).send("DELETE", "/api/rooms/lab", "").await.json();
-    assert_eq!(next_error(&mut viewer).await.code, "no_such_room");
+    assert_eq!(next_error(&mut viewer).await.code, ErrorCode::NoSuchRoom);
     let jetstream = jetstream(&cluster.nats).await;
     let count = async |name| jetstream.get_stream(name).await.unwrap().cached_info().state.messages;
     assert_eq!((count("KV_ballroom-rooms").await, count("ballroom-chunks").await), (1, 2), "only main is left");
@@ -131,7 +132,7 @@ async fn a_room_has_one_link_to_each_node_and_its_cap_on_clients_is_for_each() {
         for _ in 0..20 {
             viewers.push(connect(node).client().await.unwrap());
         }
-        assert_eq!(refusal(connect(node).client().await).code, "room_full");
+        assert_eq!(refusal(connect(node).client().await).code, ErrorCode::RoomFull);
     }
     let owner = &cluster.nodes[cluster.owner().await].api;
     assert_eq!(owner.metric("links").await, 3.0);
@@ -164,7 +165,7 @@ async fn a_new_node_keeps_main_as_it_is_unless_it_brings_another_key_or_scene() 
     viewer.request(parsed!({ "type": "ping" })).await.unwrap();
 
     let _changed = Cluster::node(ballroom(), &url, &["--scene", "gas"]);
-    assert_eq!(next_error(&mut viewer).await.code, "restarting");
+    assert_eq!(next_error(&mut viewer).await.code, ErrorCode::Restarting);
     assert!(!names(first).await.contains(&"kept".into()));
     let jetstream = jetstream(&cluster.nats).await;
     let keys = jetstream.get_key_value("ballroom-rooms").await.unwrap().keys().await.unwrap();

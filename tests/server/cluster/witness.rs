@@ -117,7 +117,7 @@ async fn play(
                 }
                 ServerMessage::Error(Refused { seq, code, message, .. }) => {
                     assert!(seq.is_some_and(|seq| owed.remove(&seq)), "{message}");
-                    notes.refusals.push(code);
+                    notes.refusals.push(code.to_string());
                 }
                 ServerMessage::Welcome(_) => panic!("a second welcome"),
                 _ => {}

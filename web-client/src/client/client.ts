@@ -1,3 +1,4 @@
+import { PROTOCOL_VERSION } from "../generated/constants.ts";
 import type {
   Command,
   Done,
@@ -15,9 +16,6 @@ import { RoomAddress } from "./address.ts";
 import { Connection } from "./connection.ts";
 import { newerServer, offline, Refusal } from "./refusal.ts";
 import { Signal } from "./signal.ts";
-
-/** The version of the protocol that this client speaks. */
-const PROTOCOL = 1;
 
 export interface ClientOptions {
   /** The name that others see. Without one, a client that only watches is not listed. */
@@ -159,7 +157,7 @@ export class Client {
       case "welcome":
         this.welcome = message;
         this.options.resume = message.resume;
-        if (message.protocol > PROTOCOL) this.refuse(newerServer());
+        if (message.protocol > PROTOCOL_VERSION) this.refuse(newerServer());
         break;
       case "room":
         this.room = message;

@@ -824,6 +824,11 @@ runs: Array<[number, number | null]>,
 splashes: boolean, };
 
 /**
+ * The kind of a refusal, for programs.
+ */
+export type ErrorCode = "malformed" | "invalid" | "invalid_scene" | "socket_only" | "key_needed" | "wrong_key" | "forbidden" | "foreign_origin" | "foreign_host" | "locked" | "kicked" | "not_found" | "no_such_room" | "wrong_method" | "timed_out" | "taken" | "full" | "replaced" | "too_large" | "rate_limited" | "quota" | "internal" | "room_full" | "busy" | "restarting" | "unavailable" | "no_nats" | "interrupted" | "not_saved";
+
+/**
  * Something that happened.
  */
 export type Event = { "event": "joined",
@@ -1541,7 +1546,7 @@ export type Refused = {
 /**
  * The kind of refusal, for programs.
  */
-code: string,
+code: ErrorCode,
 /**
  * The cause, for people.
  */

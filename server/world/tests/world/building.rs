@@ -1,5 +1,6 @@
 //! Spawning, changing and removing things, and who may.
 
+use ballroom_protocol::ErrorCode;
 use ballroom_protocol::{
     command::{Command, Request},
     prop::Prop,
@@ -32,10 +33,10 @@ fn joints(play: &mut Play) -> usize {
 fn only_the_host_and_the_owner_remove_a_body_and_its_id_is_never_reused() {
     let mut play = room();
     let first = play.send(ANN, spawn(None)).id.unwrap();
-    assert_eq!(play.refused(BOB, json!({"type": "remove", "id": first})).code, "forbidden");
-    assert_eq!(play.refused(ANN, json!({"type": "remove", "id": play.id("ball")})).code, "forbidden");
+    assert_eq!(play.refused(BOB, json!({"type": "remove", "id": first})).code, ErrorCode::Forbidden);
+    assert_eq!(play.refused(ANN, json!({"type": "remove", "id": play.id("ball")})).code, ErrorCode::Forbidden);
     assert!(play.send(ANN, json!({"type": "remove", "id": first})).edit);
-    assert_eq!(play.refused(HOST, json!({"type": "remove", "id": first})).code, "not_found");
+    assert_eq!(play.refused(HOST, json!({"type": "remove", "id": first})).code, ErrorCode::NotFound);
     let second = play.send(ANN, spawn(None)).id.unwrap();
     assert!(second > first);
     play.send(HOST, json!({"type": "remove", "id": second}));
@@ -47,9 +48,9 @@ fn a_guest_has_a_quota_and_the_room_has_a_limit() {
     let limits = Limits { per_guest: 2, bodies: 5, ..Limits::default() };
     let mut play = Play { world: World::new(&room().world.to_scene(), Setup { limits, ..Setup::default() }).unwrap() };
     let ids = [0, 1].map(|_| play.send(ANN, spawn(None)).id);
-    assert_eq!(play.refused(ANN, spawn(None)).code, "quota");
+    assert_eq!(play.refused(ANN, spawn(None)).code, ErrorCode::Quota);
     play.send(BOB, spawn(None));
-    assert_eq!(play.refused(HOST, spawn(None)).code, "full");
+    assert_eq!(play.refused(HOST, spawn(None)).code, ErrorCode::Full);
     play.send(ANN, json!({"type": "remove", "id": ids[0]}));
     play.send(ANN, spawn(None));
 }
@@ -59,7 +60,7 @@ fn clear_leaves_the_scenery() {
     let mut play = room();
     play.send(ANN, json!({"type": "spawn", "body": {"shape": {"circle": 1}, "position": [9, 9], "fixed": true}}));
     play.send(ANN, json!({"type": "grab", "at": [5, 9]}));
-    assert_eq!(play.refused(ANN, json!({"type": "clear"})).code, "forbidden");
+    assert_eq!(play.refused(ANN, json!({"type": "clear"})).code, ErrorCode::Forbidden);
     play.send(HOST, json!({"type": "clear"}));
     play.ticks(2);
     assert_eq!(play.world.body_states(), [play.state("shelf")]);
@@ -92,7 +93,7 @@ fn bad_numbers_are_refused_and_change_nothing() {
         serde_json::from_value(spawn(Some("ball"))).unwrap(),
     ];
     for command in commands {
-        assert_eq!(play.world.apply(ANN, &command).unwrap_err().code, "invalid", "{command:?}");
+        assert_eq!(play.world.apply(ANN, &command).unwrap_err().code, ErrorCode::Invalid, "{command:?}");
     }
     assert_eq!((play.world.hash(), play.world.save(), play.props()), before);
 }
@@ -108,7 +109,7 @@ fn a_pin_holds_a_body_up_and_a_cut_rope_lets_it_fall() {
     assert_at(play.position("crate"), [10.0, 9.0], 0.02);
 
     let cut = json!({"type": "cut", "from": [9, 12], "to": [11, 12]});
-    assert_eq!(play.refused(BOB, cut.clone()).code, "forbidden");
+    assert_eq!(play.refused(BOB, cut.clone()).code, ErrorCode::Forbidden);
     assert!(play.send(ANN, cut.clone()).edit);
     assert!(!play.send(ANN, cut).edit);
     play.run(4.0);
@@ -124,7 +125,7 @@ fn undo_takes_back_ones_own_edits_in_order() {
     play.send(ANN, json!({"type": "pin", "at": [10, 9]}));
     play.send(ANN, json!({"type": "edit", "id": id, "color": "red", "mass": 7}));
     play.send(ANN, json!({"type": "remove", "id": id}));
-    assert_eq!(play.refused(BOB, undo.clone()).code, "not_found");
+    assert_eq!(play.refused(BOB, undo.clone()).code, ErrorCode::NotFound);
 
     let back = play.send(ANN, undo.clone()).id.unwrap();
     assert_eq!((play.look(back).color, joints(&mut play)), ("red".parse().ok(), 1));
@@ -134,7 +135,7 @@ fn undo_takes_back_ones_own_edits_in_order() {
     assert_eq!((joints(&mut play), play.world.body_count()), (0, 3));
     play.send(ANN, undo.clone());
     assert_eq!(play.world.body_count(), 2);
-    assert_eq!(play.refused(ANN, undo).code, "not_found");
+    assert_eq!(play.refused(ANN, undo).code, ErrorCode::NotFound);
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Dots that find their way home.
 
+use ballroom_protocol::ErrorCode;
 use ballroom_protocol::prop::Prop;
 use glam::Vec2;
 use serde_json::json;
@@ -56,7 +57,7 @@ fn a_body_shoves_them_aside() {
 fn anyone_can_spell_a_new_picture_which_is_kept() {
     let mut play = Play::builtin("name");
     assert!(play.send(ANN, json!({"type": "spell", "rows": ["#.", ".é"]})).edit);
-    assert_eq!(play.refused(BOB, json!({"type": "spell", "rows": ["#"]})).code, "quota");
+    assert_eq!(play.refused(BOB, json!({"type": "spell", "rows": ["#"]})).code, ErrorCode::Quota);
     play.send(HOST, json!({"type": "clear"}));
     play.run(6.0);
     let homes = [Vec2::new(13.5, 12.1), Vec2::new(18.5, 7.1)];
@@ -65,5 +66,5 @@ fn anyone_can_spell_a_new_picture_which_is_kept() {
 
     assert!(play.refused(ANN, json!({"type": "spell", "rows": ["  "]})).message.contains("no solid cell"));
     assert!(play.refused(ANN, json!({"type": "spell", "rows": vec!["#".repeat(300); 300]})).message.contains("limit"));
-    assert_eq!(Play::builtin("gas").refused(ANN, json!({"type": "spell", "rows": ["#"]})).code, "not_found");
+    assert_eq!(Play::builtin("gas").refused(ANN, json!({"type": "spell", "rows": ["#"]})).code, ErrorCode::NotFound);
 }

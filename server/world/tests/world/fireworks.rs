@@ -1,5 +1,6 @@
 //! Rockets.
 
+use ballroom_protocol::ErrorCode;
 use ballroom_protocol::{
     command::Shell,
     event::Event,
@@ -52,7 +53,7 @@ fn a_guest_who_is_out_of_rockets_is_told_how_long_to_wait_and_others_are_not_hel
     let mut play = Play::toml("world.size = [32, 18]");
     let launch = json!({"type": "firework"});
     let refusal = (0..100).find_map(|_| play.try_send(ANN, launch.clone()).err()).unwrap();
-    assert_eq!((refusal.code, rockets(&mut play).len()), ("quota", 12));
+    assert_eq!((refusal.code, rockets(&mut play).len()), (ErrorCode::Quota, 12));
     play.send(BOB, launch.clone());
     play.run(refusal.retry_after.unwrap());
     play.send(ANN, launch);

@@ -1,6 +1,7 @@
 //! Exports, saves and copies.
 
 use ballroom_protocol::BodyId;
+use ballroom_protocol::ErrorCode;
 use ballroom_world::{Limits, Save, Setup, World, builtin_scene};
 use glam::Vec2;
 use serde_json::json;
@@ -41,7 +42,7 @@ fn a_restart_keeps_ids_owners_and_rockets_but_not_players() {
     assert_eq!(restarted.world.body_count(), play.world.body_count() - 1);
     assert_eq!((restarted.world.tick(), restarted.world.players().count()), (6, 0));
     assert_eq!(rockets(&mut restarted), rockets(&mut play));
-    assert_eq!(restarted.refused(BOB, json!({"type": "remove", "id": id})).code, "forbidden");
+    assert_eq!(restarted.refused(BOB, json!({"type": "remove", "id": id})).code, ErrorCode::Forbidden);
     restarted.send(ANN, json!({"type": "remove", "id": id}));
     assert!(restarted.send(BOB, spawn).id.unwrap() > id);
 }

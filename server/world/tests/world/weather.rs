@@ -1,5 +1,6 @@
 //! Gusts, rain and snow.
 
+use ballroom_protocol::ErrorCode;
 use ballroom_protocol::prop::Prop;
 use serde_json::json;
 
@@ -21,8 +22,8 @@ fn anyone_can_turn_the_rain_up_and_it_pushes_nothing() {
     assert_eq!(wet.world.body_states(), dry.world.body_states());
     assert!(wet.restored().props().iter().any(|prop| matches!(prop, Prop::Weather(sky) if sky.rain == Some(1.0))));
 
-    assert_eq!(wet.refused(ANN, json!({"type": "weather", "rain": 2})).code, "invalid");
-    assert_eq!(wet.refused(ANN, json!({"type": "weather", "snow": 1})).code, "not_found");
+    assert_eq!(wet.refused(ANN, json!({"type": "weather", "rain": 2})).code, ErrorCode::Invalid);
+    assert_eq!(wet.refused(ANN, json!({"type": "weather", "snow": 1})).code, ErrorCode::NotFound);
 }
 
 #[test]

@@ -1,6 +1,7 @@
 import { useEffect, useState } from "preact/hooks";
+import type { Refusal } from "../../client/refusal.ts";
 import type { ControllerHandle } from "../../controller-handle.ts";
-import type { Refused, Shell } from "../../generated/protocol.ts";
+import type { Shell } from "../../generated/protocol.ts";
 import type { Point } from "../../geometry.ts";
 import { useLiveClient, useSignal, useTemporary } from "../hooks.ts";
 import { MAX_NAME_LENGTH, pickRandom, rename } from "../identity.ts";
@@ -21,12 +22,12 @@ export function Controller({ controller }: { controller: ControllerHandle }) {
   const [color, setColor] = useState(() => pickRandom(COLORS));
   const [message, setMessage] = useState("");
   const [cooling, setCooling] = useState<{ seconds: number; since: number }>();
-  const [problem, setProblem] = useTemporary<Refused>(5000);
+  const [problem, setProblem] = useTemporary<Refusal>(5000);
   const messages = client.room?.messages ?? true;
   const shells = shellsFor(messages);
   const shell = shells.includes(pickedShell) ? pickedShell : "chrysanthemum";
   const coolFor = (seconds: number) => setCooling({ seconds, since: performance.now() });
-  const refused = (refusal: Refused) => (refusal.retry_after ? coolFor(refusal.retry_after) : setProblem(refusal));
+  const refused = (refusal: Refusal) => (refusal.retry_after ? coolFor(refusal.retry_after) : setProblem(refusal));
 
   useSignal(client.errors, refused);
   useEffect(() => {
