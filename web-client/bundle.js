@@ -17,7 +17,7 @@ export function bundle(packages = here) {
       nodePaths: [join(packages, "node_modules")],
       bundle: true,
       minify: true,
-      target: ["chrome111", "firefox121", "safari16.4"],
+      target: ["chrome111", "firefox125", "safari16.4"],
       outdir: "assets",
       write: false,
       ...options,

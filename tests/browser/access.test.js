@@ -41,6 +41,8 @@ suite(
           "Lab",
           "Next body",
           "Share",
+          "Show the host link",
+          "Hide the host link",
           "Start display mode",
           "Leave display mode",
           "Scenes",

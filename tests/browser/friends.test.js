@@ -4,7 +4,7 @@ import { it } from "node:test";
 import { PNG } from "pngjs";
 import { PHONE } from "./support/browser.js";
 import { button, drawnProps, scanQrCode, sees } from "./support/observe.js";
-import { drag, drawnBodies, fingers, hold, tap, toScreen } from "./support/play.js";
+import { drag, drawnBodies, fingers, hold, showWholeRoom, tap, toScreen } from "./support/play.js";
 import { ball, space } from "./support/scenes.js";
 import { assertNear, suiteWithAndWithoutWebGl, until } from "./support/suite.js";
 
@@ -57,6 +57,17 @@ suiteWithAndWithoutWebGl(
       assert.ok(![await host.content(), ...addresses].some((text) => text.includes(room.key)));
     });
 
+    it("the host gets a link for a second device, on request", async () => {
+      const room = await world.server.room(space([]));
+      const host = await world.open(room.hostUrl);
+      await button(host, "Share").click();
+      await button(host, "Show the host link").click();
+      const link = await host.getByLabel("Host link").inputValue();
+      assert.equal(await scanQrCode(host), link);
+      const phone = await world.open(link.replace(PUBLIC_URL, world.server.base), PHONE);
+      await phone.waitForFunction(() => window.ballroom.client.room.host);
+    });
+
     it("build with every tool, and undo their own edits", async () => {
       const room = await world.server.room(space([]));
       const page = await world.open(room.url);
@@ -96,6 +107,7 @@ suiteWithAndWithoutWebGl(
     it("hold a ball with each finger, and pinch the sky to zoom", async () => {
       const room = await world.server.room(space([ball([8, 4]), ball([24, 4])]));
       const phone = await world.open(room.url, PHONE);
+      await showWholeRoom(phone);
       const touch = await fingers(phone);
       const onScreen = (...points) => Promise.all(points.map((point) => toScreen(phone, point)));
       await touch("Start", ...(await onScreen([8, 4], [24, 4])));

@@ -108,7 +108,7 @@ suite("the way into a room", (world) => {
   it("comes back after a restart, with the key that is still down, and without the ball that it held", async (test) => {
     const listen = ["--data", "none", "--scene", "workshop", "--listen"];
     const first = await startServer(...listen, "127.0.0.1:0");
-    const page = await world.open(first.base, { expectedErrors: /WebSocket connection/ });
+    const page = await world.open(first.base, { expectedErrors: /WebSocket connection|ERR_CONNECTION/ });
     const sent = await noteCommands(page);
     const { id, position } = await page.evaluate(() => {
       const { drawnFrame: frame } = window.ballroom;

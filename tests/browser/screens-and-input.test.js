@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { it } from "node:test";
 import { PHONE } from "./support/browser.js";
 import { button, drawnProps, greenPixels, noteCommands } from "./support/observe.js";
-import { drawnBodies, fingers, flick, hold, shown, toScreen } from "./support/play.js";
+import { drawnBodies, fingers, flick, hold, shown, showWholeRoom, toScreen } from "./support/play.js";
 import { ball, space } from "./support/scenes.js";
 import { assertNear, suiteWithAndWithoutWebGl, until } from "./support/suite.js";
 
@@ -114,6 +114,7 @@ suiteWithAndWithoutWebGl("screens and input", (world) => {
     it(`a touch takes the ball under it at pixel ratio ${deviceScaleFactor}, and after rotating or scrolling`, async () => {
       const row = [12, 14, 16, 18, 20].map((x) => ball([x, 9], { shape: { circle: 0.9 } }));
       const page = await world.open((await world.server.room(space(row))).url, { ...PHONE, deviceScaleFactor });
+      await showWholeRoom(page);
       const touch = await fingers(page);
       const take = async (index) => {
         await shown(page);

@@ -3,6 +3,14 @@ export { TICKS_PER_SECOND } from "./generated/constants.ts";
 /** A place or a direction: metres with y up in the world, CSS pixels with y down on the screen. */
 export type Point = [x: number, y: number];
 
+/** A rectangle on the canvas, in CSS pixels. */
+export interface Box {
+  left: number;
+  top: number;
+  right: number;
+  bottom: number;
+}
+
 export const TAU = Math.PI * 2;
 
 export const clamp = (value: number, low: number, high: number) => Math.min(high, Math.max(low, value));
@@ -20,11 +28,14 @@ export function rotate([x, y]: Point, angle: number): Point {
   return [x * cos - y * sin, x * sin + y * cos];
 }
 
-export function distanceToSegment(point: Point, a: Point, b: Point): number {
+export function nearestOnSegment(point: Point, a: Point, b: Point): Point {
   const [dx, dy] = subtract(b, a);
   const fraction = ((point[0] - a[0]) * dx + (point[1] - a[1]) * dy) / (dx * dx + dy * dy || 1);
-  return distance(point, lerpPoint(a, b, clamp(fraction, 0, 1)));
+  return lerpPoint(a, b, clamp(fraction, 0, 1));
 }
+
+export const overlaps = (a: Box, b: Box) =>
+  a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
 
 /** The edges of a path, as pairs of points. */
 export function edges(points: readonly Point[], closed: boolean): [Point, Point][] {

@@ -13,6 +13,7 @@ import type { InterpolatedFrame } from "./motion/interpolated-frame.ts";
 import { Prediction } from "./motion/prediction.ts";
 import { Timeline } from "./motion/timeline.ts";
 import { Trails } from "./motion/trails.ts";
+import { Follower } from "./paint/follower.ts";
 import { Renderer } from "./paint/renderer.ts";
 import { RoomHandle } from "./room-handle.ts";
 import { type Pose, posesIn } from "./snapshot/frame.ts";
@@ -32,11 +33,12 @@ export class RoomView extends RoomHandle implements InputTarget {
   readonly timeline = new Timeline();
   readonly trails = new Trails();
   readonly prediction = new Prediction();
+  readonly follower = new Follower();
   readonly outbox = new Outbox(this.client);
   readonly steering: Steering;
   /** What a press does. */
   tool: Tool = handTool;
-  /** While this is set, it is called with each body that is pressed, and the hand's taps do nothing else. */
+  /** While this is set, the hand's taps call it and leave the room alone. */
   onSelect?: (id: BodyId) => void;
   /** The frame last drawn. */
   drawnFrame?: InterpolatedFrame;
@@ -53,8 +55,11 @@ export class RoomView extends RoomHandle implements InputTarget {
       this.trails.add(frame);
       for (const [player, seq] of frame.applied) if (player === client.welcome?.player) this.prediction.applied(seq);
     });
+    let couldPlay = false;
     client.changed.listen(() => {
       if (client.room) this.timeline.clock.setSpeed(client.room.paused ? 0 : client.room.speed, performance.now());
+      if (couldPlay && !client.may("play")) this.cancelInput();
+      couldPlay = client.may("play");
     });
     this.pointers = new Pointers(this, fillsPage);
     this.keyCursor = new KeyCursor(this, fillsPage);
@@ -103,12 +108,24 @@ export class RoomView extends RoomHandle implements InputTarget {
     });
   }
 
+  private moveCamera(frame: InterpolatedFrame, now: number): void {
+    const { renderer, pointers } = this;
+    pointers.scrollAtEdges(now);
+    this.follower.update(renderer.camera, frame, now, {
+      me: this.client.welcome?.player,
+      isPressing: pointers.isActive,
+      isSteering: this.steering.down.length > 0,
+      wantsStillView: this.tool !== handTool || this.onSelect !== undefined || renderer.reducedMotion.matches,
+    });
+  }
+
   private draw(now: number): void {
     const frame = this.timeline.frameAt(now);
     if (!frame) return;
     const me = this.client.welcome?.player;
     this.prediction.apply(frame, me, now);
     this.drawnFrame = frame;
+    if (this.renderer.measure(frame)) this.moveCamera(frame, now);
     this.renderer.paint(frame, this.trails, me);
     this.drawn.emit(frame);
   }

@@ -1,5 +1,5 @@
 import type { Shape } from "./generated/protocol.ts";
-import { add, distance, distanceToSegment, edges, type Point, rotate } from "./geometry.ts";
+import { add, distance, edges, lerpPoint, nearestOnSegment, type Point, rotate } from "./geometry.ts";
 import { memo } from "./memo.ts";
 
 /** Every shape is made of these: a polygon, or a line thickened by a radius. A disc is a line of one point. */
@@ -58,14 +58,19 @@ export const boundingRadius = memo((shape: Shape) =>
   ),
 );
 
-/** How far a point, in the body's own coordinates, is outside a shape: zero if it is inside. */
-export function distanceToShape(shape: Shape, point: Point): number {
-  return primitivesOf(shape).reduce((gap, { points, radius, solid }) => {
+/** Returns the point of a shape that is nearest to `point`, which is itself if it is inside. Both are in the body's coordinates. */
+export function nearestInShape(shape: Shape, point: Point): Point {
+  let best = { at: point, gap: Number.POSITIVE_INFINITY };
+  for (const { points, radius, solid } of primitivesOf(shape)) {
     const sides = edges(points, solid);
-    if (solid && sides.filter((side) => crossesRightOf(point, ...side)).length % 2) return 0;
-    const nearest = Math.min(distance(point, points[0]), ...sides.map((side) => distanceToSegment(point, ...side)));
-    return Math.min(gap, Math.max(0, nearest - radius));
-  }, Number.POSITIVE_INFINITY);
+    if (solid && sides.filter((side) => crossesRightOf(point, ...side)).length % 2) return point;
+    for (const core of [points[0], ...sides.map((side) => nearestOnSegment(point, ...side))]) {
+      const gap = distance(point, core) - radius;
+      if (gap <= 0) return point;
+      if (gap < best.gap) best = { at: lerpPoint(core, point, radius / (gap + radius)), gap };
+    }
+  }
+  return best.at;
 }
 
 const crossesRightOf = ([x, y]: Point, a: Point, b: Point) =>

@@ -5,6 +5,9 @@ import { chromium } from "playwright-core";
 export const DESKTOP = { viewport: { width: 1280, height: 720 } };
 export const PHONE = { viewport: { width: 360, height: 740 }, deviceScaleFactor: 3, hasTouch: true, isMobile: true };
 
+/** A touch screen of any size. Its pixel ratio is 1, which is quick to paint. */
+export const touchScreen = (width, height) => ({ ...PHONE, viewport: { width, height }, deviceScaleFactor: 1 });
+
 function findChromium() {
   const names = ["chromium", "chromium-browser", "google-chrome"];
   const paths = process.env.PATH.split(delimiter).flatMap((folder) => names.map((name) => join(folder, name)));

@@ -56,3 +56,21 @@ export async function scanQrCode(page) {
 export const button = (page, name) => page.getByRole("button", { name, exact: true });
 
 export const sees = (page, text) => page.getByText(text).first().waitFor();
+
+/** Starts to note the text that the room's canvas draws. Returns a function that lists where some words were drawn. */
+export async function noteText(page) {
+  await page.evaluate(() => {
+    const context = window.ballroom.canvas.getContext("2d");
+    const fillText = context.fillText.bind(context);
+    window.written = [];
+    context.fillText = (text, x, y) => {
+      fillText(text, x, y);
+      const ink = context.measureText(text);
+      const at = context.getTransform().transformPoint({ x, y });
+      const [left, right] = [at.x - ink.actualBoundingBoxLeft, at.x + ink.actualBoundingBoxRight];
+      const [top, bottom] = [at.y - ink.actualBoundingBoxAscent, at.y + ink.actualBoundingBoxDescent];
+      window.written.push({ text, size: Number(context.font.match(/([\d.]+)px/)[1]), left, right, top, bottom });
+    };
+  });
+  return (words) => page.evaluate((wanted) => window.written.filter(({ text }) => text.includes(wanted)), words);
+}

@@ -24,6 +24,13 @@ export async function tap(page, point) {
 export const shown = (page) =>
   page.evaluate(() => new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve))));
 
+/** A phone starts on a part of the room. */
+export async function showWholeRoom(page) {
+  await page.getByRole("button", { name: "Show the whole room" }).tap();
+  await page.getByRole("button", { name: "Fill the screen" }).waitFor();
+  await shown(page);
+}
+
 /** Presses at the first point and moves through the rest, without letting go. */
 export async function hold(page, from, ...path) {
   await hover(page, from);

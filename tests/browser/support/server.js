@@ -34,6 +34,8 @@ export async function startServer(...flags) {
   return {
     base,
     api,
+    /** Sends the process a signal, such as SIGSTOP. */
+    signal: (name) => child.kill(name),
     /** Makes a room from a built-in scene's name or a scene object. */
     async room(scene) {
       const { id, host_key: key } = await api("rooms", { scene });
@@ -53,6 +55,7 @@ export async function startServer(...flags) {
     async stop() {
       process.off("exit", kill);
       child.kill();
+      child.kill("SIGCONT");
       await exited;
     },
   };

@@ -17,6 +17,9 @@ import { Connection } from "./connection.ts";
 import { newerServer, offline, Refusal } from "./refusal.ts";
 import { Signal } from "./signal.ts";
 
+/** Commands that get no reply, and commands that a reconnection repeats by itself. */
+const UNCONFIRMED = new Set<Command["type"]>(["grab", "drag", "release", "point", "keys", "measure", "name", "host"]);
+
 export interface ClientOptions {
   /** The name that others see. Without one, a client that only watches is not listed. */
   name?: string;
@@ -50,9 +53,13 @@ export class Client {
   readonly measures = new Signal<Measures>();
   /** Refusals of the commands that were sent with `send`. */
   readonly errors = new Signal<Refusal>();
+  /** A command from `send` found no connection, or lost it before its reply. Pointer moves and keys do not count. */
+  readonly undelivered = new Signal();
 
   private decoder = new SnapshotDecoder();
   private nextSeq = 1;
+  /** The `seq` of the latest command from `send`, until its reply. */
+  private awaitedSeq?: number;
   private readonly waiting = new Map<number, { resolve(done: Done): void; reject(refusal: Refusal): void }>();
   private readonly connection: Connection;
 
@@ -74,7 +81,9 @@ export class Client {
       query: () => ({ name: this.options.name, resume: this.options.resume, stream: this.options.stream }),
       opened: () => this.opened(),
       received: (message, bytes) => this.received(message, bytes),
-      lost: (code) => this.lost(code),
+      lost: () => this.setStatus("reconnecting"),
+      // A duplicated tab has taken over this player, so this one becomes someone new.
+      replaced: () => (this.options.resume = undefined),
       refused: (refusal) => this.refuse(refusal),
     });
   }
@@ -110,8 +119,12 @@ export class Client {
 
   /** Sends a command if it is connected, and does not wait. A refusal comes through `errors`. Returns its `seq`. */
   send(command: Command): number {
-    this.connection.send({ ...command, seq: this.nextSeq });
-    return this.nextSeq++;
+    const seq = this.nextSeq++;
+    const isSent = this.connection.send({ ...command, seq });
+    const isConfirmed = !UNCONFIRMED.has(command.type);
+    if (isSent && isConfirmed) this.awaitedSeq = seq;
+    if (!isSent && (isConfirmed || command.type === "grab")) this.undelivered.emit();
+    return seq;
   }
 
   /** Sends a command that the server answers, such as an edit. It rejects with a `Refusal`. */
@@ -185,18 +198,13 @@ export class Client {
 
   private settle(reply: Extract<ServerMessage, { type: "ok" | "error" }>): void {
     if (reply.seq == null) return;
+    if (reply.seq === this.awaitedSeq) this.awaitedSeq = undefined;
     const waiter = this.waiting.get(reply.seq);
     this.waiting.delete(reply.seq);
     if (reply.type === "error" && reply.code === "wrong_key") this.options.hostKey = undefined;
     if (reply.type === "ok") waiter?.resolve(reply);
     else if (waiter) waiter.reject(new Refusal(reply));
     else this.errors.emit(new Refusal(reply));
-  }
-
-  private lost(code?: string): void {
-    // A duplicated tab has taken over this player, so this one becomes someone new.
-    if (code === "replaced") this.options.resume = undefined;
-    this.setStatus("reconnecting");
   }
 
   private refuse(refusal: Refusal): void {
@@ -207,7 +215,9 @@ export class Client {
 
   private setStatus(status: Status): void {
     this.status = status;
+    if (status === "reconnecting" && this.awaitedSeq !== undefined) this.undelivered.emit();
     if (status !== "live") {
+      this.awaitedSeq = undefined;
       for (const { reject } of this.waiting.values()) reject(offline(this.address.page));
       this.waiting.clear();
     }

@@ -14,14 +14,20 @@ const HANDSHAKE_MS = 2000;
 const MAX_RETRY_MS = 900;
 /** The same when a server says that it is stopping, since in a cluster another is ready at once. */
 const MAX_RESTART_RETRY_MS = 250;
+/** A POST states the page's origin just as a socket does, and with a body of plain text it needs no preflight. */
+const PING = { method: "POST", body: JSON.stringify({ type: "ping" }) };
+
+const jittered = (maxMs: number) => maxMs * (0.2 + 0.8 * Math.random());
 
 export interface ConnectionListener {
   /** The socket's query for the next attempt. */
   query(): Record<string, string | undefined>;
   opened(): void;
   received(message: ServerMessage, bytes: number): void;
-  /** The connection will try again. `code` is the server's reason, if it gave one. */
-  lost(code?: string): void;
+  /** The connection will try again. */
+  lost(): void;
+  /** Another client has connected as this player. */
+  replaced(): void;
   /** The connection will not try again. */
   refused(refusal: Refusal): void;
 }
@@ -37,6 +43,11 @@ export class Connection {
   private timer?: ReturnType<typeof setTimeout>;
   private handshakeMs = FIRST_TIMEOUT_MS;
   private hasEverOpened = false;
+  /** Whether the server has sent anything on the latest socket. */
+  private wasAnswered = false;
+  /** Sockets that were closed before any answer. A stalled server may still accept each, in place of the live one. */
+  private abandoned = 0;
+  private polling?: AbortController;
 
   constructor(address: RoomAddress, listener: ConnectionListener) {
     this.address = address;
@@ -49,6 +60,7 @@ export class Connection {
     const socket = new Connection.WebSocket(this.address.socket(this.listener.query()));
     let allowedSilence = FIRST_TIMEOUT_MS;
     let lastError: Refused | undefined;
+    this.wasAnswered = false;
     socket.binaryType = "arraybuffer";
     socket.onopen = () => {
       this.hasEverOpened = true;
@@ -58,6 +70,7 @@ export class Connection {
     };
     socket.onmessage = ({ data }: MessageEvent<ArrayBuffer>) => {
       const message = decode(data) as ServerMessage;
+      this.wasAnswered = true;
       lastError = message.type === "error" && message.seq == null ? message : undefined;
       if (message.type === "snapshot" || message.type === "heartbeat") allowedSilence = SILENCE_MS;
       this.after(allowedSilence, () => this.retry());
@@ -68,23 +81,27 @@ export class Connection {
     socket.onclose = async () => {
       const cause = this.hasEverOpened ? lastError : await this.fetchRefusal();
       if (this.socket !== socket) return;
+      if (cause?.code === "replaced" && this.abandoned > 0) this.abandoned--;
+      else if (cause?.code === "replaced") this.listener.replaced();
       if (cause && isFinal(cause)) this.listener.refused(new Refusal(cause));
-      else this.retry(cause?.code === "restarting" ? MAX_RESTART_RETRY_MS : MAX_RETRY_MS, cause?.code);
+      else this.retry(cause?.code === "restarting" ? MAX_RESTART_RETRY_MS : MAX_RETRY_MS);
     };
     this.socket = socket;
     this.after(this.handshakeMs, () => this.retry(0));
   }
 
-  /** Drops the socket and soon opens another. */
-  retry(maxWaitMs = MAX_RETRY_MS, code?: string): void {
+  /** Drops the socket and soon opens another. If this one was never answered, it first waits for the server. */
+  retry(maxWaitMs = MAX_RETRY_MS): void {
     this.close();
-    this.after(maxWaitMs * (0.2 + 0.8 * Math.random()), () => this.open());
-    this.listener.lost(code);
+    this.after(jittered(maxWaitMs), () => (this.wasAnswered ? this.open() : this.openWhenUp()));
+    this.listener.lost();
   }
 
   close(): void {
     clearTimeout(this.timer);
+    this.polling?.abort();
     if (!this.socket) return;
+    if (!this.wasAnswered && this.socket.readyState !== Connection.WebSocket.CLOSED) this.abandoned++;
     this.socket.onopen = this.socket.onmessage = this.socket.onclose = null;
     this.socket.close();
     this.socket = undefined;
@@ -97,13 +114,28 @@ export class Connection {
     return true;
   }
 
-  /**
-   * A page cannot read the answer to a failed handshake, so it asks over HTTP. A POST states the page's origin just
-   * as a socket does, and with a body of plain text it needs no preflight.
-   */
+  /** Polls over HTTP, because Firefox delays each socket after a failed one, by up to a minute. */
+  private async openWhenUp(): Promise<void> {
+    const polling = new AbortController();
+    const nextAt = performance.now() + jittered(MAX_RETRY_MS);
+    this.polling = polling;
+    this.after(this.handshakeMs, () => {
+      polling.abort();
+      void this.openWhenUp();
+    });
+    const response = await fetch(this.address.api("commands"), { ...PING, signal: polling.signal }).catch(
+      () => undefined,
+    );
+    // Reading the body frees the HTTP connection for the next poll.
+    await response?.arrayBuffer().catch(() => undefined);
+    if (polling.signal.aborted) return;
+    if (response && response.status < 500) this.open();
+    else this.after(nextAt - performance.now(), () => this.openWhenUp());
+  }
+
+  /** A page cannot read the response to a failed handshake, so it asks over HTTP. */
   private fetchRefusal(): Promise<Refusal | undefined> {
-    const ping = { method: "POST", body: JSON.stringify({ type: "ping" }), signal: AbortSignal.timeout(HANDSHAKE_MS) };
-    return callApi(this.address.api("commands"), ping).then(
+    return callApi(this.address.api("commands"), { ...PING, signal: AbortSignal.timeout(HANDSHAKE_MS) }).then(
       () => undefined,
       (refusal) => refusal,
     );
@@ -111,6 +143,6 @@ export class Connection {
 
   private after(milliseconds: number, action: () => void): void {
     clearTimeout(this.timer);
-    this.timer = setTimeout(action, milliseconds);
+    this.timer = setTimeout(action, Math.max(0, milliseconds));
   }
 }

@@ -1,20 +1,38 @@
-import { type Point, rotate } from "../geometry.ts";
+import type { Attachment } from "../generated/protocol.ts";
+import { distance, type Point, rotate } from "../geometry.ts";
 import type { DrawnBody, InterpolatedFrame } from "../motion/interpolated-frame.ts";
-import { boundingRadius, distanceToShape } from "../shape.ts";
+import { boundingRadius, nearestInShape } from "../shape.ts";
 
 export const canBeHeld = ({ look }: DrawnBody) => !look.fixed && !look.untouchable;
 
-/** The body drawn nearest to a point and within `margin` of it. One that can be held wins over scenery. */
-export function pick(frame: InterpolatedFrame, [x, y]: Point, margin: number): DrawnBody | undefined {
-  let best: { body: DrawnBody; cost: number } | undefined;
+/** A body, and the point of it that was hit. */
+export interface Hit extends DrawnBody {
+  attachment: Attachment;
+}
+
+/** Returns the body drawn nearest to a point and within `margin` of it. One that can be held wins over a fixed one. */
+export function pick(frame: InterpolatedFrame, [x, y]: Point, margin: number): Hit | undefined {
+  let best: { hit: Hit; cost: number } | undefined;
   for (let index = 0; index < frame.ids.length; index++) {
     const { shape } = frame.looks[index];
     const offset: Point = [x - frame.x[index], y - frame.y[index]];
     if (Math.hypot(...offset) > boundingRadius(shape) + margin) continue;
     const body = frame.bodyAt(index);
-    const gap = distanceToShape(shape, rotate(offset, -body.angle));
+    const local = rotate(offset, -body.angle);
+    const at = nearestInShape(shape, local);
+    const gap = distance(at, local);
     const cost = gap + (canBeHeld(body) ? 0 : margin);
-    if (gap <= margin && (!best || cost <= best.cost)) best = { body, cost };
+    if (gap <= margin && (!best || cost <= best.cost))
+      best = { hit: { ...body, attachment: { body: body.id, at } }, cost };
   }
-  return best?.body;
+  return best?.hit;
+}
+
+/** Whether a point is within `margin` of something other than a body that reacts to a hand. */
+export function isNearProp({ props, points }: InterpolatedFrame, at: Point, margin: number): boolean {
+  return [...points].some(
+    ([id, { x, y }]) =>
+      ["cloth", "dots", "emitter"].includes(props.get(id)?.type ?? "") &&
+      x.some((_, i) => distance(at, [x[i], y[i]]) < margin),
+  );
 }

@@ -1,5 +1,5 @@
-import { distance, lerpPoint, type Point } from "../geometry.ts";
-import { canBeHeld, pick } from "./pick.ts";
+import { add, clamp, distance, lerpPoint, type Point } from "../geometry.ts";
+import { canBeHeld, isNearProp, pick } from "./pick.ts";
 import { Press } from "./press.ts";
 import type { InputTarget } from "./target.ts";
 import { handTool } from "./tools/hand.ts";
@@ -11,17 +11,29 @@ const FINGER_SLOP = 16;
 const WHEEL_PER_ZOOM = 500;
 const PINCH_PER_ZOOM = 100;
 const WHEEL_LINE_PIXELS = 30;
+/** A body that is carried within this many CSS pixels of the viewport's side scrolls the view, at up to this speed. */
+const EDGE_WIDTH = 40;
+const EDGE_PIXELS_PER_MS = 0.5;
 
 /** A pointer that is down. With no press, it is moving the camera. */
 interface ActivePointer {
   onCanvas: Point;
   press?: Press;
+  /** It is a finger on empty space, so a drag pans a zoomed view. */
+  mayPan?: boolean;
+}
+
+/** Cancels a pointer's press, so that it moves the camera from now on. */
+function cancelPress(pointer: ActivePointer): void {
+  pointer.press?.cancel();
+  pointer.press = undefined;
 }
 
 /** Turns mouse, pen and touch into presses of the room's tool, and into pan and zoom. */
 export class Pointers {
   private readonly room: InputTarget;
   private readonly active = new Map<number, ActivePointer>();
+  private lastScroll = 0;
 
   /** Unless `wheelZooms`, the wheel is left to scroll the page, and zooms only with Ctrl or as a trackpad's pinch. */
   constructor(room: InputTarget, wheelZooms: boolean) {
@@ -37,6 +49,26 @@ export class Pointers {
     canvas.addEventListener("wheel", (event) => (wheelZooms || event.ctrlKey) && this.wheel(event), { passive: false });
   }
 
+  get isActive(): boolean {
+    return this.active.size > 0;
+  }
+
+  /** Scrolls a zoomed view while something is carried to its side. It is called for each frame. */
+  scrollAtEdges(now: number): void {
+    const { camera } = this.room.renderer;
+    const elapsed = Math.min(now - this.lastScroll, 100);
+    this.lastScroll = now;
+    for (const { onCanvas, press } of this.active.values()) {
+      const { left, right } = camera.viewport;
+      const depth = onCanvas[0] - clamp(onCanvas[0], left + EDGE_WIDTH, right - EDGE_WIDTH);
+      if (depth === 0 || !press?.hasStrayed || !press.isHolding) continue;
+      const [before] = camera.centre;
+      const pixels = clamp(depth / EDGE_WIDTH, -1, 1) * EDGE_PIXELS_PER_MS * elapsed;
+      camera.lookAt(add(camera.centre, [pixels / camera.scale, 0]));
+      if (camera.centre[0] !== before) press.move(camera.toWorld(onCanvas), now);
+    }
+  }
+
   cancelAll(): void {
     for (const pointerId of this.active.keys()) this.forget(pointerId)?.cancel();
   }
@@ -50,12 +82,13 @@ export class Pointers {
     if (event.button !== 0) return;
     const at = room.renderer.camera.toWorld(current.onCanvas);
     const slop = event.pointerType === "touch" ? FINGER_SLOP : MOUSE_SLOP;
-    // A second finger makes a pinch, unless either finger is on something.
-    if (others.length === 1 && !others[0].press?.isHolding && !this.canHoldAt(at, slop)) {
-      others[0].press?.cancel();
-      others[0].press = undefined;
+    const isOnBody = this.canHoldAt(at, slop);
+    // More fingers make a pinch, unless one of them is on something.
+    if (others.length > 0 && (!isOnBody || room.onSelect) && !others.some(({ press }) => press?.isHolding)) {
+      others.forEach(cancelPress);
       return;
     }
+    current.mayPan = event.pointerType === "touch" && !isOnBody && this.isEmptyAt(at, slop);
     let pointer = 0;
     while (others.some(({ press }) => press?.pointer === pointer)) pointer++;
     current.press = new Press(room, pointer, at, event.timeStamp, slop);
@@ -71,8 +104,9 @@ export class Pointers {
       room.canvas.style.cursor = room.tool !== handTool ? "crosshair" : this.canHoldAt(at, MOUSE_SLOP) ? "grab" : "";
       return;
     }
-    if (current.press) current.press.move(at, event.timeStamp);
-    else this.moveCamera(current, onCanvas);
+    current.press?.move(at, event.timeStamp);
+    if (current.mayPan && current.press?.hasStrayed && !current.press.isHolding) cancelPress(current);
+    if (!current.press) this.moveCamera(current, onCanvas);
     if (!current.press || current.press.isHolding) room.canvas.style.cursor = "grabbing";
     current.onCanvas = onCanvas;
   }
@@ -101,6 +135,13 @@ export class Pointers {
     const { drawnFrame: frame, renderer, tool, client } = this.room;
     const body = frame && tool === handTool && client.may("play") && pick(frame, at, slop / renderer.camera.scale);
     return !!body && canBeHeld(body);
+  }
+
+  /** Whether the hand would do nothing with a drag from here, in a view that can pan. */
+  private isEmptyAt(at: Point, slop: number): boolean {
+    const { drawnFrame: frame, renderer, tool, client } = this.room;
+    if (!frame || renderer.camera.zoom === 1 || tool !== handTool) return false;
+    return !client.may("play") || !isNearProp(frame, at, (2 * slop) / renderer.camera.scale);
   }
 
   private forget(pointerId: number): Press | undefined {

@@ -45,8 +45,14 @@ export class Steering {
     return (frame && this.client.may("play") && stageOf(frame.props)?.controls) || [];
   }
 
+  /** The controls that are held down now. */
+  get down(): Key[] {
+    return [...new Set(this.held.values())];
+  }
+
+  /** Holds a control down, in place of any other that `holder` held. */
   press(holder: string, key: Key): void {
-    if (this.held.has(holder)) return;
+    if (this.held.get(holder) === key) return;
     this.held.set(holder, key);
     this.report();
   }
@@ -67,6 +73,6 @@ export class Steering {
   }
 
   private report(): void {
-    this.client.send({ type: "keys", down: [...new Set(this.held.values())] });
+    if (this.client.may("play")) this.client.send({ type: "keys", down: this.down });
   }
 }

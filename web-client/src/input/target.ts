@@ -3,6 +3,7 @@ import type { BodyId } from "../generated/protocol.ts";
 import type { Point } from "../geometry.ts";
 import type { InterpolatedFrame } from "../motion/interpolated-frame.ts";
 import type { Prediction } from "../motion/prediction.ts";
+import type { Follower } from "../paint/follower.ts";
 import type { Renderer } from "../paint/renderer.ts";
 import type { Outbox } from "./outbox.ts";
 import type { Steering } from "./steering.ts";
@@ -14,6 +15,7 @@ export interface InputTarget {
   readonly canvas: HTMLCanvasElement;
   readonly renderer: Renderer;
   readonly prediction: Prediction;
+  readonly follower: Follower;
   readonly outbox: Outbox;
   readonly steering: Steering;
   readonly tool: Tool;

@@ -1,5 +1,5 @@
 import type { PlayerId, PropId, StageProp } from "../generated/protocol.ts";
-import { type Point, TAU } from "../geometry.ts";
+import { type Box, type Point, TAU } from "../geometry.ts";
 import type { InterpolatedFrame } from "../motion/interpolated-frame.ts";
 import type { Batch } from "./batch/batch.ts";
 import type { Camera } from "./camera.ts";
@@ -21,6 +21,8 @@ export interface Painting {
   me: PlayerId | undefined;
   /** Whether the viewer has asked for reduced motion: no flashing, and fewer particles. */
   reducedMotion: boolean;
+  /** Where the enlarged labels of this frame are so far. */
+  labels: Box[];
 }
 
 /** The order of painting. The bodies come between `behind` and `front`; `overlay` is for text and cursors. */

@@ -31,7 +31,7 @@ export class Renderer {
   private readonly discs = new Batch();
   private readonly lights = new Batch();
   private last?: { frame: InterpolatedFrame; view: string };
-  private readonly reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
+  readonly reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
   /** Made when first needed, since a page may hold only about sixteen WebGL contexts. */
   batchRenderer?: BatchRenderer;
 
@@ -44,11 +44,22 @@ export class Renderer {
       !this.needsPainting(
         frame,
         trails,
-        [canvas.width, canvas.height, camera.scale, camera.origin, reducedMotion, me].join(),
+        [canvas.width, canvas.height, camera.scale, camera.origin, camera.obstacles.length, reducedMotion, me].join(),
       )
     )
       return;
-    const painting = { context, discs, lights, frame, stage, camera, pixel: 1 / camera.scale, me, reducedMotion };
+    const painting = {
+      context,
+      discs,
+      lights,
+      frame,
+      stage,
+      camera,
+      pixel: 1 / camera.scale,
+      me,
+      reducedMotion,
+      labels: [],
+    };
     this.scenery.paint(painting);
     camera.inMetres(context);
     context.lineCap = context.lineJoin = "round";
@@ -58,6 +69,7 @@ export class Renderer {
     this.flush();
     this.paintProps("front", painting);
     this.paintProps("overlay", painting);
+    if (camera.zoom > 1) paintScrollBar(painting);
     for (const decorate of this.decorations) {
       context.save();
       decorate(painting);
@@ -81,8 +93,8 @@ export class Renderer {
     return isAnimated && frame.tick !== last.frame.tick;
   }
 
-  /** Follows the canvas's size on the screen. False while it has none. */
-  private measure(frame: InterpolatedFrame): boolean {
+  /** Fits the camera to the canvas's size on the screen. Returns false while it has none. */
+  measure(frame: InterpolatedFrame): boolean {
     const { camera, canvas } = this;
     const { clientWidth: width, clientHeight: height } = canvas;
     if (!width || !height) return false;
@@ -127,4 +139,18 @@ export class Renderer {
     context.restore();
     batch.count = 0;
   }
+}
+
+/** Shows which part of the room's width is in view. */
+function paintScrollBar({ context, camera }: Painting): void {
+  const { viewport, span, centre, worldSize } = camera;
+  if (span[0] >= worldSize[0]) return;
+  const scale = (viewport.right - viewport.left) / worldSize[0];
+  context.save();
+  camera.inPixels(context);
+  context.beginPath();
+  context.roundRect(viewport.left + (centre[0] - span[0] / 2) * scale, viewport.bottom + 3, span[0] * scale, 4, 2);
+  context.fillStyle = "#ffffff70";
+  context.fill();
+  context.restore();
 }

@@ -1,6 +1,7 @@
 import { useEffect } from "preact/hooks";
 import type { Client } from "../client/client.ts";
 import { useTemporary, useWindowEvent } from "./hooks.ts";
+import { keepAwake } from "./keep-awake.ts";
 import { QrCode, remoteLink } from "./qr-code.tsx";
 import { type Field, IconButton } from "./widgets.tsx";
 
@@ -9,19 +10,7 @@ export function Display({ client, sound, leave }: { client: Client; sound: Field
   const [isActive, setActive] = useTemporary<unknown>(3000);
   useWindowEvent("pointermove", setActive);
   useWindowEvent("pointerdown", setActive);
-  useEffect(() => {
-    let awake: Promise<WakeLockSentinel | undefined> | undefined;
-    // Only a secure page may keep the screen on, and it must ask again each time that it has been hidden.
-    const keepAwake = () => {
-      awake = navigator.wakeLock?.request().catch(() => undefined);
-    };
-    keepAwake();
-    document.addEventListener("visibilitychange", keepAwake);
-    return () => {
-      document.removeEventListener("visibilitychange", keepAwake);
-      void awake?.then((lock) => lock?.release());
-    };
-  }, []);
+  useEffect(keepAwake, []);
   const link = remoteLink(client);
   return (
     <>
@@ -35,7 +24,7 @@ export function Display({ client, sound, leave }: { client: Client; sound: Field
         <IconButton icon="fit" label="Full screen" onClick={enterFullScreen} />
         <IconButton icon="close" label="Leave display mode" onClick={leave} />
       </div>
-      <figure class="join-card card">
+      <figure class="join-card card over-room">
         <QrCode link={link} />
         <figcaption>
           <strong>Scan to launch a firework</strong>

@@ -3,8 +3,8 @@ import { stageOf } from "../motion/interpolated-frame.ts";
 import type { RoomView } from "../room-view.ts";
 import { useLiveClient, useProblem } from "./hooks.ts";
 import { Icon } from "./icons.tsx";
-import { ConnectionNotice, ProblemNotice, SpeedNotice } from "./notices.tsx";
-import { RoomCanvas } from "./room-canvas.tsx";
+import { Announcement, ConnectionNotice, ProblemNotice, SpeedNotice } from "./notices.tsx";
+import { RoomCanvas, ZoomButton } from "./room-canvas.tsx";
 import { SceneControls } from "./scene-controls.tsx";
 import { SteeringButtons } from "./steering-buttons.tsx";
 
@@ -12,7 +12,7 @@ import { SteeringButtons } from "./steering-buttons.tsx";
 export function Embed({ room, watch }: { room: RoomView; watch: boolean }) {
   const { client } = room;
   useLiveClient(client);
-  const [problem] = useProblem(client);
+  const [problem, report] = useProblem(client);
   const [wasTouched, setTouched] = useState(false);
   const stage = client.frame && stageOf(client.frame.props);
   const title = stage?.title || "Ballroom";
@@ -20,13 +20,15 @@ export function Embed({ room, watch }: { room: RoomView; watch: boolean }) {
   return (
     <div class="embed" onPointerDown={() => setTouched(true)}>
       <RoomCanvas room={room} title={title} hint={stage?.hint} inert={!plays} />
+      <ZoomButton room={room} offersFill={false} />
       <div class="notices">
-        {plays && <SceneControls client={client} />}
+        {plays && <SceneControls client={client} report={report} />}
         {plays && !wasTouched && (
           <p class="hint" dir="auto">
             <span>{stage?.hint}</span>
           </p>
         )}
+        <Announcement client={client} />
         <SpeedNotice client={client} />
         <ConnectionNotice client={client} remedy={["Try again", () => client.open()]} />
         <ProblemNotice problem={problem} />

@@ -14,8 +14,6 @@ function describe(event: Event, client: Client): string | undefined {
       return event.player === client.welcome?.player ? undefined : `${isolated(event.name)} ${event.event}`;
     case "removed":
       return event.name ? `${isolated(event.name)} was removed` : undefined;
-    case "said":
-      return event.text;
     default:
       return undefined;
   }

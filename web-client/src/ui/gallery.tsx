@@ -2,6 +2,7 @@ import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { RoomAddress } from "../client/address.ts";
 import type { Client } from "../client/client.ts";
 import { callApi } from "../client/http.ts";
+import { useWindowEvent } from "./hooks.ts";
 import { hostKeyOf } from "./identity.ts";
 import { sentence } from "./notices.tsx";
 import { Choice, IconButton } from "./widgets.tsx";
@@ -19,7 +20,15 @@ export function Gallery({ client, here, close }: { client: Client; here: boolean
   const [scenes, setScenes] = useState<SceneSummary[]>([]);
   const [inThisRoom, setInThisRoom] = useState(here);
   const [problem, setProblem] = useState("");
-  const report = (error: { message: string }) => setProblem(sentence(error.message));
+  const isOpening = useRef(false);
+  const report = (error: { message: string }) => {
+    isOpening.current = false;
+    setProblem(sentence(error.message));
+  };
+  // The Back button can restore the page as it was when it left.
+  useWindowEvent("pageshow", () => {
+    isOpening.current = false;
+  });
 
   useLayoutEffect(() => dialog.current?.showModal(), []);
   useEffect(() => {
@@ -29,6 +38,8 @@ export function Gallery({ client, here, close }: { client: Client; here: boolean
   }, [address]);
 
   async function open(scene: string) {
+    if (isOpening.current) return;
+    isOpening.current = true;
     if (inThisRoom) {
       await client.request({ type: "load", scene });
       dialog.current?.close();
@@ -71,7 +82,8 @@ export function Gallery({ client, here, close }: { client: Client; here: boolean
       <ul>
         {scenes.map(({ name, title, hint }) => (
           <li key={name}>
-            <button type="button" onClick={() => open(name).catch(report)}>
+            {/* The second half of a double click, even one that opened this dialog, chooses nothing. */}
+            <button type="button" onClick={({ detail }) => detail < 2 && open(name).catch(report)}>
               <img src={address.resolve(`assets/${name}.webp`)} alt="" width="480" height="270" loading="lazy" />
               <strong>{title}</strong>
               <span>{hint}</span>

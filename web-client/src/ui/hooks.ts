@@ -47,7 +47,13 @@ export type Report = (problem: { message: string }) => void;
 /** The latest thing that went wrong, for long enough to read: a refused command, or whatever is reported. */
 export function useProblem(client: Client) {
   const [problem, report] = useTemporary<{ message: string }>(PROBLEM_MS);
-  useSignal(client.errors, report);
+  // The server's reason for refusing a drawn outline names its corners by number, which helps only a programmer.
+  useSignal(client.errors, (refusal) =>
+    report(
+      /^body\.shape\.(polygon|chain): /.test(refusal.message) ? { message: "Try drawing a simpler shape." } : refusal,
+    ),
+  );
+  useSignal(client.undelivered, () => report({ message: "The connection was down. Try that again in a moment." }));
   return [problem, report] as const;
 }
 

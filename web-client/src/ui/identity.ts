@@ -1,6 +1,7 @@
 // Who this visitor is: their name, their host keys and their place in each room, as the browser remembers them.
 import { RoomAddress } from "../client/address.ts";
 import type { Client, ClientOptions } from "../client/client.ts";
+import { visibleText } from "./typed.ts";
 
 export const MAX_NAME_LENGTH = 24;
 
@@ -72,7 +73,7 @@ export function remember(client: Client): void {
 }
 
 export function rename(client: Client, typed: string): void {
-  const name = typed.trim();
+  const name = visibleText(typed);
   if (!name) return;
   chosenName.set(name);
   client.rename(name);

@@ -1,4 +1,5 @@
 import type { Client } from "../client/client.ts";
+import { useSignal, useTemporary } from "./hooks.ts";
 import { Button } from "./widgets.tsx";
 
 /** The server's messages are written as clauses. A file's name or a key at the start stays as it is. */
@@ -44,6 +45,19 @@ export function SpeedNotice({ client }: { client: Client }) {
   return (
     <p class="pill" role="status">
       {paused ? "Paused" : speed < 1 && "Slow motion"}
+    </p>
+  );
+}
+
+const ANNOUNCEMENT_MS = 6000;
+
+/** What the scene has just said, such as that a game is over. */
+export function Announcement({ client }: { client: Client }) {
+  const [said, show] = useTemporary<string>(ANNOUNCEMENT_MS);
+  useSignal(client.events, (event) => event.event === "said" && show(event.text));
+  return (
+    <p class="pill announcement" role="status" dir="auto">
+      {said}
     </p>
   );
 }

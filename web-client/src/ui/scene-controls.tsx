@@ -1,6 +1,7 @@
 import type { Client } from "../client/client.ts";
 import { propsOf } from "../motion/interpolated-frame.ts";
-import { textBitmap } from "../paint/text-bitmap.ts";
+import { drawText, readCells } from "../paint/text-bitmap.ts";
+import type { Report } from "./hooks.ts";
 import { MAX_MESSAGE_LENGTH } from "./shells.ts";
 import { Slider } from "./widgets.tsx";
 
@@ -9,7 +10,7 @@ const WORD_HEIGHT = 34;
 const WORD_WIDTH = 220;
 
 /** The controls that depend on the scene: a word for its dots, and the strength of its weather. */
-export function SceneControls({ client }: { client: Client }) {
+export function SceneControls({ client, report }: { client: Client; report: Report }) {
   const { frame, room } = client;
   if (!frame || !room) return null;
   const weather = propsOf(frame.props, "weather").at(0)?.[1];
@@ -18,7 +19,11 @@ export function SceneControls({ client }: { client: Client }) {
   function spell(event: SubmitEvent): void {
     event.preventDefault();
     const word = String(new FormData(event.currentTarget as HTMLFormElement).get("word")).trim();
-    if (word) client.send({ type: "spell", rows: textBitmap(word, WORD_HEIGHT, WORD_WIDTH) });
+    const drawn = drawText(word, { size: WORD_HEIGHT, maxWidth: WORD_WIDTH, weight: 700, color: "#fff" });
+    // The dark parts of an emoji are left out, so that it keeps its features.
+    const rows = readCells(drawn, ([red, green, blue, alpha]) => alpha > 110 && Math.max(red, green, blue) > 140);
+    if (rows.some((row) => row.includes("#"))) client.send({ type: "spell", rows });
+    else report({ message: "Type some letters to spell." });
   }
 
   return (

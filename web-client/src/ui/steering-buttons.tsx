@@ -1,3 +1,4 @@
+import { useState } from "preact/hooks";
 import type { Key } from "../generated/protocol.ts";
 import type { Steering } from "../input/steering.ts";
 import { Icon } from "./icons.tsx";
@@ -6,21 +7,39 @@ const LABELS: Record<Key, string> = { left: "Left", right: "Right", up: "Up", do
 
 /** A button for each control that the scene uses. The style sheet shows them only on a touch screen. */
 export function SteeringButtons({ steering }: { steering: Steering }) {
+  const [down, setDown] = useState<Key[]>([]);
   const keys = steering.available;
   if (keys.length === 0) return null;
+
+  /** A thumb holds the button that it is on, or the last one that it was on. */
+  function slide(button: HTMLElement, { pointerId, clientX, clientY }: PointerEvent): void {
+    const under = [...(button.parentElement?.children ?? [])].findIndex((each) => {
+      const { left, right, top, bottom } = each.getBoundingClientRect();
+      return left <= clientX && clientX <= right && top <= clientY && clientY <= bottom;
+    });
+    if (under >= 0 && button.hasPointerCapture(pointerId)) hold(pointerId, keys[under]);
+  }
+
+  function hold(pointerId: number, key?: Key): void {
+    if (key) steering.press(`pointer ${pointerId}`, key);
+    else steering.release(`pointer ${pointerId}`);
+    setDown(steering.down);
+  }
+
   return (
     <fieldset class="steering" aria-label="Steering">
       {keys.map((key) => (
         <button
           key={key}
           type="button"
-          class={`card ${key}`}
+          class={`card ${key} ${down.includes(key) && steering.down.includes(key) ? "held" : ""}`}
           aria-label={LABELS[key]}
           onPointerDown={({ currentTarget, pointerId }) => {
             currentTarget.setPointerCapture(pointerId);
-            steering.press(`pointer ${pointerId}`, key);
+            hold(pointerId, key);
           }}
-          onLostPointerCapture={({ pointerId }) => steering.release(`pointer ${pointerId}`)}
+          onPointerMove={(event) => slide(event.currentTarget, event)}
+          onLostPointerCapture={({ pointerId }) => hold(pointerId)}
           onContextMenu={(event) => event.preventDefault()}
         >
           <Icon name={key} />

@@ -6,7 +6,8 @@ import { fireworkTool } from "../input/tools/firework.ts";
 import { handTool } from "../input/tools/hand.ts";
 import type { RoomView } from "../room-view.ts";
 import { MAX_MESSAGE_LENGTH, SHELL_NAMES, shellsFor } from "./shells.ts";
-import { COLORS, IconButton, Slider, Swatches, TextField } from "./widgets.tsx";
+import { visibleText } from "./typed.ts";
+import { COLORS, IconButton, Slider, Swatches } from "./widgets.tsx";
 
 const TOOLS = {
   hand: { label: "Hand", needs: "play", tip: "" },
@@ -22,7 +23,7 @@ type ToolName = keyof typeof TOOLS;
 const KINDS = { ball: "Ball", box: "Box", drawn: "Draw a shape" } as const;
 
 /** The tools that this visitor may use, and the chosen one's options. */
-export function Toolbar({ room, say }: { room: RoomView; say(tip: string): void }) {
+export function Toolbar({ room, say, isLabOpen }: { room: RoomView; say(tip: string): void; isLabOpen: boolean }) {
   const { client } = room;
   const [picked, pick] = useState<ToolName>("hand");
   const [body, setBody] = useState<Omit<NewBody, "color">>({ kind: "ball", size: 0.04 });
@@ -34,11 +35,15 @@ export function Toolbar({ room, say }: { room: RoomView; say(tip: string): void 
   const shells = shellsFor(client.room?.messages ?? false);
   const shell = shells.includes(pickedShell) ? pickedShell : "peony";
 
+  // The Lab invites a tap on a body, which must not erase or pin it.
+  useLayoutEffect(() => {
+    if (isLabOpen) pick("hand");
+  }, [isLabOpen]);
   useLayoutEffect(() => {
     const firework = fireworkTool({
       shell,
       color,
-      text: shell === "text" ? message || client.options.name : undefined,
+      text: shell === "text" ? visibleText(message) || client.options.name : undefined,
     });
     room.tool = {
       hand: handTool,
@@ -50,7 +55,7 @@ export function Toolbar({ room, say }: { room: RoomView; say(tip: string): void 
     }[chosen];
   });
 
-  if (allowed.length === 0) return client.room ? <p class="pill watching">The host has set guests to watch.</p> : null;
+  if (allowed.length === 0) return client.room ? <p class="pill tools">The host has set guests to watch.</p> : null;
   const swatches = <Swatches label="Colour" value={color} onChange={setColor} />;
   return (
     <div class="tools">
@@ -110,12 +115,15 @@ export function Toolbar({ room, say }: { room: RoomView; say(tip: string): void 
             ))}
           </select>
           {shell === "text" && (
-            <TextField
-              label="Message"
+            <input
+              name="message"
+              aria-label="Message"
               placeholder="Your message"
+              dir="auto"
+              autoComplete="off"
               maxLength={MAX_MESSAGE_LENGTH}
               value={message}
-              onChange={setMessage}
+              onInput={(event) => setMessage(event.currentTarget.value)}
             />
           )}
           {swatches}

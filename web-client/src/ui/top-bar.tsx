@@ -17,7 +17,7 @@ export function TopBar({ client, title, panel, toggle, openGallery }: TopBarProp
   const opens = (name: PanelName) => ({ pressed: panel === name, onClick: () => toggle(name) });
   return (
     <header class="top-bar">
-      <div class="card">
+      <div class="card over-room">
         <img src={client.address.resolve("assets/icon.svg")} alt="Ballroom" width="24" height="24" />
         <h1 dir="auto">{title}</h1>
         <button type="button" class="icon-button" aria-label="Scenes" aria-haspopup="dialog" onClick={openGallery}>
@@ -25,7 +25,7 @@ export function TopBar({ client, title, panel, toggle, openGallery }: TopBarProp
           <span class="wide">Scenes</span>
         </button>
       </div>
-      <nav class="card" aria-label="Room">
+      <nav class="card over-room" aria-label="Room">
         <PeopleButton client={client} {...opens("People")} />
         <IconButton icon="lab" label="Lab" {...opens("Lab")} />
         <IconButton icon="settings" label="Settings" {...opens("Settings")} />

@@ -1,5 +1,5 @@
-import { useEffect, useState } from "preact/hooks";
-import { stageOf } from "../motion/interpolated-frame.ts";
+import { useEffect, useLayoutEffect, useState } from "preact/hooks";
+import { propsOf, stageOf } from "../motion/interpolated-frame.ts";
 import type { RoomView } from "../room-view.ts";
 import { Sound } from "../sound.ts";
 import { Display, enterFullScreen } from "./display.tsx";
@@ -8,13 +8,13 @@ import { openFile } from "./files.ts";
 import { Gallery } from "./gallery.tsx";
 import { useLiveClient, useProblem, useSignal, useTemporary, useWindowEvent } from "./hooks.ts";
 import { Lab } from "./lab/lab.tsx";
-import { ConnectionNotice, ProblemNotice, SpeedNotice } from "./notices.tsx";
+import { Announcement, ConnectionNotice, ProblemNotice, SpeedNotice } from "./notices.tsx";
 import { Panel } from "./panels/panel.tsx";
 import { People } from "./panels/people.tsx";
 import { Settings } from "./panels/settings.tsx";
 import { Share } from "./panels/share.tsx";
 import { Readout } from "./readout.tsx";
-import { RoomCanvas } from "./room-canvas.tsx";
+import { RoomCanvas, ZoomButton } from "./room-canvas.tsx";
 import { SceneControls } from "./scene-controls.tsx";
 import { SteeringButtons } from "./steering-buttons.tsx";
 import { Toolbar } from "./toolbar.tsx";
@@ -22,8 +22,6 @@ import { type PanelName, TopBar } from "./top-bar.tsx";
 
 const TIP_MS = 5000;
 const MAX_CONTROLS_DELAY_MS = 400;
-/** The panels that are used while watching the room, and so take space from it where they would cover it. */
-const DOCKING: Partial<Record<PanelName, string>> = { Lab: "docked", Settings: "docked-if-narrow" };
 
 /** Everything on the viewer's page: the room, and the controls round it. */
 export function Viewer({ room }: { room: RoomView }) {
@@ -39,6 +37,11 @@ export function Viewer({ room }: { room: RoomView }) {
   const stage = client.frame && stageOf(client.frame.props);
   const title = stage?.title || "Ballroom";
 
+  // A word of dots can be read only when all of it is in view.
+  const startsWhole = display || (client.frame && propsOf(client.frame.props, "dots").length > 0);
+  useLayoutEffect(() => {
+    room.renderer.camera.firstFraming = startsWhole ? "whole" : "auto";
+  }, [room, startsWhole]);
   useSignal(room.drawn, (frame) => sound?.follow(frame));
   useEffect(() => () => sound?.close(), [sound]);
   useEffect(() => {
@@ -65,7 +68,7 @@ export function Viewer({ room }: { room: RoomView }) {
   const switches = [soundSwitch, { label: "Status readout", value: readout, onChange: setReadout }];
   const showsControls = useAfterFirstFrame(room) && !display && !client.refusal;
   return (
-    <div class={`viewer ${display ? "display" : ""} ${(showsControls && panel && DOCKING[panel]) || ""}`}>
+    <div class={`viewer ${display ? "display" : ""} ${showsControls && panel ? `with-${panel.toLowerCase()}` : ""}`}>
       <main>
         {showsControls && (
           <TopBar
@@ -77,25 +80,29 @@ export function Viewer({ room }: { room: RoomView }) {
           />
         )}
         <RoomCanvas room={room} title={title} hint={stage?.hint} />
-        <div class="notices">
-          {showsControls && (
-            <p class="hint" dir="auto" aria-live="polite">
-              <span key={tip || stage?.hint}>{tip || stage?.hint}</span>
-            </p>
-          )}
-          {showsControls && <SceneControls client={client} />}
-          <SpeedNotice client={client} />
-          <ConnectionNotice client={client} />
-          <ProblemNotice problem={problem} />
+        <div class="above">
+          <ZoomButton room={room} offersFill={showsControls} />
+          <div class="notices">
+            {showsControls && (
+              <p class="hint" dir="auto" aria-live="polite">
+                <span key={tip || stage?.hint}>{tip || stage?.hint}</span>
+              </p>
+            )}
+            {showsControls && <SceneControls client={client} report={report} />}
+            <Announcement client={client} />
+            <SpeedNotice client={client} />
+            <ConnectionNotice client={client} />
+            <ProblemNotice problem={problem} />
+          </div>
         </div>
-        {showsControls && (
-          <>
-            <SteeringButtons steering={room.steering} />
-            <Toolbar room={room} say={say} />
-            <EventLog client={client} />
-          </>
-        )}
-        {readout && <Readout room={room} />}
+        <div class="below">
+          <div class="status">
+            {showsControls && <EventLog client={client} />}
+            {readout && <Readout room={room} />}
+          </div>
+          {showsControls && <SteeringButtons steering={room.steering} />}
+          {showsControls && <Toolbar room={room} say={say} isLabOpen={panel === "Lab"} />}
+        </div>
         {display && !client.refusal && <Display client={client} sound={soundSwitch} leave={() => setDisplay(false)} />}
       </main>
       {panel && showsControls && (

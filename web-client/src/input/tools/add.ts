@@ -1,5 +1,5 @@
 import type { Shape } from "../../generated/protocol.ts";
-import { add, distance, distanceToSegment, type Point, subtract } from "../../geometry.ts";
+import { add, clamp, distance, nearestOnSegment, type Point, subtract } from "../../geometry.ts";
 import { paintBody } from "../../paint/bodies/body.ts";
 import { line } from "../../paint/painting.ts";
 import type { Tool } from "./tool.ts";
@@ -17,19 +17,25 @@ export interface NewBody {
   color: string;
 }
 
-/** Adds a ball or a box where the press ends, thrown as it was flicked; or the shape that the press draws. */
+/**
+ * Adds a ball or a box where the press ends, thrown as it was flicked; or the shape that the press draws.
+ * A press that never enters the room adds nothing.
+ */
 export function addTool({ kind, size, color }: NewBody): Tool {
   return ({ room, at: start }) => {
     const { camera } = room.renderer;
     const width = size * Math.max(...camera.worldSize);
     const path = [start];
     const stock: Shape = kind === "box" ? { box: [width, width] } : { circle: width / 2 };
+    const intoRoom = ([x, y]: Point): Point => [clamp(x, 0, camera.worldSize[0]), clamp(y, 0, camera.worldSize[1])];
     return {
       move: (at) => path.push(at),
       end({ at, velocity }) {
+        if (path.every((point) => distance(point, intoRoom(point)) > 0)) return;
         const restitution = kind === "ball" ? 0.6 : 0.1;
         const body = kind === "drawn" ? drawnBody(path, 1 / camera.scale) : { shape: stock, position: at, velocity };
-        if (body) room.outbox.send({ type: "spawn", body: { ...body, color, restitution } });
+        if (body)
+          room.outbox.send({ type: "spawn", body: { ...body, color, restitution, position: intoRoom(body.position) } });
       },
       paint(painting) {
         const { context, pixel } = painting;
@@ -67,7 +73,7 @@ function drawnBody(path: Point[], pixel: number): { shape: Shape; position: Poin
 /** Douglas and Peucker's simplification: keeps the ends, and the points that stray from a straight line. */
 function simplify(path: Point[], tolerance: number): Point[] {
   const [first, last] = [path[0], path[path.length - 1]];
-  const strays = path.map((point) => distanceToSegment(point, first, last));
+  const strays = path.map((point) => distance(point, nearestOnSegment(point, first, last)));
   const worst = strays.indexOf(Math.max(...strays));
   if (strays[worst] <= tolerance) return [first, last];
   return [...simplify(path.slice(0, worst + 1), tolerance), ...simplify(path.slice(worst), tolerance).slice(1)];

@@ -1,6 +1,7 @@
 import type { BodyId } from "../../generated/protocol.ts";
 import { distance, type Point } from "../../geometry.ts";
 import { dot, line } from "../../paint/painting.ts";
+import type { Hit } from "../pick.ts";
 import { ripple } from "./ripple.ts";
 import type { Tool } from "./tool.ts";
 
@@ -10,21 +11,27 @@ const MIN_ROPE = 12;
 /** How many of its last points a cut's trace shows. */
 const TRACE_POINTS = 14;
 
-/** A tap pins the body under it. A drag ties a rope between its ends. */
-export const tieTool: Tool = ({ room, at: from }) => {
-  let to = from;
+/** A tap pins the body under it. A drag ties a rope between its ends. An end that just misses a body snaps onto it. */
+export const tieTool: Tool = ({ room, at: start, pick }) => {
+  const first = pick(start)?.attachment ?? { at: start };
+  let end = start;
   return {
     move(at) {
-      to = at;
+      end = at;
     },
     end() {
-      const isRope = distance(from, to) * room.renderer.camera.scale > MIN_ROPE;
-      room.outbox.send(isRope ? { type: "rope", from, to } : { type: "pin", at: from });
-      ripple(room, to);
+      const { drawnFrame, renderer, outbox } = room;
+      if (!drawnFrame) return;
+      const from = drawnFrame.locate(first);
+      const to = drawnFrame.locate(pick(end)?.attachment ?? { at: end });
+      const isRope = distance(start, end) * renderer.camera.scale > MIN_ROPE;
+      outbox.send(isRope ? { type: "rope", from, to } : { type: "pin", at: from });
+      ripple(room, isRope ? to : from);
     },
     paint(painting) {
-      line(painting, [from, to], "#d9b98c", 2.5 * painting.pixel);
-      for (const end of [from, to]) dot(painting, end, 4 * painting.pixel, "#fff");
+      const ends = [painting.frame.locate(first), end];
+      line(painting, ends, "#d9b98c", 2.5 * painting.pixel);
+      for (const at of ends) dot(painting, at, 4 * painting.pixel, "#fff");
     },
   };
 };
@@ -38,6 +45,7 @@ export const cutTool: Tool = ({ room, at }) => {
     from = to;
   };
   return {
+    waitsForDrag: true,
     move(to) {
       trace.push(to);
       if (distance(from, to) * room.renderer.camera.scale > CUT_LENGTH) cutTo(to);
@@ -49,13 +57,19 @@ export const cutTool: Tool = ({ room, at }) => {
 
 /** Removes the bodies that the stroke touches. A fixed body is removed only if the stroke starts on it. */
 export const eraseTool: Tool = ({ room, at: start, pick }) => {
+  const first = pick(start);
   const erased = new Set<BodyId>();
-  const erase = (at: Point) => {
-    const body = pick(at);
-    if (!body || erased.has(body.id) || (body.look.fixed && at !== start)) return;
+  const erase = (body?: Hit) => {
+    if (!body || erased.has(body.id) || (body.look.fixed && body !== first)) return;
     erased.add(body.id);
     room.outbox.send({ type: "remove", id: body.id });
   };
-  erase(start);
-  return { move: erase };
+  return {
+    waitsForDrag: true,
+    move(at) {
+      erase(first);
+      erase(pick(at));
+    },
+    end: () => erase(first),
+  };
 };

@@ -1,17 +1,35 @@
-import { type Point, rotate, subtract } from "../../geometry.ts";
+import type { Point } from "../../geometry.ts";
 import { propsOf } from "../../motion/interpolated-frame.ts";
 import { css, WHITE } from "../../paint/color.ts";
 import { dot, line } from "../../paint/painting.ts";
 import { canBeHeld } from "../pick.ts";
 import { ripple } from "./ripple.ts";
-import type { Tool } from "./tool.ts";
+import type { Gesture, PressStart, Tool } from "./tool.ts";
 
-/** Drags, throws and taps. The server decides what each does. */
-export const handTool: Tool = ({ room, pointer, at: start, pick }) => {
+/** Drags, throws and taps. While the player is selecting, only a drag reaches the room. */
+export const handTool: Tool = (start) => (start.room.onSelect ? grabOnDrag(start) : grab(start));
+
+function grabOnDrag(start: PressStart): Gesture {
+  const picked = start.pick(start.at);
+  let held: Gesture | undefined;
+  return {
+    waitsForDrag: true,
+    move(to) {
+      held ??= grab({ ...start, pick: () => picked });
+      held.move?.(to);
+    },
+    end: (release) => held?.end?.(release),
+    cancel: () => held?.cancel?.(),
+    paint: (painting) => held?.paint?.(painting),
+    isHolding: () => held?.isHolding?.() ?? false,
+  };
+}
+
+function grab({ room, pointer, at: start, pick }: PressStart): Gesture {
   const picked = pick(start);
   const body = picked && canBeHeld(picked) ? picked : undefined;
   const id = body?.id;
-  const grip = body && { body: body.id, at: rotate(subtract(start, body.position), -body.angle) };
+  const grip = body?.attachment;
   let at = start;
   room.outbox.send({ type: "grab", at, pointer, id });
   if (id !== undefined) room.prediction.grab(id, pointer, at, performance.now());
@@ -30,13 +48,14 @@ export const handTool: Tool = ({ room, pointer, at: start, pick }) => {
     },
     end({ velocity, isTap }) {
       release(isTap ? [0, 0] : velocity);
-      if (!isTap || room.onSelect) return;
+      if (id !== undefined) room.follower.followThrow(id, performance.now());
+      if (!isTap) return;
       room.outbox.send({ type: "tap", at, id });
       ripple(room, at);
     },
     cancel: () => release([0, 0]),
     paint(painting) {
-      if (!grip || !room.prediction.holds(grip.body)) return;
+      if (id === undefined || !grip || !room.prediction.holds(id)) return;
       const held = painting.frame.locate(grip);
       line(painting, [held, at], css(WHITE, 0.7), 2 * painting.pixel);
       dot(painting, held, 3 * painting.pixel, "#fff");
@@ -47,4 +66,4 @@ export const handTool: Tool = ({ room, pointer, at: start, pick }) => {
         ([, hand]) => hand.player === room.client.welcome?.player && hand.pointer === pointer && hand.holding,
       ),
   };
-};
+}

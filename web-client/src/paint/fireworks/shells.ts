@@ -1,8 +1,8 @@
 import type { Shell } from "../../generated/protocol.ts";
 import { type Point, rotate, TAU } from "../../geometry.ts";
-import { mix, type Rgb, shiftHue, WHITE } from "../color.ts";
+import { css, mix, type Rgb, shiftHue, WHITE } from "../color.ts";
 import type { Random } from "../random.ts";
-import { textBitmap } from "../text-bitmap.ts";
+import { drawText } from "../text-bitmap.ts";
 import { type StarGroup, starGroup, starPosition } from "./stars.ts";
 
 const GOLD = 0xffb545;
@@ -177,13 +177,32 @@ export const SHELLS: Record<Shell, (options: ShellOptions) => StarGroup[]> = {
   },
 
   text(options) {
-    const rows = textBitmap(options.text || "★", 22, 190);
-    const cell = Math.min(0.05, 4.4 / rows[0].length);
-    const ink = rows.flatMap((row, y) =>
-      [...row].flatMap((mark, x): Point[] =>
-        mark === "#" ? [[(x - row.length / 2) * cell, (rows.length / 2 - y) * cell]] : [],
-      ),
-    );
-    return [starGroup(options, ink, { trail: 0, life: 4, drag: 5, sink: 0.05, size: cell * 42, twinkle: 0.2 })];
+    const words = options.text || "★";
+    // A few characters can have more stars each, which an emoji needs.
+    const size = words.length > 8 ? 22 : 28;
+    const context = drawText(words, { size, maxWidth: 200, weight: 500, color: css(mix(options.color, WHITE, 0.2)) });
+    const { data, width, height } = context.getImageData(0, 0, context.canvas.width, context.canvas.height);
+    const cell = Math.min(1.1 / size, 4.4 / width);
+    const group = starGroup(options, [], {
+      trail: 0,
+      life: 4,
+      drag: 5,
+      sink: 0.05,
+      size: cell * 36,
+      twinkle: 0.2,
+      heat: 0,
+    });
+    for (let pixel = 0; pixel < width * height; pixel++) {
+      const [red, green, blue, alpha] = data.subarray(pixel * 4, pixel * 4 + 4);
+      if (alpha < 64) continue;
+      group.stars.push({
+        x: ((pixel % width) - width / 2) * cell,
+        y: (height / 2 - Math.floor(pixel / width)) * cell,
+        life: group.life * options.random(0.75, 1),
+        color: mix(0, (red << 16) | (green << 8) | blue, alpha / 255),
+        phase: options.random(),
+      });
+    }
+    return [group];
   },
 };

@@ -36,6 +36,8 @@ export interface StarGroup {
   size: number;
   /** From 0, steady, to 1, blinking fully off. */
   twinkle: number;
+  /** How much its stars are whitened, from 0 to 1. */
+  heat: number;
 }
 
 export function starGroup({ random, color }: ShellOptions, targets: Point[], style: Partial<StarGroup>): StarGroup {
@@ -58,6 +60,7 @@ export function starGroup({ random, color }: ShellOptions, targets: Point[], sty
     trail: 0.3,
     size: 1.1,
     twinkle: 0,
+    heat: 1,
     ...style,
   };
 }
@@ -104,7 +107,7 @@ export function drawStars(lights: Batch, group: StarGroup, burst: Burst): void {
   });
   // Stars start dim, since hundreds on one spot would otherwise be a white flash.
   const fadeIn = clamp(0.15 + age * 5, 0, 1);
-  const heat = 0.25 + 0.5 * Math.exp(-age * 3);
+  const heat = group.heat * (0.25 + 0.5 * Math.exp(-age * 3));
   const twinkle = burst.reducedMotion ? 0 : group.twinkle * clamp(age * 2 - 0.5, 0, 1);
   for (const star of group.stars) {
     const left = group.burnsOut ? Math.min(1, 2.8 * (1 - age / star.life)) : 1;

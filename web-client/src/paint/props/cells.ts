@@ -28,9 +28,9 @@ export const cells: Painter<CellsProp> = {
   },
 
   overlay({ pairs_tested, all_pairs }, painting) {
-    const { context, stage, pixel } = painting;
+    const { context, camera, pixel } = painting;
     const words = `${pairs_tested.toLocaleString("en")} pairs tested, of ${all_pairs.toLocaleString("en")}`;
-    const middle = stage.size[0] / 2;
+    const middle = camera.centre[0];
     context.beginPath();
     context.roundRect(middle - 135 * pixel, 10 * pixel, 270 * pixel, 28 * pixel, 14 * pixel);
     context.fillStyle = "#090a18d9";

@@ -7,6 +7,7 @@ import { flashesAmong } from "../fireworks/flash.ts";
 import { SHELLS } from "../fireworks/shells.ts";
 import { drawStars } from "../fireworks/stars.ts";
 import type { Painter, Painting } from "../painting.ts";
+import { boxAround, shiftInto } from "../placement.ts";
 import { noise, seeded } from "../random.ts";
 import { text } from "../text.ts";
 
@@ -36,15 +37,23 @@ const activeBurstsIn = memo(
     ).length,
 );
 
-const halfWidthOf = memo((prop: FireworkProp) =>
-  Math.max(0, ...starGroupsOf(prop)[0].stars.map(({ x }) => Math.abs(x))),
-);
+/** The width and height of a message in burst radii, with space for its glow and its fall. */
+const messageSizeOf = memo((prop: FireworkProp): Point => {
+  const [{ stars, sink, life }] = starGroupsOf(prop);
+  const extent = (axis: "x" | "y") => 2 * stars.reduce((most, star) => Math.max(most, Math.abs(star[axis])), 0);
+  return [extent("x") + 0.2, extent("y") + 2 * sink * life];
+});
 
-/** A message is moved, and shrunk if need be, so that all of it is in the room. */
-function placeMessage(prop: FireworkProp, [width]: Point): { at: Point; radius: number } {
-  const radius = Math.min(prop.radius, (0.48 * width) / halfWidthOf(prop));
-  const margin = halfWidthOf(prop) * radius + 0.02 * width;
-  return { at: [clamp(prop.at[0], margin, width - margin), prop.at[1]], radius };
+/** A message is moved, and shrunk if need be, so that all of it is in view. */
+function placeMessage(prop: FireworkProp, { camera }: Painting): { at: Point; radius: number } {
+  const { span, worldSize, scale } = camera;
+  const [width, height] = messageSizeOf(prop);
+  const [spanX, spanY] = [Math.min(span[0], worldSize[0]), Math.min(span[1], worldSize[1])];
+  const radius = Math.min(prop.radius, (0.94 * spanX) / width, (0.6 * spanY) / height);
+  const at = camera.toCanvas(prop.at);
+  const area = boxAround(camera.toCanvas(camera.centre), spanX * scale, spanY * scale);
+  const shift = shiftInto(boxAround(at, width * radius * scale, height * radius * scale), area, camera);
+  return { at: camera.toWorld(add(at, shift)), radius };
 }
 
 const ageOf = (prop: FireworkProp, { frame }: Painting) => (frame.tick - prop.burst_tick) / TICKS_PER_SECOND;
@@ -94,7 +103,7 @@ export const firework: Painter<FireworkProp> = {
     const detail = reducedMotion ? 1 : clamp(Math.floor(TRAIL_BUDGET / activeBursts), 1, 10);
     const density = prop.shell === "text" ? 1 : (reducedMotion ? 0.5 : 1) * Math.min(1, MAX_FULL_BURSTS / activeBursts);
     const starSize = prop.shell === "text" ? 1 : lerp(1, 0.5, Math.min(1, activeBursts / MAX_FULL_BURSTS));
-    const { at, radius } = prop.shell === "text" ? placeMessage(prop, frame.size) : prop;
+    const { at, radius } = prop.shell === "text" ? placeMessage(prop, painting) : prop;
     const burst = { at, radius, age, detail, density, starSize, reducedMotion };
     for (const group of starGroupsOf(prop)) drawStars(lights, group, burst);
   },
@@ -105,11 +114,6 @@ export const firework: Painter<FireworkProp> = {
     if (!prop.by || frame.tick < prop.launch_tick || age > NAME_FADE_TIME) return;
     const size = clamp(prop.radius / pixel / 9, 12, 40);
     const color = css(mix(rgb(prop.color), WHITE, 0.65), 1 - Math.max(0, age) / (prop.text ? 0.2 : NAME_FADE_TIME));
-    text(painting, prop.by, add(rocketAt(prop, frame.tick), [size * pixel, 0]), {
-      size,
-      color,
-      weight: 600,
-      align: "left",
-    });
+    text(painting, prop.by, rocketAt(prop, frame.tick), { size, color, weight: 600, indent: size });
   },
 };

@@ -5,8 +5,9 @@ import type { Shell } from "../../generated/protocol.ts";
 import type { Point } from "../../geometry.ts";
 import { useLiveClient, useSignal, useTemporary } from "../hooks.ts";
 import { MAX_NAME_LENGTH, pickRandom, rename } from "../identity.ts";
-import { ConnectionNotice, ProblemNotice } from "../notices.tsx";
+import { ConnectionNotice, ProblemNotice, SpeedNotice } from "../notices.tsx";
 import { MAX_MESSAGE_LENGTH, SHELL_NAMES, shellsFor } from "../shells.ts";
+import { visibleText } from "../typed.ts";
 import { COLORS, Swatches, TextField } from "../widgets.tsx";
 import { Pad } from "./pad.tsx";
 import { ShellPreview } from "./shell-preview.tsx";
@@ -36,14 +37,21 @@ export function Controller({ controller }: { controller: ControllerHandle }) {
   }, [cooling]);
 
   function launch(at?: Point): void {
+    // A tap does not always take the focus from a text field, and a name is sent only when its field loses it.
+    if (document.activeElement instanceof HTMLInputElement) document.activeElement.blur();
     if (cooling) return;
-    const text = shell === "text" ? message.trim() || client.options.name : undefined;
+    const text = shell === "text" ? visibleText(message) || client.options.name : undefined;
     client.request({ type: "firework", at, shell, color, text }).catch(refused);
     coolFor(COOL_DOWN);
     navigator.vibrate?.(15);
   }
 
-  const invitation = client.room && !client.may("play") ? "The host has set guests to watch" : "Tap or flick to launch";
+  const invitation =
+    client.room && !client.may("play")
+      ? "The host has set guests to watch"
+      : client.room?.paused
+        ? "Rockets wait until the host plays on"
+        : "Tap or flick to launch";
   return (
     <main class="controller" data-ready={client.room !== undefined}>
       <header>
@@ -62,6 +70,7 @@ export function Controller({ controller }: { controller: ControllerHandle }) {
           <div key={cooling.since} class="cool-down" style={{ color, animationDuration: `${cooling.seconds}s` }} />
         )}
         <div class="notices">
+          <SpeedNotice client={client} />
           <ConnectionNotice client={client} />
           <ProblemNotice problem={problem} />
         </div>
@@ -83,6 +92,8 @@ export function Controller({ controller }: { controller: ControllerHandle }) {
         disabled={!messages}
         maxLength={MAX_MESSAGE_LENGTH}
         value={messages ? message : ""}
+        enterKeyHint="send"
+        onKeyDown={({ key, isComposing }) => key === "Enter" && !isComposing && launch()}
         onInput={({ currentTarget: { value } }) => {
           setMessage(value);
           setShell(value ? "text" : "chrysanthemum");

@@ -1,6 +1,7 @@
 import type { Client } from "../../client/client.ts";
 import type { BodyEdit, BodyMeasures } from "../../generated/protocol.ts";
 import type { Report } from "../hooks.ts";
+import { parseNumber } from "../typed.ts";
 import { TextField } from "../widgets.tsx";
 import { figure } from "./plot.tsx";
 
@@ -25,10 +26,11 @@ export function Inspector({ client, body, report }: InspectorProps) {
   ];
 
   function edit(typed: string, change: (value: number) => Omit<BodyEdit, "id">): void {
-    // Much of the world writes a decimal comma.
-    const value = Number(typed.replace(",", ".").replace("−", "-"));
-    if (typed.trim() && Number.isFinite(value)) client.send({ type: "edit", id, ...change(value) });
-    else report({ message: `“${typed}” is not a number` });
+    try {
+      client.send({ type: "edit", id, ...change(parseNumber(typed)) });
+    } catch (error) {
+      report(error as Error);
+    }
   }
 
   return (

@@ -1,6 +1,5 @@
 import { useEffect, useState } from "preact/hooks";
 import type { BodyId, Measures, StageProp, Totals } from "../../generated/protocol.ts";
-import { TICKS_PER_SECOND } from "../../geometry.ts";
 import { ring } from "../../paint/painting.ts";
 import type { Decoration } from "../../paint/renderer.ts";
 import type { RoomView } from "../../room-view.ts";
@@ -10,10 +9,10 @@ import { type Report, useInterval, useSignal } from "../hooks.ts";
 import { Button, IconButton, Section } from "../widgets.tsx";
 import { Inspector } from "./inspector.tsx";
 import { Plot } from "./plot.tsx";
+import { PLOT_TICKS, withSample } from "./samples.ts";
 import { Time } from "./time.tsx";
 
 const MEASURE_MS = 66;
-const PLOT_TICKS = 10 * TICKS_PER_SECOND;
 const OVERLAYS = { velocities: "Velocity", trails: "Trails", contacts: "Contacts", cells: "Cells" } as const;
 
 interface LabProps {
@@ -26,15 +25,16 @@ interface LabProps {
 export function Lab({ room, stage, report }: LabProps) {
   const { client } = room;
   const [selected, select] = useSelection(room);
-  const [history, setHistory] = useState<Totals[]>([]);
+  const [{ samples, latest }, setTotals] = useState<{ samples: Totals[]; latest?: Totals }>({ samples: [] });
   const [measured, setMeasured] = useState<Measures["body"]>();
   useInterval(() => client.send({ type: "measure", id: selected }), MEASURE_MS);
   useSignal(client.measures, ({ totals: now, body }) => {
     setMeasured(body);
-    setHistory((old) => [...old.filter(({ tick }) => tick < now.tick && now.tick - tick <= PLOT_TICKS), now]);
+    setTotals((old) => ({ samples: withSample(old.samples, old.latest, now, !!client.room?.paused), latest: now }));
   });
 
   const body = measured?.state.id === selected ? measured : undefined;
+  const history = samples.filter(({ tick }) => latest && tick <= latest.tick && latest.tick - tick <= PLOT_TICKS);
   const times = history.map(({ tick }) => (tick - history[0].tick) / PLOT_TICKS);
   const series = (name: string, color: string, of: (sample: Totals) => number) => ({
     name,
@@ -108,7 +108,7 @@ export function Lab({ room, stage, report }: LabProps) {
   );
 }
 
-/** While this is in use, a press on a body selects it, and a tap does nothing else. */
+/** While this is in use, the hand selects the body that it presses, and only a drag takes hold of it. */
 function useSelection(room: RoomView): [BodyId | undefined, (id?: BodyId) => void] {
   const [selected, select] = useState<BodyId>();
   useEffect(() => {

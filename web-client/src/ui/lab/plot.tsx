@@ -6,6 +6,8 @@ export interface Series {
 
 const WIDTH = 288;
 const HEIGHT = 64;
+/** Samples further apart than this fraction of the width are not joined, since nothing is known between them. */
+const MAX_GAP = 0.1;
 
 /** Four significant digits, with rounding noise shown as zero. */
 export const figure = (value: number) => String(Math.abs(value) < 5e-5 ? 0 : Number(value.toPrecision(4)));
@@ -21,10 +23,15 @@ export function Plot({ title, times, series }: { title: string; times: number[];
       <svg viewBox={`0 0 ${WIDTH} ${HEIGHT}`} role="img" aria-label={`${title}, over the last few seconds`}>
         <path d={`M0 ${heightOf(0)}H${WIDTH}`} stroke="#ffffff24" />
         {series.map(({ name, color, values }) => (
-          <polyline
+          <path
             key={name}
             stroke={color}
-            points={values.map((value, i) => `${(times[i] * WIDTH).toFixed(1)},${heightOf(value)}`).join(" ")}
+            d={values
+              .map(
+                (value, i) =>
+                  `${times[i] - times[i - 1] < MAX_GAP ? "L" : "M"}${(times[i] * WIDTH).toFixed(1)} ${heightOf(value)}h0`,
+              )
+              .join("")}
           />
         ))}
       </svg>

@@ -1,11 +1,13 @@
+import { useRef } from "preact/hooks";
 import type { Client } from "../../client/client.ts";
-import type { PlayerProp, Shape } from "../../generated/protocol.ts";
+import type { PlayerId, PlayerProp, Shape } from "../../generated/protocol.ts";
 import { playersOf, propsOf } from "../../motion/interpolated-frame.ts";
 import { placeOf } from "../../snapshot/model.ts";
 import { MAX_NAME_LENGTH, rename } from "../identity.ts";
 import { Button, TextField } from "../widgets.tsx";
 
 const MAX_INITIALS = 4;
+const MAX_ABSENT_ROWS = 100;
 
 const playersIn = ({ frame }: Client) => (frame ? [...playersOf(frame.props).values()] : []);
 const headcount = (client: Client) => Math.max(playersIn(client).length, client.heartbeat?.viewers ?? 1);
@@ -52,6 +54,11 @@ export function People({ client }: { client: Client }) {
   const players = playersIn(client);
   const unlisted = headcount(client) - players.length;
   const me = client.welcome?.player;
+  // Those who leave keep their rows while the list is open, so that no other Remove button moves under the pointer.
+  const rows = useRef(new Map<PlayerId, PlayerProp>()).current;
+  if (rows.size > players.length + MAX_ABSENT_ROWS) rows.clear();
+  for (const player of players) rows.set(player.id, player);
+  const present = new Set(players.map(({ id }) => id));
   return (
     <>
       <TextField
@@ -61,13 +68,14 @@ export function People({ client }: { client: Client }) {
         onChange={(name) => rename(client, name)}
       />
       <ul class="roster">
-        {players.map((player) => (
+        {[...rows.values()].map((player) => (
           <li key={player.id}>
             <Initial player={player} />
             <span>
-              <bdi>{player.name}</bdi> <small>{player.id === me ? "you" : heldBy(client, player)}</small>
+              <bdi>{player.name}</bdi>{" "}
+              <small>{player.id === me ? "you" : present.has(player.id) ? heldBy(client, player) : "has left"}</small>
             </span>
-            {client.room?.host && player.id !== me && (
+            {client.room?.host && player.id !== me && present.has(player.id) && (
               <Button onClick={() => client.send({ type: "kick", player: player.id })}>Remove</Button>
             )}
           </li>

@@ -6,6 +6,8 @@ import { Button, Choice, Section } from "../widgets.tsx";
 
 export function Share({ client, display }: { client: Client; display(): void }) {
   const [remote, setRemote] = useState(false);
+  const [showsHostLink, setShowsHostLink] = useState(false);
+  if (showsHostLink) return <HostLink client={client} hide={() => setShowsHostLink(false)} />;
   const link = remote ? remoteLink(client) : shareLink(client);
   const frame = `<iframe src="${shareLink(client)}?embed" title="Ballroom" style="width: 100%; aspect-ratio: 16 / 9; border: 0"></iframe>`;
   return (
@@ -27,9 +29,27 @@ export function Share({ client, display }: { client: Client; display(): void }) 
         </p>
         <Button onClick={display}>Start display mode</Button>
       </Section>
+      {client.room?.host && (
+        <Section title="Host from another device">
+          <Button onClick={() => setShowsHostLink(true)}>Show the host link</Button>
+        </Section>
+      )}
       <Section title="In your own page">
         <Copyable label="HTML to embed this room" text={frame} />
       </Section>
+    </>
+  );
+}
+
+/** It takes the place of the guests' link and code, so that the two are never confused. */
+function HostLink({ client, hide }: { client: Client; hide(): void }) {
+  const link = `${shareLink(client)}#${new URLSearchParams({ key: client.options.hostKey ?? "" })}`;
+  return (
+    <>
+      <p class="pill warning">Anyone who has this link is a host.</p>
+      <QrCode link={link} />
+      <Copyable label="Host link" text={link} />
+      <Button onClick={hide}>Hide the host link</Button>
     </>
   );
 }
