@@ -21,7 +21,8 @@ use crate::{
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum Prop {
     /// The room as a whole. There is always exactly one.
-    Stage(StageProp),
+    #[serde(rename = "stage")]
+    Scene(SceneProp),
     /// Someone in the room.
     Player(PlayerProp),
     /// A player's pointer. Its position is the one point of its point set.
@@ -55,7 +56,7 @@ pub enum Prop {
 /// The room as a whole.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
-pub struct StageProp {
+pub struct SceneProp {
     /// Width and height.
     pub size: Xy,
     /// The scene's title.

@@ -120,9 +120,9 @@ limits! {
 }
 
 impl Limits {
-    pub(crate) fn for_world(&self, is_operators: bool) -> ballroom_world::Limits {
+    pub(crate) fn for_world(&self, is_operators: bool) -> ballroom_world::WorldLimits {
         let (bodies, scale) = if is_operators { (self.max_operator_bodies, 10) } else { (self.max_bodies, 1) };
-        ballroom_world::Limits {
+        ballroom_world::WorldLimits {
             bodies,
             joints: self.max_joints * scale,
             vertices: self.max_vertices * scale,

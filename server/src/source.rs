@@ -3,7 +3,7 @@
 use anyhow::Context;
 use ballroom_protocol::BodyId;
 use ballroom_protocol::scene::Scene;
-use ballroom_world::{Limits, Setup, World};
+use ballroom_world::{Setup, World, WorldLimits};
 use bytes::Bytes;
 use serde::{Deserialize, Serialize};
 
@@ -44,7 +44,7 @@ impl SceneSource {
     }
 
     /// Builds the world of `scene`, which was read from here.
-    pub(crate) fn build(&self, scene: &Scene, first_body: BodyId, limits: Limits) -> anyhow::Result<World> {
+    pub(crate) fn build(&self, scene: &Scene, first_body: BodyId, limits: WorldLimits) -> anyhow::Result<World> {
         World::new(scene, Setup { first_body, limits, ..Setup::default() }).with_context(|| self.name().to_owned())
     }
 

@@ -9,7 +9,7 @@ use ballroom_protocol::command::{Command, Request};
 use ballroom_protocol::message::ServerMessage;
 use ballroom_protocol::scene::Scene;
 use ballroom_protocol::snapshot::{Decoder, Encoder};
-use ballroom_world::{Actor, Limits, Setup, World, builtin_names, builtin_scene, parse_scene};
+use ballroom_world::{Actor, Setup, World, WorldLimits, builtin_names, builtin_scene, parse_scene};
 use fastrand::Rng;
 use serde_json::Value;
 
@@ -54,7 +54,7 @@ fn some_scene(random: &mut Rng) -> Scene {
 }
 
 fn build(scene: &Scene) -> Option<World> {
-    World::new(scene, Setup { limits: Limits { bodies: 2000, ..Limits::default() }, ..Setup::default() }).ok()
+    World::new(scene, Setup { limits: WorldLimits { bodies: 2000, ..WorldLimits::default() }, ..Setup::default() }).ok()
 }
 
 /// Whatever a world has been through, it stays finite, reaches a viewer intact, and can be saved and opened.
@@ -72,7 +72,7 @@ fn check(mut world: World) {
         assert!(numbers.as_flattened().iter().all(|number| number.is_finite()), "{body:?}");
     }
     let stored = rmp_serde::to_vec_named(&world.save()).unwrap();
-    World::restore(rmp_serde::from_slice(&stored).unwrap(), Limits::default()).unwrap();
+    World::restore(rmp_serde::from_slice(&stored).unwrap(), WorldLimits::default()).unwrap();
 }
 
 fn snapshots(random: &mut Rng) -> [u64; 2] {

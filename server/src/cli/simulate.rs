@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use ballroom_protocol::BodyId;
 use ballroom_protocol::state::BodyState;
-use ballroom_world::{Limits, World};
+use ballroom_world::{World, WorldLimits};
 use serde::Serialize;
 
 use crate::SceneSource;
@@ -51,7 +51,7 @@ struct Timings {
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
     let source = SceneSource::find(&args.scene)?;
-    let world = source.build(&source.read()?, BodyId::default(), Limits::default())?;
+    let world = source.build(&source.read()?, BodyId::default(), WorldLimits::default())?;
     let threads = args.threads.map_or_else(crate::pool::cores, |threads| threads.get().into());
     rayon::ThreadPoolBuilder::new().num_threads(threads).build()?.install(|| {
         let mut out = BufWriter::new(std::io::stdout().lock());

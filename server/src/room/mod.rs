@@ -29,7 +29,7 @@ use std::sync::Arc;
 
 use ballroom_protocol::PlayerId;
 use ballroom_protocol::message::{Refused, State};
-use ballroom_world::{Still, World};
+use ballroom_world::{World, WorldSnapshot};
 
 pub use charter::Charter;
 pub use handle::RoomHandle;
@@ -162,8 +162,8 @@ impl Room {
         State { tick: self.charter.tick, bodies: self.world().body_states() }
     }
 
-    pub fn still(&self) -> Still {
-        self.world().still()
+    pub fn still(&self) -> WorldSnapshot {
+        self.world().snapshot()
     }
 
     pub fn recording(&self) -> Recording {

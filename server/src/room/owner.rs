@@ -18,7 +18,7 @@ const SMALLEST_CLAIM: usize = 500;
 
 pub struct Owner {
     pub visitor: Arc<Visitor>,
-    pub limits: ballroom_world::Limits,
+    pub limits: ballroom_world::WorldLimits,
     claim: Option<OwnedSemaphorePermit>,
 }
 

@@ -28,7 +28,7 @@ const TICKS_AFTER_SAVE: u64 = 2 * PULSE_RATE;
 const IDS_AFTER_SAVE: u32 = 10_000;
 
 #[derive(Serialize, Deserialize)]
-struct Save<W = ballroom_world::Save> {
+struct Save<W = ballroom_world::SavedWorld> {
     format: u32,
     charter: Charter,
     next_body: BodyId,
@@ -66,7 +66,7 @@ impl Room {
         let is_untouched = matches!(self.source, SceneSource::Builtin(_)) && !self.saver.is_edited();
         // In a cluster a room can move while people watch, so it must not start over.
         let may_start_over = is_untouched && !self.id.is_main() && self.services.lease.is_none();
-        let still = (!may_start_over).then(|| self.world().still());
+        let still = (!may_start_over).then(|| self.world().snapshot());
         let (charter, next_body) = (self.charter.clone(), self.world().next_body_id());
         let time = SystemTime::now();
         move || {

@@ -15,12 +15,12 @@ use ballroom_protocol::scene::{Action, Body, BodyRef, Boundary, Fill, Nozzle, Re
 pub(crate) use self::body::body;
 pub use self::command::command;
 use self::values::*;
-use crate::{Invalid, Limits, boundaries::WORLD_REGION, shapes};
+use crate::{Invalid, WorldLimits, boundaries::WORLD_REGION, shapes};
 
 /// Metres. A room smaller than this has no space for the engine's contact margins.
 const SIDE: Range = 0.1..=100_000.0;
 
-pub(crate) fn scene(scene: &Scene, limits: &Limits) -> Checked {
+pub(crate) fn scene(scene: &Scene, limits: &WorldLimits) -> Checked {
     text("title", &scene.title, NAME_LENGTH)?;
     text("hint", &scene.hint, SENTENCE_LENGTH)?;
     table("world", world(&scene.world))?;
@@ -52,7 +52,7 @@ pub(crate) fn scene(scene: &Scene, limits: &Limits) -> Checked {
     table("overlays", command::overlays(&scene.overlays))
 }
 
-fn totals(scene: &Scene, limits: &Limits) -> Checked {
+fn totals(scene: &Scene, limits: &WorldLimits) -> Checked {
     let singles = scene.bodies.iter().map(|body| (1, body));
     let all = singles.chain(scene.fills.iter().map(|fill| (fill.count as usize, &fill.body)));
     let (bodies, vertices) = all.fold((0, 0), |(bodies, vertices), (count, body)| {

@@ -9,7 +9,7 @@ use ballroom_protocol::scene::Scene;
 use serde::{Deserializer, de::DeserializeOwned};
 use serde_path_to_error::Segment;
 
-use crate::{Invalid, Limits, check, error::Step};
+use crate::{Invalid, WorldLimits, check, error::Step};
 
 /// Characters of a faulty line that an error quotes.
 const QUOTED: usize = 60;
@@ -58,7 +58,7 @@ pub fn load_scene(path: &Path) -> Result<Scene, SceneError> {
 
 /// Parses and checks a scene file's bytes, as [`parse_file`] does.
 pub fn parse_scene(bytes: &[u8], file_name: &str) -> Result<Scene, SceneError> {
-    parse(bytes, file_name, pieces::read_scene, |scene| check::scene(scene, &Limits::NONE))
+    parse(bytes, file_name, pieces::read_scene, |scene| check::scene(scene, &WorldLimits::NONE))
 }
 
 /// Parses a file's bytes, and has `check` look at the result. It is JSON if it starts with `{` or its name ends in

@@ -40,8 +40,8 @@ mod random;
 mod room;
 mod save;
 mod shapes;
+mod snapshot;
 mod stage;
-mod still;
 mod world;
 
 use ballroom_physics::TICK;
@@ -51,9 +51,9 @@ pub use check::command as check_command;
 pub use commands::{Actor, Outcome};
 pub use error::{Invalid, Refusal};
 pub use file::{SceneError, load_scene, parse_file, parse_scene};
-pub use limits::Limits;
-pub use save::Save;
-pub use still::Still;
+pub use limits::WorldLimits;
+pub use save::SavedWorld;
+pub use snapshot::WorldSnapshot;
 pub use world::{Setup, World};
 
 /// The whole number of ticks nearest to a time.

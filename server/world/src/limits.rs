@@ -2,7 +2,7 @@
 
 /// How much a room may hold. Past any of these, a scene or a command is refused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Limits {
+pub struct WorldLimits {
     /// Bodies in the room.
     pub bodies: usize,
     /// Joints in the room.
@@ -21,7 +21,7 @@ pub struct Limits {
     pub rockets: usize,
 }
 
-impl Default for Limits {
+impl Default for WorldLimits {
     fn default() -> Self {
         Self {
             bodies: 250_000,
@@ -36,7 +36,7 @@ impl Default for Limits {
     }
 }
 
-impl Limits {
+impl WorldLimits {
     /// For what was already accepted once, or is yet to meet a room's own limits.
     pub(crate) const NONE: Self = Self {
         bodies: usize::MAX,

@@ -7,7 +7,7 @@ use ballroom_protocol::{BodyId, event::Event, scene::Scene};
 use glam::Vec2;
 
 use crate::{
-    Limits, Setup,
+    Setup, WorldLimits,
     air::Air,
     bodies::Bodies,
     boundaries::{Areas, walls},
@@ -31,7 +31,7 @@ const MOST_EVENTS: usize = 1_024;
 pub(crate) struct Room {
     pub(crate) tick: u64,
     pub(crate) paused: bool,
-    pub(crate) limits: Limits,
+    pub(crate) limits: WorldLimits,
     pub(crate) random: Random,
     pub(crate) engine: Engine,
     pub(crate) stage: Stage,

@@ -5,14 +5,14 @@ use std::collections::BTreeMap;
 use ballroom_protocol::{BodyId, PlayerId, prop::FireworkProp, scene::Scene};
 use serde::{Deserialize, Serialize};
 
-use crate::{Invalid, Limits, Setup, Still, World, check, room::Room};
+use crate::{Invalid, Setup, World, WorldLimits, WorldSnapshot, check, room::Room};
 
 /// The newest format that this release writes and reads.
 const VERSION: u32 = 1;
 
 /// A stored world. It holds nothing of the engine's, so the engine is free to change. Serialise it with field names.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Save {
+pub struct SavedWorld {
     version: u32,
     scene: Scene,
     /// The id of each of the scene's bodies.
@@ -26,11 +26,11 @@ pub struct Save {
     rockets: Vec<FireworkProp>,
 }
 
-impl Still {
+impl WorldSnapshot {
     /// Everything that outlasts a restart.
-    pub fn save(&self) -> Save {
+    pub fn save(&self) -> SavedWorld {
         let joint_owners = self.lasting_links().enumerate().filter_map(|(index, link)| Some((index, link.owner?)));
-        Save {
+        SavedWorld {
             version: VERSION,
             scene: self.to_scene(),
             ids: self.bodies.lasting().map(|record| record.id).collect(),
@@ -45,18 +45,18 @@ impl Still {
 }
 
 impl World {
-    /// Everything that outlasts a restart. For a large room, take a [`World::still`] and save that on another thread.
-    pub fn save(&self) -> Save {
-        self.still().save()
+    /// Everything that outlasts a restart. For a large room, take a [`World::snapshot`] and save that on another thread.
+    pub fn save(&self) -> SavedWorld {
+        self.snapshot().save()
     }
 
     /// Opens a save, with nobody in it. `limits` apply to what is added later, so lowering them loses nothing.
-    pub fn restore(save: Save, limits: Limits) -> Result<Self, Invalid> {
-        let Save { version, scene, ids, next_id, tick, random, body_owners, joint_owners, rockets } = save;
+    pub fn restore(save: SavedWorld, limits: WorldLimits) -> Result<Self, Invalid> {
+        let SavedWorld { version, scene, ids, next_id, tick, random, body_owners, joint_owners, rockets } = save;
         if version > VERSION {
             return Err(Invalid::new(format!("it is in format {version}, and this release reads up to {VERSION}")));
         }
-        check::scene(&scene, &Limits::NONE)?;
+        check::scene(&scene, &WorldLimits::NONE)?;
         if ids.len() != scene.bodies.len() || !ids.iter().chain([&next_id]).is_sorted_by(|a, b| a < b) {
             return Err(Invalid::new("do not match the bodies").under("ids"));
         }

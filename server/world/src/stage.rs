@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use ballroom_protocol::{
     PropId,
     command::Tuning,
-    prop::{LabelProp, Prop, StageProp},
+    prop::{LabelProp, Prop, SceneProp},
     scene::{Key, Label, Overlays, Scene, WorldSettings},
 };
 use glam::Vec2;
@@ -81,8 +81,8 @@ impl Stage {
         let WorldSettings { size, theme, boundary, gravity, wind, .. } = self.settings;
         let (title, hint) = (self.title.clone(), self.hint.clone());
         let controls = self.controls.iter().copied().collect();
-        let stage = StageProp { size, title, hint, theme, boundary, gravity, wind, controls, overlays: self.overlays };
-        props.set(self.prop, Prop::Stage(stage));
+        let stage = SceneProp { size, title, hint, theme, boundary, gravity, wind, controls, overlays: self.overlays };
+        props.set(self.prop, Prop::Scene(stage));
     }
 }
 

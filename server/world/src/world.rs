@@ -5,7 +5,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use ballroom_protocol::{BodyId, PlayerId, event::Event, frame::Frame, scene::Scene, state::BodyState};
 
 use crate::{
-    Invalid, Limits, check,
+    Invalid, WorldLimits, check,
     effects::{self, Effect},
     room::Room,
 };
@@ -18,7 +18,7 @@ pub struct Setup {
     /// The id of the scene's first body. The rest follow in order.
     pub first_body: BodyId,
     /// How much the room may hold.
-    pub limits: Limits,
+    pub limits: WorldLimits,
 }
 
 /// One room. A clone goes on exactly as the original would.

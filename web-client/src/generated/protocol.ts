@@ -1532,7 +1532,7 @@ avatar?: BodyId | null, };
 /**
  * Something that is seen but is not a body.
  */
-export type Prop = { "type": "stage" } & StageProp | { "type": "player" } & PlayerProp | { "type": "hand" } & HandProp | { "type": "firework" } & FireworkProp | { "type": "joint" } & JointProp | { "type": "region" } & Region | { "type": "label" } & LabelProp | { "type": "counter" } & CounterProp | { "type": "contacts" } | { "type": "velocities" } | { "type": "cells" } & CellsProp | { "type": "emitter" } & EmitterProp | { "type": "weather" } & WeatherProp | { "type": "dots" } & DotsProp | { "type": "cloth" } & ClothProp;
+export type Prop = { "type": "stage" } & SceneProp | { "type": "player" } & PlayerProp | { "type": "hand" } & HandProp | { "type": "firework" } & FireworkProp | { "type": "joint" } & JointProp | { "type": "region" } & Region | { "type": "label" } & LabelProp | { "type": "counter" } & CounterProp | { "type": "contacts" } | { "type": "velocities" } | { "type": "cells" } & CellsProp | { "type": "emitter" } & EmitterProp | { "type": "weather" } & WeatherProp | { "type": "dots" } & DotsProp | { "type": "cloth" } & ClothProp;
 
 /**
  * Names a prop: something that is seen but is not a body.
@@ -2005,7 +2005,7 @@ glow: boolean, };
 /**
  * The room as a whole.
  */
-export type StageProp = {
+export type SceneProp = {
 /**
  * Width and height.
  */

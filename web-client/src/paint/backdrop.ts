@@ -1,4 +1,4 @@
-import type { StageProp, Theme } from "../generated/protocol.ts";
+import type { SceneProp, Theme } from "../generated/protocol.ts";
 import { TAU } from "../geometry.ts";
 import type { Camera } from "./camera.ts";
 import { css, WHITE } from "./color.ts";
@@ -23,7 +23,7 @@ const SCHEMES: Record<Theme, Scheme> = {
 const GROUND = "#090a18";
 
 /** Paints the sky over the whole canvas, and marks the room's edges. The context is set to CSS pixels. */
-export function paintBackdrop(context: CanvasRenderingContext2D, camera: Camera, stage: StageProp): void {
+export function paintBackdrop(context: CanvasRenderingContext2D, camera: Camera, stage: SceneProp): void {
   const scheme = SCHEMES[stage.theme];
   const { width, height } = camera;
   const [left, floor] = camera.origin;
@@ -63,7 +63,7 @@ function paintStars(context: CanvasRenderingContext2D, count: number, width: num
 }
 
 /** Lines a metre apart, or a power of ten of that where a metre is too fine or too coarse. */
-function paintGrid(context: CanvasRenderingContext2D, camera: Camera, { size }: StageProp): void {
+function paintGrid(context: CanvasRenderingContext2D, camera: Camera, { size }: SceneProp): void {
   const step = 10 ** Math.ceil(Math.log10(10 / camera.scale));
   const [left, floor] = camera.origin;
   const [right, ceiling] = camera.toCanvas(size);
@@ -75,7 +75,7 @@ function paintGrid(context: CanvasRenderingContext2D, camera: Camera, { size }: 
 }
 
 /** A distant town, in two rows, with a few windows lit. */
-function paintSkyline(context: CanvasRenderingContext2D, camera: Camera, { size }: StageProp): void {
+function paintSkyline(context: CanvasRenderingContext2D, camera: Camera, { size }: SceneProp): void {
   const unit = (Math.max(...size) * camera.scale) / 100;
   const [left, floor] = camera.origin;
   for (const [row, color] of ["#12143a", GROUND].entries()) {

@@ -1,4 +1,4 @@
-import type { PlayerId, PropId, StageProp } from "../generated/protocol.ts";
+import type { PlayerId, PropId, SceneProp } from "../generated/protocol.ts";
 import { type Box, type Point, TAU } from "../geometry.ts";
 import type { InterpolatedFrame } from "../motion/interpolated-frame.ts";
 import type { Batch } from "./batch/batch.ts";
@@ -14,7 +14,7 @@ export interface Painting {
   lights: Batch;
   /** The interpolated room: its tick, bodies, props and point sets. */
   frame: InterpolatedFrame;
-  stage: StageProp;
+  stage: SceneProp;
   camera: Camera;
   /** One CSS pixel, in metres. */
   pixel: number;

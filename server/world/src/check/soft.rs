@@ -3,7 +3,7 @@
 use ballroom_protocol::scene::{Cloth, Dots, Emitter, Scene, Spray, Weather};
 
 use super::values::*;
-use crate::{Limits, shapes::is_solid_cell};
+use crate::{WorldLimits, shapes::is_solid_cell};
 
 /// Seconds that a particle may live. An emitter's path is kept for as long.
 const LIFE: Range = 0.02..=15.0;
@@ -14,7 +14,7 @@ const MOST_COLORS: usize = 64;
 /// Cells, empty ones included, in a picture that a player sends.
 const SPELLED_CELLS: usize = 40_000;
 
-pub(super) fn parts(scene: &Scene, limits: &Limits) -> Checked {
+pub(super) fn parts(scene: &Scene, limits: &WorldLimits) -> Checked {
     list("emitters", &scene.emitters, limits.parts, emitter)?;
     let alight = scene.emitters.iter().flat_map(|emitter| {
         emitter

@@ -6,7 +6,7 @@ use ballroom_protocol::{
     prop::Prop,
     scene::{Body, Shape},
 };
-use ballroom_world::{Limits, Setup, World};
+use ballroom_world::{Setup, World, WorldLimits};
 use serde_json::{Value, json};
 
 use crate::support::*;
@@ -45,7 +45,7 @@ fn only_the_host_and_the_owner_remove_a_body_and_its_id_is_never_reused() {
 
 #[test]
 fn a_guest_has_a_quota_and_the_room_has_a_limit() {
-    let limits = Limits { per_guest: 2, bodies: 5, ..Limits::default() };
+    let limits = WorldLimits { per_guest: 2, bodies: 5, ..WorldLimits::default() };
     let mut play = Play { world: World::new(&room().world.to_scene(), Setup { limits, ..Setup::default() }).unwrap() };
     let ids = [0, 1].map(|_| play.send(ANN, spawn(None)).id);
     assert_eq!(play.refused(ANN, spawn(None)).code, ErrorCode::Quota);
@@ -145,5 +145,5 @@ fn the_host_turns_gravity_over_and_sleepers_rise() {
     play.send(HOST, json!({"type": "tune", "gravity": [0, 5]}));
     play.run(4.0);
     assert_near(play.position("ball").y, 17.5, 0.02);
-    assert!(play.props().iter().any(|prop| matches!(prop, Prop::Stage(stage) if stage.gravity == [0.0, 5.0])));
+    assert!(play.props().iter().any(|prop| matches!(prop, Prop::Scene(stage) if stage.gravity == [0.0, 5.0])));
 }

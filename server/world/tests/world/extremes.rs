@@ -1,6 +1,6 @@
 //! Whatever the checks let in, however absurd, must leave a room that runs and can be saved.
 
-use ballroom_world::{Limits, Setup, World, parse_scene};
+use ballroom_world::{Setup, World, WorldLimits, parse_scene};
 use fastrand::Rng;
 use serde_json::{Value, json};
 
@@ -97,7 +97,7 @@ fn scenes_from_the_ends_of_every_range_stay_finite_and_can_be_restored() {
         play.send(ANN, json!({"type": "drag", "to": [1e5, 0]}));
         play.ticks(30);
         assert!(play.world.frame().positions.iter().all(|position| position.is_finite()), "seed {seed}\n{text}");
-        let fault = World::restore(play.world.save(), Limits::default()).err();
+        let fault = World::restore(play.world.save(), WorldLimits::default()).err();
         assert!(fault.is_none(), "seed {seed}: {}\n{text}", fault.unwrap());
         accepted += 1;
     }

@@ -1,7 +1,7 @@
 //! Scene files as people write them, right and wrong.
 
 use ballroom_protocol::scene::{Boundary, JointKind};
-use ballroom_world::{Limits, Setup, World, parse_scene};
+use ballroom_world::{Setup, World, WorldLimits, parse_scene};
 
 const TOML: &str = r#"[world]
 size = [32, 18]
@@ -108,8 +108,11 @@ fn a_scene_that_cannot_be_built_says_why() {
         World::new(&scene, Setup { limits, ..Setup::default() }).err().unwrap().to_string()
     };
     let crowded = "world.size = [4, 4]\nfills = [{ count = 99, size = [4, 4], body = { shape.circle = 0.5, position = [2, 2] } }]";
-    assert!(build(crowded, Limits::default()).starts_with("fills[0].count: only "));
-    assert_eq!(build(crowded, Limits { bodies: 50, ..Limits::default() }), "bodies: there are 99, and the limit is 50");
+    assert!(build(crowded, WorldLimits::default()).starts_with("fills[0].count: only "));
+    assert_eq!(
+        build(crowded, WorldLimits { bodies: 50, ..WorldLimits::default() }),
+        "bodies: there are 99, and the limit is 50"
+    );
     let outside = "world.size = [4, 4]\nbodies = [{ shape.circle = 0.5, position = [200, 2] }]";
-    assert!(build(outside, Limits::default()).contains("bodies[0].position: [200.0, 2.0] is outside the walls"));
+    assert!(build(outside, WorldLimits::default()).contains("bodies[0].position: [200.0, 2.0] is outside the walls"));
 }

@@ -2,7 +2,7 @@
 
 use ballroom_protocol::BodyId;
 use ballroom_protocol::ErrorCode;
-use ballroom_world::{Limits, Save, Setup, World, builtin_scene};
+use ballroom_world::{SavedWorld, Setup, World, WorldLimits, builtin_scene};
 use glam::Vec2;
 use serde_json::json;
 
@@ -63,7 +63,8 @@ fn a_room_still_loads_when_the_bodies_that_its_triggers_name_are_gone() {
 fn a_save_from_a_later_release_is_refused() {
     let mut save = serde_json::to_value(Play::builtin("pendulum").world.save()).unwrap();
     save["version"] = json!(99);
-    let refusal = World::restore(serde_json::from_value::<Save>(save).unwrap(), Limits::default()).err().unwrap();
+    let refusal =
+        World::restore(serde_json::from_value::<SavedWorld>(save).unwrap(), WorldLimits::default()).err().unwrap();
     assert!(refusal.to_string().contains("format 99"), "{refusal}");
 }
 

@@ -4,7 +4,7 @@
 //!     SOAK_SECONDS=600 cargo test --release -p ballroom-world soak
 
 use ballroom_protocol::{PlayerId, prop::Prop};
-use ballroom_world::{Actor, Limits, World, builtin_names};
+use ballroom_world::{Actor, World, WorldLimits, builtin_names};
 use fastrand::Rng;
 use serde_json::{Value, json};
 
@@ -81,7 +81,7 @@ fn assert_nothing_leaks(name: &str, mut play: Play) {
     (1..=PLAYERS).for_each(|player| play.world.leave(PlayerId(player)));
     play.send(HOST, json!({"type": "clear"}));
     play.run(8.0);
-    World::restore(play.world.save(), Limits::default()).unwrap_or_else(|fault| panic!("{name}: {fault}"));
+    World::restore(play.world.save(), WorldLimits::default()).unwrap_or_else(|fault| panic!("{name}: {fault}"));
     let mut fresh = Play::builtin(name);
     fresh.send(HOST, json!({"type": "clear"}));
     fresh.run(8.0);
@@ -99,7 +99,7 @@ fn every_scene_stays_finite_leaks_nothing_and_goes_the_same_way_twice() {
     for name in names {
         let play = soak(name, 60 * seconds);
         assert_eq!(play.world.hash(), soak(name, 60 * seconds).world.hash(), "{name}");
-        World::restore(play.world.save(), Limits::default()).unwrap_or_else(|fault| panic!("{name}: {fault}"));
+        World::restore(play.world.save(), WorldLimits::default()).unwrap_or_else(|fault| panic!("{name}: {fault}"));
         assert_nothing_leaks(name, play);
     }
 }

@@ -1,5 +1,5 @@
 import { useEffect, useState } from "preact/hooks";
-import type { BodyId, Measures, StageProp, Totals } from "../../generated/protocol.ts";
+import type { BodyId, Measures, SceneProp, Totals } from "../../generated/protocol.ts";
 import { ring } from "../../paint/painting.ts";
 import type { Decoration } from "../../paint/renderer.ts";
 import type { RoomView } from "../../room-view.ts";
@@ -17,7 +17,7 @@ const OVERLAYS = { velocities: "Velocity", trails: "Trails", contacts: "Contacts
 
 interface LabProps {
   room: RoomView;
-  stage: StageProp;
+  stage: SceneProp;
   report: Report;
 }
 

@@ -1,13 +1,13 @@
 import { useRef } from "preact/hooks";
 import type { Client } from "../../client/client.ts";
-import type { RoomStatus, StageProp } from "../../generated/protocol.ts";
+import type { RoomStatus, SceneProp } from "../../generated/protocol.ts";
 import { download, openFile } from "../files.ts";
 import type { Report } from "../hooks.ts";
 import { Button, Choice, type Field, Section, Slider, Switch, TextField } from "../widgets.tsx";
 
 interface SettingsProps {
   client: Client;
-  stage?: StageProp;
+  stage?: SceneProp;
   switches: Field<boolean>[];
   changeScene(): void;
   report: Report;
@@ -70,7 +70,7 @@ export function Settings({ client, stage, switches, changeScene, report }: Setti
   );
 }
 
-function Forces({ client, stage: { gravity, wind } }: { client: Client; stage: StageProp }) {
+function Forces({ client, stage: { gravity, wind } }: { client: Client; stage: SceneProp }) {
   return (
     <>
       <Slider

@@ -20,7 +20,7 @@ use crate::{
 };
 
 /// A world at one moment. Taking one copies only the bodies' motion, and shares all else that is large.
-pub struct Still {
+pub struct WorldSnapshot {
     /// All of the scene but its bodies and joints.
     setting: Scene,
     pub(crate) bodies: Bodies,
@@ -37,13 +37,13 @@ pub struct Still {
 
 impl World {
     /// This moment, to be made into a scene or a save at leisure.
-    pub fn still(&self) -> Still {
+    pub fn snapshot(&self) -> WorldSnapshot {
         let room = &self.room;
         let mut setting = room.stage.export();
         setting.regions = room.areas.regions().to_vec();
         setting.fireworks = room.fireworks.settings.clone();
         self.effects.iter().for_each(|effect| effect.export(room, &mut setting));
-        Still {
+        WorldSnapshot {
             setting,
             bodies: room.bodies.clone(),
             states: room.bodies.records().iter().map(|record| room.engine.state(record.handle)).collect(),
@@ -59,11 +59,11 @@ impl World {
 
     /// The room as it is now, without the players and their avatars.
     pub fn to_scene(&self) -> Scene {
-        self.still().to_scene()
+        self.snapshot().to_scene()
     }
 }
 
-impl Still {
+impl WorldSnapshot {
     /// The room as it was, without the players and their avatars.
     pub fn to_scene(&self) -> Scene {
         let lasting = self.bodies.records().iter().zip(&self.states).filter(|(record, _)| record.lasts());
