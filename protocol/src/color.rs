@@ -17,6 +17,16 @@ impl Color {
         Self([red, green, blue])
     }
 
+    /// Reads a CSS colour whatever its opacity, and hexadecimal with or without its `#`. `"transparent"` is black.
+    pub fn parse_loosely(text: &str) -> Option<Self> {
+        csscolorparser::parse(text).ok().as_ref().map(Self::from_css)
+    }
+
+    fn from_css(color: &csscolorparser::Color) -> Self {
+        let [red, green, blue, _] = color.to_rgba8();
+        Self([red, green, blue])
+    }
+
     /// The colour that lies `share` (0 to 1) of the way to `other`.
     pub fn mix(self, other: Self, share: f32) -> Self {
         let channel = |index: usize| f32::from(self.0[index]) * (1.0 - share) + f32::from(other.0[index]) * share;
@@ -35,12 +45,15 @@ impl FromStr for Color {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let color = csscolorparser::parse(text).map_err(|_| {
-            let text: String = text.chars().take(40).collect();
-            format!("{text:?} is not a colour; write one like \"#ff8800\" or \"gold\"")
-        })?;
-        let [red, green, blue, _] = color.to_rgba8();
-        Ok(Self([red, green, blue]))
+        // The parser takes hexadecimal without its `#`, which would make colours of words such as "fade".
+        let is_hex_word = text.trim().chars().all(|letter| matches!(letter, 'a'..='f' | 'A'..='F'));
+        let cause = match csscolorparser::parse(text) {
+            Ok(color) if !is_hex_word && color.a > 0.0 => return Ok(Self::from_css(&color)),
+            Ok(_) if !is_hex_word => "is invisible, and colours here are opaque",
+            _ => "is not a colour",
+        };
+        let text: String = text.chars().take(40).collect();
+        Err(format!("{text:?} {cause}; write one like \"#ff8800\" or \"gold\""))
     }
 }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::Vec2;
 
 use crate::look::Look;
-use crate::prop::Prop;
+use crate::prop::{Prop, PropData};
 use crate::{BodyId, PlayerId, PropId};
 
 /// Everything that a viewer draws at one tick.
@@ -33,7 +33,7 @@ pub struct Frame {
     pub jumped: Vec<BodyId>,
     /// Everything seen that is not a body.
     pub props: BTreeMap<PropId, Arc<Prop>>,
-    /// The moving points of those props that have any: a cloth's knots, a word's dots, a figure's joints.
+    /// The [data](Self::data) of those props that have any, packed into the point sets that the codec carries.
     pub points: BTreeMap<PropId, Vec<Vec2>>,
     /// The `seq` of each player's latest command, if it was applied since the last frame.
     pub applied: Vec<(PlayerId, u64)>,
@@ -61,6 +61,11 @@ impl Frame {
     /// The body with this id, if the frame has it.
     pub fn body(&self, id: BodyId) -> Option<SeenBody<'_>> {
         self.ids.binary_search(&id).ok().map(|index| self.body_at(index))
+    }
+
+    /// The part of a prop that changes on every tick, if it has one.
+    pub fn data(&self, id: PropId) -> Option<PropData> {
+        PropData::unpack(self.props.get(&id)?, self.points.get(&id)?)
     }
 
     fn body_at(&self, index: usize) -> SeenBody<'_> {

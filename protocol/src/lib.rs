@@ -23,6 +23,7 @@ pub mod measures;
 pub mod message;
 pub mod msgpack;
 pub mod prop;
+pub mod range;
 mod room_id;
 pub mod scene;
 pub mod snapshot;

@@ -5,31 +5,26 @@ use serde::{Deserialize, Serialize};
 use crate::{Color, defaults::is_default, scene::Shape};
 
 /// How one body is drawn. It is sent once, and again only when it changes.
+#[serde_with::apply(_ => #[serde(default, skip_serializing_if = "is_default")])]
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 pub struct Look {
     /// Its outline, at its present size.
+    #[serde_with(skip_apply)]
     pub shape: Shape,
     /// Its colour. Without one, the viewer picks from its palette by the body's id.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub color: Option<Color>,
     /// Whether it is scenery that never moves.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub fixed: bool,
     /// Whether a hand cannot take it, although it moves.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub untouchable: bool,
     /// Whether things pass through it, so that it is drawn see-through.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub sensor: bool,
     /// How brightly it shines, from 0 to 1.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub glow: f32,
     /// How many seconds of its path are drawn behind it.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub trail: f32,
     /// Whether its engine is firing, so that a flame points along its negative x axis.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub flame: bool,
 }
 

@@ -1,13 +1,14 @@
 //! Props: everything that is seen but is not a body.
 //!
 //! A prop is sent when it appears or changes, so it holds only what changes rarely. What moves on every tick is
-//! either worked out by the viewer from the time, or travels in the point set that has the prop's id.
+//! either worked out by the viewer from the time, or is its [`PropData`].
 
+mod data;
 mod soft;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::soft::*;
+pub use self::{data::*, soft::*};
 use crate::{
     BodyId, Color, PlayerId,
     command::Shell,
@@ -25,7 +26,7 @@ pub enum Prop {
     Scene(SceneProp),
     /// Someone in the room.
     Player(PlayerProp),
-    /// A player's pointer. Its position is the one point of its point set.
+    /// A player's pointer. Its data is its position.
     Hand(HandProp),
     /// A rocket and its burst.
     Firework(FireworkProp),
@@ -37,9 +38,9 @@ pub enum Prop {
     Label(LabelProp),
     /// A number with a caption.
     Counter(CounterProp),
-    /// Contacts. Its point set holds two points for each: the contact, then the tip of its normal.
+    /// Contacts. Its data is an arrow for each, from the contact along its normal.
     Contacts,
-    /// Velocity arrows. Its point set holds two points for each: the tail, then the tip.
+    /// Velocities. Its data is an arrow for each.
     Velocities,
     /// The spatial index, as a quadtree.
     Cells(CellsProp),
@@ -75,6 +76,9 @@ pub struct SceneProp {
     pub controls: Vec<Key>,
     /// The overlays that are on.
     pub overlays: Overlays,
+    /// Whether some part of the room is too crowded to be simulated in full, and so is less accurate.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub overloaded: bool,
 }
 
 /// Someone in the room. In a crowd, only the first to come and those who play are listed.
@@ -117,6 +121,7 @@ pub struct Attachment {
 }
 
 /// A rocket and its burst. The viewer works out the trail and every spark from these and the time.
+#[serde_with::apply(Option => #[serde(default, skip_serializing_if = "is_default")])]
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 pub struct FireworkProp {
@@ -137,10 +142,8 @@ pub struct FireworkProp {
     /// The colour that the sparks vary around.
     pub color: Color,
     /// The message that a text shell spells.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub text: Option<String>,
     /// The name of whoever launched it.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub by: Option<String>,
 }
 
@@ -163,20 +166,19 @@ pub struct JointProp {
 }
 
 /// Text.
+#[serde_with::apply(Option => #[serde(default, skip_serializing_if = "is_default")])]
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 pub struct LabelProp {
     /// What it says.
     pub text: String,
     /// The body that it follows.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub body: Option<BodyId>,
     /// Where its middle is: in the world, or as an offset from the body that does not turn with it.
     pub at: Xy,
     /// The height of its letters, in metres.
     pub height: f32,
     /// Its colour, if the scene chose one.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub color: Option<Color>,
 }
 

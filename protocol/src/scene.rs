@@ -30,70 +30,55 @@ pub type Xy = [f32; 2];
 pub type Span = [f32; 2];
 
 /// A room's content.
+#[serde_with::apply(_ => #[serde(default, skip_serializing_if = "is_default")])]
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Scene {
     /// Where an editor finds the JSON Schema. Ballroom ignores it.
+    #[serde_with(skip_apply)]
     #[serde(rename = "$schema", default, skip_serializing)]
     #[cfg_attr(feature = "ts", ts(skip))]
     pub schema: Option<String>,
     /// The name shown in the viewer and the gallery.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub title: String,
     /// One line that tells a newcomer what to do.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub hint: String,
     /// The room's size and its laws.
+    #[serde_with(skip_apply)]
     pub world: WorldSettings,
     /// Rigid bodies.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub bodies: Vec<Body>,
     /// Crowds of bodies, made when the scene loads. They come after `bodies`.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub fills: Vec<Fill>,
     /// Joints between bodies, or between a body and the ground.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub joints: Vec<Joint>,
     /// Rectangles with a boundary rule of their own.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub regions: Vec<Region>,
     /// A body that each player gets a copy of, and that answers to that player's keys alone.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub avatar: Option<Body>,
     /// A jointed figure that each player gets a copy of.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub figure: Option<Figure>,
     /// Sheets of cloth, and ropes.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub cloths: Vec<Cloth>,
     /// Pictures made of dots.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub dots: Vec<Dots>,
     /// Sources of flames, smoke and spray.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub emitters: Vec<Emitter>,
     /// Gusts, rain and snow.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub weather: Option<Weather>,
     /// Text in the room.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub labels: Vec<Label>,
     /// Shared numbers, such as a score.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub counters: Vec<Counter>,
     /// Rules of the form "when this happens, do that".
-    #[serde(default, skip_serializing_if = "is_default")]
     pub triggers: Vec<Trigger>,
     /// Names and tags that triggers use although no body has them yet, or any longer. Others are taken for typos.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub absent: Vec<String>,
     /// How rockets behave.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub fireworks: Fireworks,
     /// The engine's workings, drawn over the room.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub overlays: Overlays,
 }
 

@@ -6,111 +6,117 @@ use super::{Mover, Shape, Steer, Xy};
 use crate::{
     Color,
     defaults::{is_default, is_one, is_yes, one, yes},
+    range::*,
 };
 
+/// Collision layers.
+const LAYER: Range = 0.0..=31.0;
+
 /// A rigid body. Only `shape` and `position` are required.
+#[serde_with::apply(_ => #[serde(default, skip_serializing_if = "is_default")])]
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(transform = Self::add_ranges))]
 #[serde(deny_unknown_fields)]
 pub struct Body {
     /// What joints, triggers and scripts call it. No two bodies share a name.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub name: Option<String>,
     /// A word that many bodies may share, so that one trigger serves them all.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub tag: Option<String>,
     /// Its outline.
+    #[serde_with(skip_apply)]
     pub shape: Shape,
     /// Where the shape's origin is.
+    #[serde_with(skip_apply)]
     pub position: Xy,
     /// How far it is turned, anticlockwise.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub angle: f32,
     /// Metres a second.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub velocity: Xy,
     /// Radians a second, anticlockwise.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub spin: f32,
     /// Kilograms a square metre; 1 if neither this nor `mass` is given.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub density: Option<f32>,
     /// Kilograms, in place of `density`.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub mass: Option<f32>,
     /// Bounciness from 0 to 1. A pair uses the larger.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub restitution: f32,
     /// Grip. A pair uses the geometric mean.
+    #[serde_with(skip_apply)]
     #[serde(default = "usual_friction", skip_serializing_if = "is_usual_friction")]
     pub friction: f32,
     /// Whether it never moves.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub fixed: bool,
     /// Whether things pass through it. It still sets off triggers.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub sensor: bool,
     /// The collision layer that it is on, from 0 to 31.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub layer: u8,
     /// The layers that it passes through.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub ignores: Vec<u8>,
     /// How much of the world's gravity it feels.
+    #[serde_with(skip_apply)]
     #[serde(default = "one", skip_serializing_if = "is_one")]
     pub gravity_scale: f32,
     /// Air resistance: the rate, per second, at which its velocity decays towards the wind's.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub drag: f32,
     /// The rate, per second, at which its spin decays.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub spin_drag: f32,
     /// The speed that it loses each second, until it stops dead.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub deceleration: f32,
     /// Whether it keeps its angle whatever hits it.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub lock_rotation: bool,
     /// A steady force on its centre, in newtons.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub force: Xy,
     /// A steady torque, in newton metres.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub torque: f32,
     /// Scripted motions, which add up. A body with any follows them exactly and pushes what it meets.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub movers: Vec<Mover>,
     /// How long its movers have already run.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub clock: f64,
     /// How keys drive it.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub steer: Option<Steer>,
     /// Whether players may drag and kick it.
+    #[serde_with(skip_apply)]
     #[serde(default = "yes", skip_serializing_if = "is_yes")]
     pub grab: bool,
     /// Whether its contacts are sent to scripts as events.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub report_contacts: bool,
     /// The region whose boundary it obeys, or `"world"`. Left out, it is the one that the body starts in.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub region: Option<String>,
     /// Where a respawn puts it. Left out, it is where the body starts.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub start: Option<Box<Start>>,
     /// Its colour. Left out, the viewer picks one.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub color: Option<Color>,
     /// How brightly it shines, from 0 to 1.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub glow: f32,
     /// How many seconds of its path are drawn behind it.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub trail: f32,
     /// Text that follows it.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub label: Option<String>,
+}
+
+ranges! {
+    struct Body {
+        position: POSITION,
+        angle: ANGLE,
+        velocity: VELOCITY,
+        spin: SPIN,
+        density: MASS,
+        mass: MASS,
+        restitution: SHARE,
+        friction: 0.0..=100.0,
+        layer: LAYER,
+        ignores: LAYER,
+        gravity_scale: -100.0..=100.0,
+        drag: MAGNITUDE,
+        spin_drag: MAGNITUDE,
+        deceleration: MAGNITUDE,
+        force: FORCE,
+        torque: FORCE,
+        clock: 0.0..=1e12,
+        glow: SHARE,
+        trail: 0.0..=30.0,
+    }
 }
 
 fn usual_friction() -> f32 {
@@ -165,7 +171,7 @@ impl Body {
 /// The place and motion that a body is given, as when it respawns.
 #[derive(Clone, Debug, Copy, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(transform = Self::add_ranges))]
 #[serde(deny_unknown_fields)]
 pub struct Start {
     /// As the body's.
@@ -180,3 +186,5 @@ pub struct Start {
     #[serde(default, skip_serializing_if = "is_default")]
     pub spin: f32,
 }
+
+ranges! { struct Start { position: POSITION, angle: ANGLE, velocity: VELOCITY, spin: SPIN } }

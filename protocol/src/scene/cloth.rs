@@ -6,13 +6,15 @@ use super::{Xy, dots::white};
 use crate::{
     Color,
     defaults::{is_default, one},
+    range::*,
     word::word_enum,
 };
 
 /// A sheet of knots, or with one row of them a rope. It folds in depth, but bodies meet it as they see it.
+#[serde_with::apply(Option => #[serde(default, skip_serializing_if = "is_default")])]
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(transform = Self::add_ranges))]
 #[serde(deny_unknown_fields)]
 pub struct Cloth {
     /// Where its top-left corner starts.
@@ -40,10 +42,8 @@ pub struct Cloth {
     #[serde(default = "usual_damping")]
     pub damping: f32,
     /// A thread breaks at this many times its length. Left out, only a cut breaks it.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub tear: Option<f32>,
     /// Seconds after the last break at which it sews itself together. Left out, it never does.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub mend: Option<f32>,
     /// Its colours.
     #[serde(default = "white")]
@@ -52,8 +52,22 @@ pub struct Cloth {
     #[serde(default)]
     pub pattern: Pattern,
     /// Its shape and motion now, which an exported scene holds. Left out, it starts flat and still.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub state: Option<ClothState>,
+}
+
+ranges! {
+    struct Cloth {
+        position: POSITION,
+        size: LENGTH,
+        knots: 1.0..=10_000.0,
+        angle: ANGLE,
+        slack: 0.0..=0.9,
+        mass: MASS,
+        stiffness: SHARE,
+        damping: 0.0..=100.0,
+        tear: 1.05..=100.0,
+        mend: PERIOD,
+    }
 }
 
 fn usual_damping() -> f32 {
@@ -61,6 +75,7 @@ fn usual_damping() -> f32 {
 }
 
 /// A knot, or a block of knots, that is held.
+#[serde_with::apply(Option => #[serde(default, skip_serializing_if = "is_default")])]
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
@@ -69,10 +84,8 @@ pub struct Pin {
     /// The knot's column and row, counted from 0 at the top left.
     pub knot: [u32; 2],
     /// The opposite corner of the block.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub to: Option<[u32; 2]>,
     /// The name of a body that carries it. Left out, it stays where it is.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub body: Option<String>,
 }
 
@@ -95,7 +108,7 @@ word_enum! {
 /// A cloth at one moment. Knots are listed row by row, as x, y and depth.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(transform = Self::add_ranges))]
 #[serde(deny_unknown_fields)]
 pub struct ClothState {
     /// Where each knot is.
@@ -106,3 +119,5 @@ pub struct ClothState {
     #[serde(default, skip_serializing_if = "is_default")]
     pub broken: Vec<[u32; 2]>,
 }
+
+ranges! { struct ClothState { positions: -1e6..=1e6, velocities: -1e6..=1e6 } }

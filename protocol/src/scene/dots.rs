@@ -3,12 +3,12 @@
 use serde::{Deserialize, Serialize};
 
 use super::Xy;
-use crate::Color;
+use crate::{Color, range::*};
 
 /// A dot for each solid cell of a bitmap. They flee from pointers, blasts and bodies, and push nothing.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(transform = Self::add_ranges))]
 #[serde(deny_unknown_fields)]
 pub struct Dots {
     /// The rows from top to bottom. A space, `.` or `0` is empty, and any other character is a dot.
@@ -27,6 +27,8 @@ pub struct Dots {
     #[serde(default = "usual_damping")]
     pub damping: f32,
 }
+
+ranges! { struct Dots { position: POSITION, size: LENGTH, frequency: 0.0..=30.0, damping: 0.0..=10.0 } }
 
 pub(super) fn white() -> Vec<Color> {
     vec![Color::hex(0xffffff)]

@@ -6,24 +6,31 @@ use super::{Span, Xy};
 use crate::{
     Color,
     defaults::{is_default, yes},
+    range::*,
 };
 
+/// Particles that a whole scene may keep alive at once. They cost the server nothing, but every viewer draws them all.
+pub const MAX_PARTICLES: f32 = 50_000.0;
+/// Seconds. An emitter's path is kept for as long.
+const PARTICLE_LIFE: Range = 0.02..=15.0;
+/// Seconds. Anything shorter would flash more than three times a second.
+const BURST_PERIOD: Range = 0.34..=86_400.0;
+
 /// A source of particles. Anyone can drag it, and a tap stops or starts it.
+#[serde_with::apply(Option => #[serde(default, skip_serializing_if = "is_default")])]
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(transform = Self::add_ranges))]
 #[serde(deny_unknown_fields)]
 pub struct Emitter {
     /// Where it is.
     pub position: Xy,
     /// The caption under its handle.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub label: Option<String>,
     /// Whether it is running.
     #[serde(default = "yes")]
     pub on: bool,
     /// Seconds between bursts. Left out, it runs steadily.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub every: Option<f32>,
     /// For a steady emitter, the force in newtons of its first spray, which then splashes off what it hits. For one
     /// that bursts, the speed that the blast gives to what is nearest.
@@ -33,10 +40,12 @@ pub struct Emitter {
     pub sprays: Vec<Spray>,
 }
 
+ranges! { struct Emitter { position: POSITION, every: BURST_PERIOD, push: STRENGTH } }
+
 /// One kind of particle. Each particle takes its own value from every range.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(transform = Self::add_ranges))]
 #[serde(deny_unknown_fields)]
 pub struct Spray {
     /// Particles a second, or in each burst.
@@ -83,6 +92,25 @@ pub struct Spray {
     /// Whether it shines, adding its light to what is behind it.
     #[serde(default)]
     pub glow: bool,
+}
+
+ranges! {
+    struct Spray {
+        rate: 0.1..=MAX_PARTICLES,
+        life: PARTICLE_LIFE,
+        radius: LENGTH,
+        speed: MAGNITUDE,
+        angle: ANGLE,
+        spread: SPREAD,
+        width: THICKNESS,
+        acceleration: RATE,
+        gravity_scale: -100.0..=100.0,
+        drag: 0.0..=100.0,
+        swirl: MAGNITUDE,
+        opacity: SHARE,
+        fade: SHARE,
+        shrink: -20.0..=1.0,
+    }
 }
 
 fn up() -> f32 {

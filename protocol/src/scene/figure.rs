@@ -5,12 +5,15 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::{Span, Start, Xy};
-use crate::defaults::{is_default, one};
+use crate::{
+    defaults::{is_default, one},
+    range::*,
+};
 
 /// A jointed figure that each player gets a copy of. It is described facing right.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(transform = Self::add_ranges))]
 #[serde(deny_unknown_fields)]
 pub struct Figure {
     /// Where the start of the root bone appears.
@@ -32,10 +35,12 @@ pub struct Figure {
     pub state: Vec<ExtraState>,
 }
 
+ranges! { struct Figure { position: POSITION, spread: THICKNESS, extras: 0.0..=16.0, jump_speed: 0.0..=100.0 } }
+
 /// One of a figure's extras at one moment.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(transform = Self::add_ranges))]
 #[serde(deny_unknown_fields)]
 pub struct ExtraState {
     /// The place and motion of each bone's middle.
@@ -50,16 +55,18 @@ pub struct ExtraState {
     pub strength: f32,
 }
 
+ranges! { struct ExtraState { stride: SHARE, blend: SHARE, strength: -10.0..=1.0 } }
+
 /// One bone, which is a rigid body.
+#[serde_with::apply(Option => #[serde(default, skip_serializing_if = "is_default")])]
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(transform = Self::add_ranges))]
 #[serde(deny_unknown_fields)]
 pub struct Bone {
     /// What other bones and the clips call it.
     pub name: String,
     /// The bone that it hangs from. Exactly one, the root, has none.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub parent: Option<String>,
     /// Where on the parent it starts: from 0, the parent's start, to 1, its end.
     #[serde(default = "one")]
@@ -75,11 +82,21 @@ pub struct Bone {
     #[serde(default, skip_serializing_if = "is_default")]
     pub angle: f32,
     /// How far it can turn from rest while the figure is limp. Left out, it turns freely.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub limits: Option<Span>,
     /// How much darker than the player's colour it is, up to 1; or lighter, down to -1.
     #[serde(default, skip_serializing_if = "is_default")]
     pub shade: f32,
+}
+
+ranges! {
+    struct Bone {
+        at: SHARE,
+        length: 0.01..=100.0,
+        radius: 0.01..=100.0,
+        angle: ANGLE,
+        limits: -7.0..=7.0,
+        shade: -1.0..=1.0,
+    }
 }
 
 /// A figure's movements.
@@ -101,7 +118,7 @@ pub struct Clips {
 /// One movement.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(transform = Self::add_ranges))]
 #[serde(deny_unknown_fields)]
 pub struct Clip {
     /// How long it takes.
@@ -113,3 +130,5 @@ pub struct Clip {
     #[serde(default, skip_serializing_if = "is_default")]
     pub keys: BTreeMap<String, Vec<f32>>,
 }
+
+ranges! { struct Clip { seconds: 0.05..=600.0, speed: 0.0..=100.0, keys: ANGLE } }

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, de};
 
 use super::{Key, Span, Xy};
-use crate::{Color, defaults::is_default, word::word_enum};
+use crate::{Color, defaults::is_default, range::*, word::word_enum};
 
 word_enum! {
     /// What a joint allows.
@@ -28,10 +28,10 @@ word_enum! {
 }
 
 /// Names a body: by its name, or by its place in `bodies`, counting from 0.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(untagged, expecting = "a body's name, or its place in `bodies` counting from 0")]
+#[serde(untagged)]
 pub enum BodyRef {
     /// The body's place in `bodies`.
     Index(u32),
@@ -39,50 +39,81 @@ pub enum BodyRef {
     Name(String),
 }
 
+/// Serde's own code for an untagged enum first reads the whole value, however large a wrong one is.
+impl<'de> Deserialize<'de> for BodyRef {
+    fn deserialize<D: de::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct NameOrIndex;
+
+        impl de::Visitor<'_> for NameOrIndex {
+            type Value = BodyRef;
+
+            fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                formatter.write_str("a body's name, or its place in `bodies` counting from 0")
+            }
+
+            fn visit_u64<E: de::Error>(self, index: u64) -> Result<BodyRef, E> {
+                index
+                    .try_into()
+                    .map(BodyRef::Index)
+                    .map_err(|_| E::invalid_value(de::Unexpected::Unsigned(index), &self))
+            }
+
+            fn visit_str<E: de::Error>(self, name: &str) -> Result<BodyRef, E> {
+                Ok(BodyRef::Name(name.to_owned()))
+            }
+        }
+
+        deserializer.deserialize_any(NameOrIndex)
+    }
+}
+
 /// A joint. Points and directions are in world coordinates. Jointed bodies do not collide with each other.
+#[serde_with::apply(_ => #[serde(default, skip_serializing_if = "is_default")])]
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(transform = Self::add_ranges))]
 #[serde(deny_unknown_fields)]
 pub struct Joint {
     /// What it allows.
+    #[serde_with(skip_apply)]
     pub kind: JointKind,
     /// The first body. Left out, it is the ground.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub a: Option<BodyRef>,
     /// The second body. Left out, it is the ground.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub b: Option<BodyRef>,
     /// Where the bodies are joined; for a rod, rope or spring, the end on `a`. Left out, it is a body's position.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub anchor: Option<Xy>,
     /// For a rod, rope or spring: the end on `b`. Left out, it is `b`'s position.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub anchor_b: Option<Xy>,
     /// For a rod, rope or spring: its length. Left out, it is the distance between the ends.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub length: Option<f32>,
     /// For a slider or wheel: the direction of travel. Left out, it is up.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub axis: Option<Xy>,
     /// How far `b` may turn (hinge) or travel (slider, wheel) each way from where it is.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub limits: Option<Span>,
     /// For a spring: newtons a metre.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub stiffness: Option<f32>,
     /// For a spring or wheel: bounces a second, whatever the masses.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub frequency: Option<f32>,
     /// For a spring or wheel: the damping ratio. 0 bounces for ever, and 1 does not overshoot.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub damping: Option<f32>,
     /// Drives a hinge, slider or wheel.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub motor: Option<Motor>,
     /// Its colour.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub color: Option<Color>,
+}
+
+ranges! {
+    struct Joint {
+        anchor: POSITION,
+        anchor_b: POSITION,
+        length: LENGTH,
+        axis: POSITION,
+        limits: POSITION,
+        stiffness: 1e-6..=1e12,
+        frequency: 0.001..=1000.0,
+        damping: 0.0..=100.0,
+    }
 }
 
 impl Joint {
@@ -109,7 +140,7 @@ impl Joint {
 /// Drives `b` relative to `a`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(transform = Self::add_ranges))]
 #[serde(deny_unknown_fields)]
 pub struct Motor {
     /// Radians or metres a second. Left out, the joint runs free unless one of `keys` is held.
@@ -121,3 +152,5 @@ pub struct Motor {
     #[serde(default, skip_serializing_if = "is_default")]
     pub keys: BTreeMap<Key, f32>,
 }
+
+ranges! { struct Motor { speed: SPIN, strength: STRENGTH, keys: SPIN } }

@@ -3,7 +3,12 @@
 use serde::{Deserialize, Serialize};
 
 use super::Xy;
-use crate::{defaults::is_default, word::word_enum};
+use crate::{defaults::is_default, range::*, word::word_enum};
+
+/// Metres that a mover may take a body from its middle position.
+const AMPLITUDE: Range = -1_000.0..=1_000.0;
+/// Periods.
+const PHASE: Range = -1_000.0..=1_000.0;
 
 word_enum! {
     /// A control. The viewer maps keys to these by position: the arrows or WASD, and the space bar.
@@ -24,7 +29,7 @@ word_enum! {
 /// One scripted motion.
 #[derive(Clone, Debug, Copy, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(transform = Self::add_ranges))]
 #[serde(rename_all = "lowercase", deny_unknown_fields)]
 pub enum Mover {
     /// Turns at this many radians a second.
@@ -89,10 +94,23 @@ pub enum Mover {
     },
 }
 
+ranges! {
+    enum Mover {
+        Turn(-100.0..=100.0),
+        Orbit { radii: AMPLITUDE, period: PERIOD, phase: PHASE },
+        Sway { by: AMPLITUDE, period: PERIOD, phase: PHASE },
+        Pulse { by: 0.0..=0.9, period: PERIOD },
+        Glide { speed: VELOCITY, acceleration: RATE, angle: ANGLE },
+        Aim(0.0..=100.0),
+        Chase(SPEED),
+        Press { turn: -100.0..=100.0, slide: AMPLITUDE, time: PERIOD, back: PERIOD },
+    }
+}
+
 /// How keys drive a free body.
 #[derive(Clone, Debug, Copy, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(transform = Self::add_ranges))]
 #[serde(rename_all = "lowercase", deny_unknown_fields)]
 pub enum Steer {
     /// Each arrow pushes it that way, with this acceleration.
@@ -108,3 +126,5 @@ pub enum Steer {
         brake: f32,
     },
 }
+
+ranges! { enum Steer { Ball(MAGNITUDE), Ship { thrust: MAGNITUDE, turn: 0.0..=100.0, brake: MAGNITUDE } } }

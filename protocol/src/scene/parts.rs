@@ -6,42 +6,51 @@ use super::{Body, Span, Xy};
 use crate::{
     Color,
     defaults::{is_default, is_one, one},
+    range::*,
     word::word_enum,
 };
 
 /// Copies of one body, scattered over a rectangle and clear of other bodies.
+#[serde_with::apply(_ => #[serde(default, skip_serializing_if = "is_default")])]
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(transform = Self::add_ranges))]
 #[serde(deny_unknown_fields)]
 pub struct Fill {
     /// How many.
+    #[serde_with(skip_apply)]
     pub count: u32,
     /// The body to copy. Its position is the middle of the rectangle.
+    #[serde_with(skip_apply)]
     pub body: Body,
     /// The rectangle's width and height.
+    #[serde_with(skip_apply)]
     pub size: Xy,
     /// The range of factors by which the shape is scaled. Small ones are the more common.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub scale: Option<Span>,
     /// The range of speeds, in any direction, added to the body's velocity.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub speed: Option<Span>,
     /// The range of spins.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub spin: Option<Span>,
     /// The range of densities.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub density: Option<Span>,
     /// The range of restitutions.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub restitution: Option<Span>,
     /// The colours to use.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub colors: Vec<Color>,
     /// How the colours are laid out.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub paint: Paint,
+}
+
+ranges! {
+    struct Fill {
+        size: LENGTH,
+        scale: 0.01..=100.0,
+        speed: SPEED,
+        spin: SPIN,
+        density: MASS,
+        restitution: SHARE,
+    }
 }
 
 word_enum! {
@@ -63,7 +72,7 @@ word_enum! {
 /// Text at a fixed place.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(transform = Self::add_ranges))]
 #[serde(deny_unknown_fields)]
 pub struct Label {
     /// What it says.
@@ -78,10 +87,12 @@ pub struct Label {
     pub color: Option<Color>,
 }
 
+ranges! { struct Label { position: POSITION, scale: 0.1..=20.0 } }
+
 /// How rockets behave.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(transform = Self::add_ranges))]
 #[serde(default, deny_unknown_fields)]
 pub struct Fireworks {
     /// Whether tapping the sky launches one.
@@ -93,6 +104,8 @@ pub struct Fireworks {
     pub push: f32,
 }
 
+ranges! { struct Fireworks { auto: 0.1..=86_400.0, push: SPEED } }
+
 impl Default for Fireworks {
     fn default() -> Self {
         Self { tap: true, auto: None, push: 7.0 }
@@ -100,27 +113,24 @@ impl Default for Fireworks {
 }
 
 /// The engine's workings, drawn over the room.
+#[serde_with::apply(_ => #[serde(default, skip_serializing_if = "is_default")])]
 #[derive(Clone, Debug, Copy, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(transform = Self::add_ranges))]
 #[serde(deny_unknown_fields)]
 pub struct Overlays {
     /// Lights the bodies that overlap or lie under a pointer, and marks each overlap's point and normal.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub touches: bool,
     /// Marks the point and normal of each contact that the solver holds.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub contacts: bool,
     /// Draws the spatial index, and counts the pairs that it tests.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub cells: bool,
     /// Draws an arrow on each moving body.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub velocities: bool,
     /// Draws the last two seconds of each moving body's path.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub trails: bool,
     /// Lights the bodies in a square of this side round each pointer.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub range: Option<f32>,
 }
+
+ranges! { struct Overlays { range: LENGTH } }

@@ -3,12 +3,12 @@
 use serde::{Deserialize, Serialize};
 
 use super::Xy;
-use crate::defaults::is_default;
+use crate::{defaults::is_default, range::*};
 
 /// The outline of a body.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(transform = Self::add_ranges))]
 #[serde(rename_all = "lowercase", deny_unknown_fields)]
 pub enum Shape {
     /// A disc of this radius.
@@ -49,10 +49,21 @@ pub enum Shape {
     },
 }
 
+ranges! {
+    enum Shape {
+        Circle(LENGTH),
+        Box(LENGTH),
+        Polygon(POSITION),
+        Segment { from: POSITION, to: POSITION, radius: THICKNESS },
+        Chain { points: POSITION, radius: THICKNESS },
+        Bitmap { cell: 0.001..=100.0 },
+    }
+}
+
 impl Shape {
     /// How far it reaches from its origin.
     pub fn reach(&self) -> f32 {
-        let farthest = |points: &[Xy]| points.iter().map(|&[x, y]| x.hypot(y)).fold(0.0, f32::max);
+        let farthest = |points: &[Xy]| points.iter().map(|&[x, y]| (x * x + y * y).sqrt()).fold(0.0, f32::max);
         match self {
             Self::Circle(radius) => *radius,
             Self::Box(size) => farthest(&[*size]) / 2.0,
@@ -94,7 +105,7 @@ impl Shape {
 /// One shape of a compound.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(transform = Self::add_ranges))]
 #[serde(deny_unknown_fields)]
 pub struct Part {
     /// Any shape but another compound or a bitmap.
@@ -106,3 +117,5 @@ pub struct Part {
     #[serde(default, skip_serializing_if = "is_default")]
     pub angle: f32,
 }
+
+ranges! { struct Part { position: POSITION, angle: ANGLE } }

@@ -3,12 +3,13 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Body, Xy};
-use crate::{Color, defaults::is_default};
+use crate::{Color, defaults::is_default, range::*};
 
 /// A whole number that the room shares.
+#[serde_with::apply(Option => #[serde(default, skip_serializing_if = "is_default")])]
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(transform = Self::add_ranges))]
 #[serde(deny_unknown_fields)]
 pub struct Counter {
     /// What triggers call it, and its caption.
@@ -17,12 +18,12 @@ pub struct Counter {
     #[serde(default, skip_serializing_if = "is_default")]
     pub value: i32,
     /// Where it is shown. Left out, it is hidden.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub position: Option<Xy>,
     /// Its colour.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub color: Option<Color>,
 }
+
+ranges! { struct Counter { position: POSITION } }
 
 /// A rule: when something happens, do these things in order.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -40,7 +41,7 @@ pub struct Trigger {
 /// What sets a trigger off.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(transform = Self::add_ranges))]
 #[serde(rename_all = "lowercase", deny_unknown_fields)]
 pub enum Cause {
     /// A visitor starts to touch a body.
@@ -62,10 +63,12 @@ pub enum Cause {
     Every(f32),
 }
 
+ranges! { enum Cause { Every(PERIOD), } }
+
 /// Something that a trigger does.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(transform = Self::add_ranges))]
 #[serde(rename_all = "lowercase", deny_unknown_fields)]
 pub enum Action {
     /// Adds to a counter.
@@ -111,6 +114,8 @@ pub enum Action {
     /// Writes this in the room's event log.
     Say(String),
 }
+
+ranges! { enum Action { Kick(SPEED), Flash(PERIOD), Spawn { spread: SPREAD }, Firework(POSITION), } }
 
 fn usual_amount() -> i32 {
     1

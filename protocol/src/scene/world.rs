@@ -5,13 +5,20 @@ use serde::{Deserialize, Serialize};
 use super::{Span, Xy};
 use crate::{
     defaults::{is_default, yes},
+    range::*,
     word::word_enum,
 };
 
+/// Metres. A smaller room or region has no space for the engine's contact margins.
+pub const MIN_SIDE: f32 = 0.1;
+/// The share of its speed that a body keeps at a wall.
+const BOUNCE: Range = 0.0..=10.0;
+
 /// The room's size and its laws.
+#[serde_with::apply(Option => #[serde(default, skip_serializing_if = "is_default")])]
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(transform = Self::add_ranges))]
 #[serde(deny_unknown_fields)]
 pub struct WorldSettings {
     /// Width and height.
@@ -26,20 +33,27 @@ pub struct WorldSettings {
     #[serde(default)]
     pub boundary: Boundary,
     /// For `"bounce"`: the share of its speed that a body keeps, in place of its restitution. It may exceed 1.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub bounce: Option<f32>,
     /// For `"respawn"`: where bodies come back. Without one, each returns to its start.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub nozzle: Option<Nozzle>,
     /// Whether bodies at rest stop being simulated until something disturbs them.
     #[serde(default = "yes")]
     pub sleep: bool,
     /// Snapshots a second. Left out, it is 60 in a small room and 30 in a big one.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub snapshot_rate: Option<f32>,
     /// The backdrop.
     #[serde(default, skip_serializing_if = "is_default")]
     pub theme: Theme,
+}
+
+ranges! {
+    struct WorldSettings {
+        size: MIN_SIDE..=100_000.0,
+        gravity: RATE,
+        wind: RATE,
+        bounce: BOUNCE,
+        snapshot_rate: 1.0..=60.0,
+    }
 }
 
 fn earth_gravity() -> Xy {
@@ -98,7 +112,7 @@ word_enum! {
 /// Where respawned bodies appear, and how they are thrown.
 #[derive(Clone, Debug, Copy, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(transform = Self::add_ranges))]
 #[serde(deny_unknown_fields)]
 pub struct Nozzle {
     /// Where they appear.
@@ -114,10 +128,13 @@ pub struct Nozzle {
     pub spread: f32,
 }
 
+ranges! { struct Nozzle { position: POSITION, speed: SPEED, angle: ANGLE, spread: SPREAD } }
+
 /// A rectangle with its own boundary rule, which applies to the bodies that start inside it.
+#[serde_with::apply(Option => #[serde(default, skip_serializing_if = "is_default")])]
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(transform = Self::add_ranges))]
 #[serde(deny_unknown_fields)]
 pub struct Region {
     /// What a body's `region` calls it.
@@ -130,9 +147,9 @@ pub struct Region {
     #[serde(default)]
     pub boundary: Boundary,
     /// As the world's `bounce`.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub bounce: Option<f32>,
     /// As the world's `nozzle`.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub nozzle: Option<Nozzle>,
 }
+
+ranges! { struct Region { min: POSITION, max: POSITION, bounce: BOUNCE } }

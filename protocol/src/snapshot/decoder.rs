@@ -4,9 +4,9 @@ use glam::Vec2;
 
 use super::bits::BitReader;
 use super::model::{Model, Styled};
+use super::position::PositionTrack;
 use super::precision::ANGLE_BITS;
-use super::track::Track;
-use super::{MAX_TRACKS, Snapshot, SnapshotError, track, turn};
+use super::{MAX_TRACKS, Snapshot, SnapshotError, angle, position};
 use crate::frame::Frame;
 use crate::{BodyId, PropId};
 
@@ -42,10 +42,11 @@ impl Decoder {
         frame.tick = snapshot.tick;
         frame.size = snapshot.keyframe.map_or(frame.size, |keyframe| keyframe.size);
         (frame.ids, frame.looks) = (model.ids.clone(), model.looks.clone());
-        let metres = track::scale(model.position_bits).recip();
-        let positions = |tracks: &[Track]| tracks.iter().map(|t| t.position.as_vec2() * metres).collect::<Vec<Vec2>>();
-        frame.positions = positions(&model.tracks);
-        frame.angles = model.turns.iter().map(|turn| turn.radians()).collect();
+        let metres = position::scale(model.position_bits).recip();
+        let positions =
+            |tracks: &[PositionTrack]| tracks.iter().map(|t| t.position.as_vec2() * metres).collect::<Vec<Vec2>>();
+        frame.positions = positions(&model.positions);
+        frame.angles = model.angles.iter().map(|turn| turn.radians()).collect();
         frame.points = model.point_sets.iter().map(|(id, tracks)| (*id, positions(tracks))).collect();
         frame.jumped = jumped;
         frame.applied.clone_from(&snapshot.applied);
@@ -83,16 +84,16 @@ fn read(model: &mut Model, snapshot: &Snapshot) -> Result<Vec<BodyId>, SnapshotE
 
     let mut jumped = Vec::new();
     if snapshot.keyframe.is_some() {
-        track::read_state(input, &mut model.tracks)?;
-        turn::read_state(input, &mut model.turns)?;
-        model.point_sets.values_mut().try_for_each(|tracks| track::read_state(input, tracks))?;
+        position::read_state(input, &mut model.positions)?;
+        angle::read_state(input, &mut model.angles)?;
+        model.point_sets.values_mut().try_for_each(|tracks| position::read_state(input, tracks))?;
     } else {
         jumped = input.ids(model.ids.len(), BodyId)?;
         let jumps = model.flags(jumped.iter().chain(&added));
-        track::read_corrections(input, &mut model.tracks, &jumps)?;
-        turn::read_corrections(input, &mut model.turns)?;
+        position::read_corrections(input, &mut model.positions, &jumps)?;
+        angle::read_corrections(input, &mut model.angles)?;
         for (tracks, jumps) in model.point_sets.values_mut().zip(&point_jumps) {
-            track::read_corrections(input, tracks, jumps)?;
+            position::read_corrections(input, tracks, jumps)?;
         }
     }
     if input.bits(32)? == model.checksum() { Ok(jumped) } else { Err(SnapshotError::Checksum) }

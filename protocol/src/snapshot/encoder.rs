@@ -10,10 +10,9 @@ use super::bits::BitWriter;
 use super::changes::{Changes, Journal, ascending};
 use super::model::{Model, Styled};
 use super::precision::ANGLE_BITS;
-use super::{Keyframe, Precision, Snapshot, track, turn};
+use super::{Keyframe, Precision, Snapshot, angle, position};
 use crate::frame::Frame;
 use crate::look::Look;
-use crate::message::ServerMessage;
 use crate::prop::Prop;
 use crate::{BodyId, PropId};
 
@@ -106,9 +105,9 @@ impl Encoder {
     fn build_keyframe(&self, changes: &Changes, partial: bool) -> Bytes {
         let (gone, styled) = self.split(&changes.bodies, &self.model.ids, &self.model.looks);
         let (mut out, snapshot) = self.begin(&gone, &styled, &changes.props);
-        track::write_state(&mut out, &self.model.tracks);
-        turn::write_state(&mut out, &self.model.turns);
-        self.model.point_sets.values().for_each(|tracks| track::write_state(&mut out, tracks));
+        position::write_state(&mut out, &self.model.positions);
+        angle::write_state(&mut out, &self.model.angles);
+        self.model.point_sets.values().for_each(|tracks| position::write_state(&mut out, tracks));
         let keyframe = Some(Keyframe { size: self.size.unwrap_or_default(), partial });
         self.finish(out, Snapshot { keyframe, world_tick: Some(self.world_tick), ..snapshot })
     }
@@ -153,18 +152,26 @@ impl Encoder {
         out.ids(jumped.iter().map(|id| id.0));
 
         let model = &mut self.model;
-        let (scale, jumps) = (track::scale(model.position_bits), model.flags(jumped.iter().chain(added)));
-        track::write_corrections(out, &mut model.tracks, &frame.positions, scale, &jumps);
-        turn::write_corrections(out, &mut model.turns, &frame.angles);
+        let (scale, jumps) = (position::scale(model.position_bits), model.flags(jumped.iter().chain(added)));
+        position::write_corrections(out, &mut model.positions, &frame.positions, scale, &jumps);
+        angle::write_corrections(out, &mut model.angles, &frame.angles);
         for ((tracks, points), jumps) in model.point_sets.values_mut().zip(frame.points.values()).zip(point_jumps) {
-            track::write_corrections(out, tracks, points, scale, jumps);
+            position::write_corrections(out, tracks, points, scale, jumps);
         }
     }
 
     fn finish(&self, mut out: BitWriter, snapshot: Snapshot) -> Bytes {
         out.bits(self.model.checksum(), 32);
-        ServerMessage::Snapshot(Snapshot { bits: out.finish().into(), ..snapshot }).encode()
+        let message = Message::Snapshot(Snapshot { bits: out.finish().into(), ..snapshot });
+        crate::msgpack::encode(&message).into()
     }
+}
+
+/// The one kind of server message that the encoder writes. The full enum is built on this module.
+#[derive(serde::Serialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+enum Message {
+    Snapshot(Snapshot),
 }
 
 /// The distinct looks, and each body's choice among them: 0 for the next that is not yet used, otherwise one more

@@ -13,15 +13,15 @@
 //!
 //! `docs/protocol.md` gives every bit.
 
+mod angle;
 mod bits;
 mod changes;
 mod column;
 mod decoder;
 mod encoder;
 mod model;
+mod position;
 mod precision;
-mod track;
-mod turn;
 
 use std::sync::Arc;
 

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::track::Track;
-use super::turn::Turn;
+use super::angle::AngleTrack;
+use super::position::PositionTrack;
 use crate::look::Look;
 use crate::{BodyId, PropId};
 
@@ -23,9 +23,9 @@ pub struct Model {
     pub position_bits: u32,
     pub ids: Arc<Vec<BodyId>>,
     pub looks: Arc<Vec<Arc<Look>>>,
-    pub tracks: Vec<Track>,
-    pub turns: Vec<Turn>,
-    pub point_sets: BTreeMap<PropId, Vec<Track>>,
+    pub positions: Vec<PositionTrack>,
+    pub angles: Vec<AngleTrack>,
+    pub point_sets: BTreeMap<PropId, Vec<PositionTrack>>,
 }
 
 impl Model {
@@ -36,8 +36,8 @@ impl Model {
             match self.ids.binary_search(&body.id) {
                 Ok(index) => {
                     Arc::make_mut(&mut self.looks)[index] = body.look.clone();
-                    if self.turns[index].bits != body.angle_bits {
-                        self.turns[index] = Turn::new(body.angle_bits);
+                    if self.angles[index].bits != body.angle_bits {
+                        self.angles[index] = AngleTrack::new(body.angle_bits);
                     }
                 }
                 Err(_) => added.push(body),
@@ -54,12 +54,12 @@ impl Model {
 
             let looks = Arc::make_mut(&mut self.looks);
             looks.extend(added.iter().map(|body| body.look.clone()));
-            self.tracks.resize(ids.len(), Track::default());
-            self.turns.extend(added.iter().map(|body| Turn::new(body.angle_bits)));
+            self.positions.resize(ids.len(), PositionTrack::default());
+            self.angles.extend(added.iter().map(|body| AngleTrack::new(body.angle_bits)));
             rearrange(ids, &order);
             rearrange(looks, &order);
-            rearrange(&mut self.tracks, &order);
-            rearrange(&mut self.turns, &order);
+            rearrange(&mut self.positions, &order);
+            rearrange(&mut self.angles, &order);
         }
         added.iter().map(|body| body.id).collect()
     }
@@ -78,7 +78,7 @@ impl Model {
         let jumps = lengths.map(|(id, length)| {
             let kept = before.remove(&id).filter(|tracks| tracks.len() == length);
             let jumps = vec![kept.is_none(); length];
-            self.point_sets.insert(id, kept.unwrap_or_else(|| vec![Track::default(); length]));
+            self.point_sets.insert(id, kept.unwrap_or_else(|| vec![PositionTrack::default(); length]));
             jumps
         });
         jumps.collect()
@@ -87,9 +87,9 @@ impl Model {
     /// Covers every id, position and angle, and the size of a step.
     pub fn checksum(&self) -> u32 {
         let fold = |sum: u32, value: u32| (sum.rotate_left(5) ^ value).wrapping_mul(0x9e37_79b1);
-        let place = |track: &Track| track.position.x as u32 ^ (track.position.y as u32).rotate_left(16);
+        let place = |track: &PositionTrack| track.position.x as u32 ^ (track.position.y as u32).rotate_left(16);
         let mut sum = self.position_bits;
-        for ((id, track), turn) in self.ids.iter().zip(&self.tracks).zip(&self.turns) {
+        for ((id, track), turn) in self.ids.iter().zip(&self.positions).zip(&self.angles) {
             sum = fold(fold(sum, id.0 ^ (turn.angle as u32).rotate_left(16)), place(track));
         }
         self.point_sets.values().flatten().map(place).fold(sum, fold)

@@ -10,7 +10,7 @@ use glam::Vec2;
 use serde::Serialize;
 
 use crate::generated::assert_current;
-use crate::room::{Room, snapshot};
+use crate::random_world::{RandomWorld, snapshot};
 
 /// A message, and the frame that it decodes to.
 #[derive(Serialize)]
@@ -45,7 +45,7 @@ impl Step {
 #[test]
 fn the_generated_fixture_is_current() {
     let (mut room, mut encoder, mut decoder) =
-        (Room::new(7, Vec2::new(32.0, 18.0), 16), Encoder::new(), Decoder::new());
+        (RandomWorld::new(7, Vec2::new(32.0, 18.0), 16), Encoder::new(), Decoder::new());
     let mut steps = Vec::new();
     for step in 0..80 {
         if step == 65 {

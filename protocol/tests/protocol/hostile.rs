@@ -5,7 +5,7 @@ use ballroom_protocol::snapshot::{Decoder, Encoder, Snapshot};
 use fastrand::Rng;
 use glam::Vec2;
 
-use crate::room::{Room, snapshot};
+use crate::random_world::{RandomWorld, snapshot};
 
 fn damage(random: &mut Rng, bytes: &[u8]) -> Vec<u8> {
     let mut bytes = bytes.to_vec();
@@ -25,7 +25,7 @@ fn damaged_snapshots_are_refused_or_harmless() {
     let rounds = std::env::var("FUZZ_ROUNDS").map_or(100, |rounds| rounds.parse().unwrap());
     let mut refused = 0;
     for seed in 0..rounds {
-        let (mut room, mut encoder) = (Room::new(seed, Vec2::new(32.0, 18.0), 12), Encoder::new());
+        let (mut room, mut encoder) = (RandomWorld::new(seed, Vec2::new(32.0, 18.0), 12), Encoder::new());
         (0..20).for_each(|_| drop(encoder.delta(&room.churn())));
         let keyframe = snapshot(&encoder.keyframe());
         let truth = room.churn();

@@ -4,7 +4,7 @@ mod constants;
 mod fixture;
 mod generated;
 mod hostile;
-mod room;
+mod random_world;
 mod schema;
 mod snapshot;
 mod typescript;

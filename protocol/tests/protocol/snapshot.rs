@@ -3,14 +3,14 @@
 use ballroom_protocol::snapshot::{Decoder, Encoder, Precision, SnapshotError};
 use glam::Vec2;
 
-use crate::room::{Room, assert_same_world, snapshot};
+use crate::random_world::{RandomWorld, assert_same_world, snapshot};
 
 const ROOM: Vec2 = Vec2::new(32.0, 18.0);
 
 #[test]
 fn early_late_and_skipping_clients_all_see_the_servers_world() {
     for (seed, size) in [ROOM, Vec2::new(2.0, 1.0), Vec2::new(900.0, 40.0)].into_iter().enumerate() {
-        let (mut room, mut encoder) = (Room::new(seed as u64, size, 100), Encoder::new());
+        let (mut room, mut encoder) = (RandomWorld::new(seed as u64, size, 100), Encoder::new());
         let (mut steady, mut late, mut skipping) = (Decoder::new(), Decoder::new(), Decoder::new());
         for step in 0..700 {
             if step == 600 {
@@ -52,7 +52,7 @@ fn the_error_is_under_half_a_pixel_and_never_coarser_than_promised() {
 
 #[test]
 fn a_pile_that_has_stopped_soon_costs_nothing_per_body() {
-    let (mut room, mut encoder) = (Room::new(1, ROOM, 20_000), Encoder::new());
+    let (mut room, mut encoder) = (RandomWorld::new(1, ROOM, 20_000), Encoder::new());
     (0..5).for_each(|_| drop(encoder.delta(&room.coast())));
     room.bodies.values_mut().for_each(|body| (body.velocity, body.spin) = (Vec2::ZERO, 0.0));
     (0..15).for_each(|_| drop(encoder.delta(&room.coast())));
@@ -64,7 +64,7 @@ fn a_pile_that_has_stopped_soon_costs_nothing_per_body() {
 
 #[test]
 fn a_body_that_coasts_and_spins_costs_under_a_byte() {
-    let (mut room, mut encoder) = (Room::new(1, ROOM, 2000), Encoder::new());
+    let (mut room, mut encoder) = (RandomWorld::new(1, ROOM, 2000), Encoder::new());
     (0..20).for_each(|_| drop(encoder.delta(&room.coast())));
     let bytes = encoder.delta(&room.coast()).len();
     assert!(bytes < 1500, "{bytes} bytes");
@@ -73,7 +73,7 @@ fn a_body_that_coasts_and_spins_costs_under_a_byte() {
 #[test]
 fn a_keyframe_is_built_once_and_holds_each_look_once() {
     let mut encoder = Encoder::new();
-    encoder.delta(&Room::new(1, ROOM, 1000).coast());
+    encoder.delta(&RandomWorld::new(1, ROOM, 1000).coast());
     let keyframe = encoder.keyframe();
     assert_eq!(keyframe.as_ptr(), encoder.keyframe().as_ptr());
     assert_eq!(snapshot(&keyframe).looks.len(), 6);
@@ -81,7 +81,7 @@ fn a_keyframe_is_built_once_and_holds_each_look_once() {
 
 #[test]
 fn a_missed_snapshot_is_noticed_even_if_nothing_moved() {
-    let (mut room, mut encoder, mut decoder) = (Room::new(1, ROOM, 0), Encoder::new(), Decoder::new());
+    let (mut room, mut encoder, mut decoder) = (RandomWorld::new(1, ROOM, 0), Encoder::new(), Decoder::new());
     let [first, second, third] = [(); 3].map(|()| snapshot(&encoder.delta(&room.coast())));
     assert_eq!(decoder.decode(&second).err(), Some(SnapshotError::Gap));
     decoder.decode(&first).unwrap();
@@ -90,7 +90,7 @@ fn a_missed_snapshot_is_noticed_even_if_nothing_moved() {
 
 #[test]
 fn absurd_numbers_spoil_no_other_body() {
-    let (mut room, mut encoder, mut decoder) = (Room::new(1, ROOM, 10), Encoder::new(), Decoder::new());
+    let (mut room, mut encoder, mut decoder) = (RandomWorld::new(1, ROOM, 10), Encoder::new(), Decoder::new());
     for absurd in [f32::NAN, f32::INFINITY, -1e30, 1e30, f32::MIN, 0.0] {
         let mut truth = room.coast();
         (truth.positions[0], truth.angles[0]) = (Vec2::splat(absurd), absurd);

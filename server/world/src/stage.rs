@@ -81,7 +81,18 @@ impl Stage {
         let WorldSettings { size, theme, boundary, gravity, wind, .. } = self.settings;
         let (title, hint) = (self.title.clone(), self.hint.clone());
         let controls = self.controls.iter().copied().collect();
-        let stage = SceneProp { size, title, hint, theme, boundary, gravity, wind, controls, overlays: self.overlays };
+        let stage = SceneProp {
+            size,
+            title,
+            hint,
+            theme,
+            boundary,
+            gravity,
+            wind,
+            controls,
+            overlays: self.overlays,
+            overloaded: false,
+        };
         props.set(self.prop, Prop::Scene(stage));
     }
 }

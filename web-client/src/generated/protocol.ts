@@ -486,9 +486,6 @@ state?: ClothState | null, };
 
 /**
  * A cloth, or with one row of knots a rope.
- *
- * Its point set is the knots, row by row, and then a second point for each: its depth towards the viewer, and the sum
- * of 1 if its thread to the right is broken and 2 if its thread downwards is.
  */
 export type ClothProp = {
 /**
@@ -752,7 +749,7 @@ frequency: number,
 damping: number, };
 
 /**
- * A picture made of dots. Its point set is the dots, in the order of their homes from left to right.
+ * A picture made of dots. Its data is their positions, in the order of their homes from left to right.
  */
 export type DotsProp = {
 /**
@@ -796,10 +793,6 @@ sprays: Array<Spray>, };
 
 /**
  * A source of particles. The viewer works out each one from the prop's id and the time.
- *
- * Its point set is a ring of where it has been: the point at `tick / 4`, modulo the ring's length, is where it was on
- * that tick. If it splashes, a second ring follows: the seconds that the jet flew from there before it hit something,
- * and the angle of that surface's normal.
  */
 export type EmitterProp = {
 /**
@@ -1854,6 +1847,51 @@ fireworks?: Fireworks,
 overlays?: Overlays, };
 
 /**
+ * The room as a whole.
+ */
+export type SceneProp = {
+/**
+ * Width and height.
+ */
+size: [number, number],
+/**
+ * The scene's title.
+ */
+title: string,
+/**
+ * One line that tells a newcomer what to do.
+ */
+hint: string,
+/**
+ * The backdrop.
+ */
+theme: Theme,
+/**
+ * What happens at the edges.
+ */
+boundary: Boundary,
+/**
+ * The acceleration of a falling body.
+ */
+gravity: [number, number],
+/**
+ * The air's velocity.
+ */
+wind: [number, number],
+/**
+ * The keys that do something here, for on-screen controls.
+ */
+controls: Array<Key>,
+/**
+ * The overlays that are on.
+ */
+overlays: Overlays,
+/**
+ * Whether some part of the room is too crowded to be simulated in full, and so is less accurate.
+ */
+overloaded?: boolean, };
+
+/**
  * A message from the server.
  */
 export type ServerMessage = { "type": "welcome" } & Welcome | { "type": "room" } & RoomStatus | { "type": "snapshot" } & Snapshot | { "type": "state" } & State | { "type": "ok" } & Done | { "type": "error" } & Refused | { "type": "event" } & Event | { "type": "heartbeat" } & Heartbeat | { "type": "measures" } & Measures;
@@ -2003,47 +2041,6 @@ shrink: [number, number],
 glow: boolean, };
 
 /**
- * The room as a whole.
- */
-export type SceneProp = {
-/**
- * Width and height.
- */
-size: [number, number],
-/**
- * The scene's title.
- */
-title: string,
-/**
- * One line that tells a newcomer what to do.
- */
-hint: string,
-/**
- * The backdrop.
- */
-theme: Theme,
-/**
- * What happens at the edges.
- */
-boundary: Boundary,
-/**
- * The acceleration of a falling body.
- */
-gravity: [number, number],
-/**
- * The air's velocity.
- */
-wind: [number, number],
-/**
- * The keys that do something here, for on-screen controls.
- */
-controls: Array<Key>,
-/**
- * The overlays that are on.
- */
-overlays: Overlays, };
-
-/**
  * The place and motion that a body is given, as when it respawns.
  */
 export type Start = {
@@ -2177,13 +2174,10 @@ roof_snow?: Array<number>, };
 
 /**
  * Gusts, rain and snow. The viewer works out each drop and flake from the time.
- *
- * If snow can lie, its point set holds the height of the surface and the snow's depth at even intervals across the
- * room: first for the ground, then for the topmost fixed body.
  */
 export type WeatherProp = {
 /**
- * Pairs of a share and a rate. The wind is the stage's, times 1 plus the sum of each share × sin(rate × seconds).
+ * Pairs of a share and a rate. The wind is the scene's, times 1 plus the sum of each share × sin(rate × seconds).
  */
 gusts: Array<[number, number]>,
 /**

@@ -15,7 +15,7 @@ use fastrand::Rng;
 use glam::Vec2;
 
 #[derive(Clone)]
-pub struct Mover {
+pub struct TestBody {
     pub look: Arc<Look>,
     pub position: Vec2,
     pub velocity: Vec2,
@@ -23,13 +23,13 @@ pub struct Mover {
     pub spin: f32,
 }
 
-pub struct Room {
+pub struct RandomWorld {
     pub random: Rng,
-    pub bodies: BTreeMap<BodyId, Mover>,
+    pub bodies: BTreeMap<BodyId, TestBody>,
     frame: Frame,
 }
 
-impl Room {
+impl RandomWorld {
     pub fn new(seed: u64, size: Vec2, count: u32) -> Self {
         let frame = Frame { size, ..Frame::default() };
         let mut room = Self { random: Rng::with_seed(seed), bodies: BTreeMap::new(), frame };
@@ -60,7 +60,7 @@ impl Room {
     /// Bodies collide, come, go, jump and change; so do props and their points; time is rewound.
     pub fn churn(&mut self) -> Frame {
         for id in self.bodies.keys().copied().collect::<Vec<_>>() {
-            let fresh = self.mover();
+            let fresh = self.body();
             let body = self.bodies.get_mut(&id).unwrap();
             match self.random.u32(..100) {
                 0 => drop(self.bodies.remove(&id)),
@@ -103,20 +103,20 @@ impl Room {
     }
 
     fn add(&mut self, id: BodyId) {
-        let mover = self.mover();
-        self.bodies.insert(id, mover);
+        let body = self.body();
+        self.bodies.insert(id, body);
     }
 
     fn place(&mut self) -> Vec2 {
         Vec2::new(self.random.f32(), self.random.f32()) * self.frame.size
     }
 
-    fn mover(&mut self) -> Mover {
+    fn body(&mut self) -> TestBody {
         let shape = match self.random.u32(..6) {
             0 => Shape::Box([10.0, 0.25]),
             size => Shape::Circle(size as f32 / 8.0),
         };
-        Mover {
+        TestBody {
             look: Arc::new(Look::new(shape, None)),
             position: self.place(),
             velocity: (Vec2::new(self.random.f32(), self.random.f32()) - 0.5) * 0.3,

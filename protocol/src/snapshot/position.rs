@@ -61,13 +61,13 @@ impl Swerve {
 
 /// What both ends believe of one point, in quarter steps and snapshots.
 #[derive(Clone, Copy, Default)]
-pub struct Track {
+pub struct PositionTrack {
     pub position: IVec2,
     velocity: IVec2,
     swerve: Swerve,
 }
 
-impl Track {
+impl PositionTrack {
     fn predicted(&self) -> IVec2 {
         self.position.wrapping_add(self.velocity)
     }
@@ -88,7 +88,13 @@ pub fn scale(position_bits: u32) -> f32 {
 }
 
 /// Moves the tracks to `targets` and writes the corrections. `jumped` says which must not learn a velocity from it.
-pub fn write_corrections(out: &mut BitWriter, tracks: &mut [Track], targets: &[Vec2], scale: f32, jumped: &[bool]) {
+pub fn write_corrections(
+    out: &mut BitWriter,
+    tracks: &mut [PositionTrack],
+    targets: &[Vec2],
+    scale: f32,
+    jumped: &[bool],
+) {
     let mut columns: [Vec<u32>; 6] = std::array::from_fn(|_| Vec::with_capacity(tracks.len()));
     for ((track, &target), &jumped) in tracks.iter_mut().zip(targets).zip(jumped) {
         let target = (target * scale).clamp(Vec2::splat(-RANGE), Vec2::splat(RANGE)).map(floor).as_ivec2();
@@ -109,7 +115,11 @@ fn floor(value: f32) -> f32 {
     whole - f32::from(whole > value)
 }
 
-pub fn read_corrections(input: &mut BitReader, tracks: &mut [Track], jumped: &[bool]) -> Result<(), SnapshotError> {
+pub fn read_corrections(
+    input: &mut BitReader,
+    tracks: &mut [PositionTrack],
+    jumped: &[bool],
+) -> Result<(), SnapshotError> {
     let mut columns = Vec::with_capacity(6);
     for _ in 0..6 {
         columns.push(input.column(tracks.len())?.into_iter());
@@ -125,7 +135,7 @@ pub fn read_corrections(input: &mut BitReader, tracks: &mut [Track], jumped: &[b
 }
 
 /// Writes the tracks whole. Each position is relative to the one before, which in a cloth or a word is close by.
-pub fn write_state(out: &mut BitWriter, tracks: &[Track]) {
+pub fn write_state(out: &mut BitWriter, tracks: &[PositionTrack]) {
     for axis in 0..2 {
         let mut before = 0;
         let positions = tracks.iter().map(|track| track.position[axis]);
@@ -135,7 +145,7 @@ pub fn write_state(out: &mut BitWriter, tracks: &[Track]) {
     out.column(&tracks.iter().map(|track| track.swerve.0 as u32).collect::<Vec<_>>());
 }
 
-pub fn read_state(input: &mut BitReader, tracks: &mut [Track]) -> Result<(), SnapshotError> {
+pub fn read_state(input: &mut BitReader, tracks: &mut [PositionTrack]) -> Result<(), SnapshotError> {
     for axis in 0..2 {
         let (offsets, velocities) = (input.signed_column(tracks.len())?, input.signed_column(tracks.len())?);
         let mut position = 0i32;

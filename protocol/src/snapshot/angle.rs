@@ -1,4 +1,4 @@
-//! Predicts angles, as [`track`](super::track) does positions, but always the short way round.
+//! Predicts angles, as [`position`](super::position) does positions, but always the short way round.
 
 use std::f64::consts::TAU;
 
@@ -8,14 +8,14 @@ use super::precision::{FRACTION_BITS, is_large, nearest_steps};
 
 /// What both ends believe of one body's angle, in quarter steps and snapshots.
 #[derive(Clone, Copy)]
-pub struct Turn {
+pub struct AngleTrack {
     /// A step is this power of two to the turn.
     pub bits: u32,
     pub angle: i32,
     spin: i32,
 }
 
-impl Turn {
+impl AngleTrack {
     pub fn new(bits: u32) -> Self {
         Self { bits, angle: 0, spin: 0 }
     }
@@ -42,29 +42,29 @@ impl Turn {
     }
 }
 
-/// Moves the turns to `targets`, in radians, and writes the corrections.
-pub fn write_corrections(out: &mut BitWriter, turns: &mut [Turn], targets: &[f32]) {
-    out.signed_column(turns.iter_mut().zip(targets).map(|(turn, &radians)| {
+/// Moves the tracks to `targets`, in radians, and writes the corrections.
+pub fn write_corrections(out: &mut BitWriter, tracks: &mut [AngleTrack], targets: &[f32]) {
+    out.signed_column(tracks.iter_mut().zip(targets).map(|(track, &radians)| {
         let fraction_of_turn = (f64::from(radians) * ((1u64 << 32) as f64 / TAU)) as i64 as i32;
-        let target = fraction_of_turn >> turn.spare_bits();
-        let correction = nearest_steps(turn.wrap(target - turn.angle - turn.spin));
-        turn.advance(correction);
+        let target = fraction_of_turn >> track.spare_bits();
+        let correction = nearest_steps(track.wrap(target - track.angle - track.spin));
+        track.advance(correction);
         correction
     }));
 }
 
-pub fn read_corrections(input: &mut BitReader, turns: &mut [Turn]) -> Result<(), SnapshotError> {
-    input.signed_column(turns.len())?.zip(turns).for_each(|(correction, turn)| turn.advance(correction));
+pub fn read_corrections(input: &mut BitReader, tracks: &mut [AngleTrack]) -> Result<(), SnapshotError> {
+    input.signed_column(tracks.len())?.zip(tracks).for_each(|(correction, track)| track.advance(correction));
     Ok(())
 }
 
-pub fn write_state(out: &mut BitWriter, turns: &[Turn]) {
-    out.signed_column(turns.iter().map(|turn| turn.angle));
-    out.signed_column(turns.iter().map(|turn| turn.spin));
+pub fn write_state(out: &mut BitWriter, tracks: &[AngleTrack]) {
+    out.signed_column(tracks.iter().map(|track| track.angle));
+    out.signed_column(tracks.iter().map(|track| track.spin));
 }
 
-pub fn read_state(input: &mut BitReader, turns: &mut [Turn]) -> Result<(), SnapshotError> {
-    let (angles, spins) = (input.signed_column(turns.len())?, input.signed_column(turns.len())?);
-    turns.iter_mut().zip(angles.zip(spins)).for_each(|(turn, state)| (turn.angle, turn.spin) = state);
+pub fn read_state(input: &mut BitReader, tracks: &mut [AngleTrack]) -> Result<(), SnapshotError> {
+    let (angles, spins) = (input.signed_column(tracks.len())?, input.signed_column(tracks.len())?);
+    tracks.iter_mut().zip(angles.zip(spins)).for_each(|(track, state)| (track.angle, track.spin) = state);
     Ok(())
 }
