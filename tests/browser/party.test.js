@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { it } from "node:test";
 import { promisify } from "node:util";
-import { PHONE } from "./support/browser.js";
+import { INSECURE_HOST, PHONE } from "./support/browser.js";
 import { button, drawnProps, scanQrCode, sees } from "./support/observe.js";
 import { fingers, toScreen } from "./support/play.js";
 import { space } from "./support/scenes.js";
@@ -135,6 +135,24 @@ suiteWithAndWithoutWebGl(
     });
   },
   { flags: ["--public-url", PUBLIC_URL] },
+);
+
+suite(
+  "a big screen on plain HTTP",
+  (world) => {
+    it("has no wake lock, so it plays a video stream to stay awake until display mode ends", async () => {
+      const { url } = await world.server.room(NIGHT);
+      const page = await world.open(`${url.replace("127.0.0.1", INSECURE_HOST)}?display`);
+      assert.equal(await page.evaluate(() => "wakeLock" in navigator), false);
+      await page.waitForFunction(() => {
+        const { paused, videoWidth, srcObject } = document.querySelector("video") ?? {};
+        return !paused && videoWidth > 0 && srcObject.active;
+      });
+      await button(page, "Leave display mode").click();
+      await page.locator("video").waitFor({ state: "detached" });
+    });
+  },
+  { flags: ["--public-url", `http://${INSECURE_HOST}`] },
 );
 
 suite("the sky", (world) => {

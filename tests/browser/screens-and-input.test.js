@@ -179,6 +179,17 @@ suiteWithAndWithoutWebGl("screens and input", (world) => {
     assert.equal((await held()).length, 2);
   });
 
+  it("a guest who is set to watch in mid-gesture lets go of the ball and of the key", async () => {
+    const room = await world.server.room({ ...space([ball([4, 9])]), avatar: ball([20, 4], { steer: { ball: 1 } }) });
+    const page = await world.open(room.url);
+    await hold(page, [4, 9], [6, 9]);
+    await page.keyboard.down("ArrowRight");
+    await until(async () => (await heldIds(page)).length === 1);
+    await room.command({ type: "settings", guests: "watch" });
+    await until(async () => (await heldIds(page)).length === 0);
+    assert.deepEqual(await page.evaluate(() => window.ballroom.steering.down), []);
+  });
+
   it("a swipe over the room throws the ball and leaves the page still", async () => {
     const room = await world.server.room(space([ball([16, 3])], { boundary: "wrap" }));
     const page = await world.open(room.url, PHONE);

@@ -42,7 +42,10 @@ export class Activity {
       // Only the first half of a cloth's points are positions.
       for (let knot = 0; knot < x.length / 2; knot += 8) count(x[knot], frame.size[1] / 50);
     }
-    for (const [id] of propsOf(frame.props, "emitter")) count(frame.point(id)?.[0] ?? 0, frame.size[1]);
+    for (const [id, { label }] of propsOf(frame.props, "emitter")) {
+      // One with no label is only scenery, such as a chimney.
+      if (label) count(frame.point(id)?.[0] ?? 0, frame.size[1]);
+    }
     this.last = frame;
   }
 

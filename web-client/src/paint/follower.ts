@@ -10,7 +10,7 @@ const OUTER_ZONE = 0.85;
 /** The time constants of the view's approach to a body, and to the action. */
 const BODY_EASING_MS = 120;
 const ACTION_EASING_MS = 500;
-const THROW_FOLLOW_MS = 3000;
+const BRIEF_FOLLOW_MS = 3000;
 /** After a press, the view does not leave for the action elsewhere for this long. */
 const IDLE_MS = 8000;
 const SAMPLE_MS = 250;
@@ -27,29 +27,30 @@ export interface PlayerState {
 /** Keeps a zoomed camera on the player's avatar, their last throw, the scene's vehicle, or else the action. */
 export class Follower {
   private readonly activity = new Activity();
-  private thrown?: { id: BodyId; at: number };
+  private recent?: { id: BodyId; at: number };
   /** Where the action is, while the view is on its way there. */
   private goal?: number;
   private lastUpdate?: number;
   private lastSample = Number.NEGATIVE_INFINITY;
   private lastPress = Number.NEGATIVE_INFINITY;
 
-  followThrow(id: BodyId, now: number): void {
-    this.thrown = { id, at: now };
+  /** Follows a body that the player has just thrown or chosen. */
+  followBriefly(id: BodyId, now: number): void {
+    this.recent = { id, at: now };
   }
 
   update(camera: Camera, frame: InterpolatedFrame, now: number, player: PlayerState): void {
     // With no last update the view has only just zoomed in, so it goes straight to its place.
     const elapsed = now - (this.lastUpdate ?? Number.NEGATIVE_INFINITY);
     this.lastUpdate = camera.zoom > 1 ? now : undefined;
-    if (player.isSteering) camera.isFollowing = true;
+    if (player.isSteering && (avatarOf(frame, player.me) ?? vehicleIn(frame)) != null) camera.isFollowing = true;
     if (player.isPressing) this.lastPress = now;
     if (camera.zoom === 1 || !camera.isFollowing || player.isPressing) {
       this.goal = undefined;
       return;
     }
-    const thrown = this.thrown && now - this.thrown.at < THROW_FOLLOW_MS ? this.thrown.id : undefined;
-    const body = frame.body(avatarOf(frame, player.me) ?? thrown ?? vehicleIn(frame));
+    const recent = this.recent && now - this.recent.at < BRIEF_FOLLOW_MS ? this.recent.id : undefined;
+    const body = frame.body(avatarOf(frame, player.me) ?? recent ?? vehicleIn(frame));
     if (body) {
       approach(camera, keeping(camera, body.position, DEAD_ZONE), elapsed / BODY_EASING_MS);
       camera.lookAt(keeping(camera, body.position, OUTER_ZONE));

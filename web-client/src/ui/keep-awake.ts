@@ -35,9 +35,20 @@ function playLiveVideo(): () => void {
     if (video.paused) video.play().catch(() => undefined);
   };
   play();
+  // Safari counts only a video with sound, which it lets start only from a click.
+  let audio: AudioContext | undefined;
+  const addSilence = () => {
+    audio = new AudioContext();
+    stream.addTrack(audio.createMediaStreamDestination().stream.getAudioTracks()[0]);
+    video.muted = false;
+    play();
+  };
+  addEventListener("click", addSilence, { once: true });
   const timer = setInterval(play, 1000);
   return () => {
     clearInterval(timer);
+    removeEventListener("click", addSilence);
+    void audio?.close();
     for (const track of stream.getTracks()) track.stop();
     video.remove();
   };

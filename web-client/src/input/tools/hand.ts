@@ -48,7 +48,7 @@ function grab({ room, pointer, at: start, pick }: PressStart): Gesture {
     },
     end({ velocity, isTap }) {
       release(isTap ? [0, 0] : velocity);
-      if (id !== undefined) room.follower.followThrow(id, performance.now());
+      if (id !== undefined) room.follower.followBriefly(id, performance.now());
       if (!isTap) return;
       room.outbox.send({ type: "tap", at, id });
       ripple(room, at);

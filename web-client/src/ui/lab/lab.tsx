@@ -46,7 +46,9 @@ export function Lab({ room, stage, report }: LabProps) {
   function selectNext(step: number): void {
     const { ids = [], looks = [] } = client.frame ?? {};
     const moving = [...ids].filter((_, index) => !looks[index].fixed);
-    select(moving.at((moving.indexOf(selected ?? -1) + step) % moving.length));
+    const next = moving.at((moving.indexOf(selected ?? -1) + step) % moving.length);
+    select(next);
+    if (next !== undefined) room.follower.followBriefly(next, performance.now());
   }
 
   return (
