@@ -107,6 +107,7 @@ suite("a phone", (world) => {
     await shown(page);
     const touch = await fingers(page);
     const [x, y] = await toScreen(page, (await drawnBodies(page))[0].position);
+    assert.ok(!(await isOnScreen(page, [29, 9])));
     await touch("Start", [x, y]);
     await touch("Move", [385, y]);
     await until(async () => (await room.state()).bodies[0].position[0] > 29);
@@ -133,6 +134,7 @@ suite("a phone", (world) => {
     [390, 844],
     [320, 568],
     [844, 390],
+    [568, 320],
     [900, 600],
   ]) {
     it(`at ${width}×${height} has no control over another or over the floor, and whole, legible captions`, async () => {
