@@ -77,6 +77,20 @@ suite("the way into a room", (world) => {
     await until(async () => (await drawnProps(page, "firework")).some(({ by }) => by));
   });
 
+  it("says so while the scene is marked as overloaded", async () => {
+    const page = await world.open((await world.server.room(space([]))).url);
+    const mark = (overloaded) =>
+      page.evaluate((value) => {
+        const { frame, changed } = window.ballroom.client;
+        for (const prop of frame.props.values()) if (prop.type === "stage") prop.overloaded = value;
+        changed.emit();
+      }, overloaded);
+    await mark(true);
+    await sees(page, "too crowded to be exact");
+    await mark(false);
+    await page.getByText("too crowded to be exact").waitFor({ state: "detached" });
+  });
+
   it("keeps a path prefix in the page, its assets, the socket, the API and the link", async (test) => {
     const relay = await startRelay(test, world.server, { prefix: "/lab/physics" });
     const page = await world.open(`${relay.base}/`);

@@ -9,7 +9,7 @@ const BLEND_TIME = 0.25;
 /** Milliseconds to wait for a frame to confirm a grab or a release. */
 const MAX_WAIT_MS = 1000;
 /** A free body trails the pointer by less than this fraction of the room. A wider gap means that something is in the way. */
-const BLOCKED_SHARE_OF_ROOM = 0.08;
+const BLOCKED_FRACTION = 0.08;
 
 interface Grab {
   pointer: number;
@@ -98,7 +98,7 @@ function offsetOf(
     grab.confirmed = true;
     grab.serverPointer = frame.point(handId) ?? grab.serverPointer;
     const stretch = distance(frame.locate(hand.holding), grab.serverPointer);
-    weight = clamp(2 - stretch / (BLOCKED_SHARE_OF_ROOM * Math.max(...frame.size)), 0, 1);
+    weight = clamp(2 - stretch / (BLOCKED_FRACTION * Math.max(...frame.size)), 0, 1);
   }
   // Until a frame shows the release, the pointer flies on as the body will.
   const flown = grab.thrown ? (now - grab.thrown.at) / 1000 : 0;

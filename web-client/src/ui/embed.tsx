@@ -3,7 +3,7 @@ import { stageOf } from "../motion/interpolated-frame.ts";
 import type { RoomView } from "../room-view.ts";
 import { useLiveClient, useProblem } from "./hooks.ts";
 import { Icon } from "./icons.tsx";
-import { Announcement, ConnectionNotice, ProblemNotice, SpeedNotice } from "./notices.tsx";
+import { Announcement, ConnectionNotice, LoadNotice, ProblemNotice, SpeedNotice } from "./notices.tsx";
 import { RoomCanvas, ZoomButton } from "./room-canvas.tsx";
 import { SceneControls } from "./scene-controls.tsx";
 import { SteeringButtons } from "./steering-buttons.tsx";
@@ -30,6 +30,7 @@ export function Embed({ room, watch }: { room: RoomView; watch: boolean }) {
         )}
         <Announcement client={client} />
         <SpeedNotice client={client} />
+        <LoadNotice client={client} />
         <ConnectionNotice client={client} remedy={["Try again", () => client.open()]} />
         <ProblemNotice problem={problem} />
       </div>

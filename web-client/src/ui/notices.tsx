@@ -1,4 +1,5 @@
 import type { Client } from "../client/client.ts";
+import { stageOf } from "../motion/interpolated-frame.ts";
 import { useSignal, useTemporary } from "./hooks.ts";
 import { Button } from "./widgets.tsx";
 
@@ -45,6 +46,16 @@ export function SpeedNotice({ client }: { client: Client }) {
   return (
     <p class="pill" role="status">
       {paused ? "Paused" : speed < 1 && "Slow motion"}
+    </p>
+  );
+}
+
+/** Says when the server is not simulating the room in full. */
+export function LoadNotice({ client }: { client: Client }) {
+  const isOverloaded = client.frame && stageOf(client.frame.props)?.overloaded;
+  return (
+    <p class="pill note" role="status">
+      {isOverloaded && "This room is too crowded to be exact"}
     </p>
   );
 }

@@ -8,7 +8,7 @@ import { openFile } from "./files.ts";
 import { Gallery } from "./gallery.tsx";
 import { useLiveClient, useProblem, useSignal, useTemporary, useWindowEvent } from "./hooks.ts";
 import { Lab } from "./lab/lab.tsx";
-import { Announcement, ConnectionNotice, ProblemNotice, SpeedNotice } from "./notices.tsx";
+import { Announcement, ConnectionNotice, LoadNotice, ProblemNotice, SpeedNotice } from "./notices.tsx";
 import { Panel } from "./panels/panel.tsx";
 import { People } from "./panels/people.tsx";
 import { Settings } from "./panels/settings.tsx";
@@ -91,6 +91,7 @@ export function Viewer({ room }: { room: RoomView }) {
             {showsControls && <SceneControls client={client} report={report} />}
             <Announcement client={client} />
             <SpeedNotice client={client} />
+            <LoadNotice client={client} />
             <ConnectionNotice client={client} />
             <ProblemNotice problem={problem} />
           </div>
