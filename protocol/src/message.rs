@@ -15,6 +15,19 @@ use crate::{BodyId, PlayerId, defaults::is_default};
 /// The version that a `welcome` names. It rises only when a client of the last version would misread the stream.
 pub const PROTOCOL_VERSION: u32 = 1;
 
+/// What a connection hears of the world.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Stream {
+    /// Compact snapshots.
+    #[default]
+    Compact,
+    /// Every body's exact state.
+    Plain,
+    /// Events and replies only.
+    None,
+}
+
 /// A message from the server.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]

@@ -4,11 +4,10 @@ use std::net::{Ipv4Addr, SocketAddr};
 use std::path::PathBuf;
 use std::str::FromStr;
 
+use anyhow::Context;
 use axum::http::Uri;
+use ballroom_room::SceneSource;
 use ipnet::IpNet;
-
-use crate::cluster::Nats;
-use crate::source::SceneSource;
 
 pub const MEGABYTE: usize = 1 << 20;
 
@@ -55,6 +54,47 @@ impl Default for Config {
             limits: Limits::default(),
         }
     }
+}
+
+/// How to reach the NATS servers that make several Ballroom servers one cluster.
+#[derive(Clone, Debug, Default, clap::Args)]
+#[command(next_help_heading = "Cluster", about = None, long_about = None)]
+pub struct Nats {
+    /// Join the cluster on this NATS server: `nats://[USER:PASSWORD@]HOST:PORT`, or `tls://...`
+    #[arg(long = "nats", env = "BALLROOM_NATS", value_name = "URL", value_delimiter = ',', hide_env_values = true)]
+    pub urls: Vec<String>,
+    /// NATS credentials file, with a user's JWT and seed
+    #[arg(long = "nats-creds", env = "BALLROOM_NATS_CREDS", value_name = "FILE")]
+    #[arg(requires = "urls")]
+    pub credentials: Option<PathBuf>,
+    /// Certificate authority to trust for NATS, in place of the system's
+    #[arg(long = "nats-ca", env = "BALLROOM_NATS_CA", value_name = "FILE")]
+    #[arg(requires = "urls")]
+    pub authority: Option<PathBuf>,
+    /// Certificate to show to NATS
+    #[arg(long = "nats-cert", env = "BALLROOM_NATS_CERT", value_name = "FILE")]
+    #[arg(requires_all = ["urls", "private_key"])]
+    pub certificate: Option<PathBuf>,
+    /// Private key of that certificate
+    #[arg(long = "nats-key", env = "BALLROOM_NATS_KEY", value_name = "FILE")]
+    #[arg(requires = "certificate")]
+    pub private_key: Option<PathBuf>,
+    /// Copies that NATS keeps of each room; left out, 3 if NATS is itself a cluster, and otherwise 1
+    #[arg(long = "nats-replicas", env = "BALLROOM_NATS_REPLICAS", value_name = "N")]
+    #[arg(requires = "urls", value_parser = clap::value_parser!(u8).range(1..=5))]
+    pub replicas: Option<u8>,
+}
+
+/// A built-in scene if there is one of this name, and otherwise the file at this path.
+pub fn find_scene(name_or_path: &str) -> anyhow::Result<SceneSource> {
+    if ballroom_world::builtin_scene(name_or_path).is_some() {
+        return Ok(SceneSource::Builtin(name_or_path.into()));
+    }
+    let text = std::fs::read(name_or_path).with_context(|| {
+        let names = ballroom_world::builtin_names().collect::<Vec<_>>().join(", ");
+        format!("{name_or_path} is neither a built-in scene ({names}) nor a file that can be read")
+    })?;
+    Ok(SceneSource::File { name: name_or_path.into(), text: text.into() })
 }
 
 /// Declares each limit once, as a field, a flag, an environment variable and a default.
@@ -144,6 +184,11 @@ impl PublicUrl {
     /// The scheme, host and port, as a browser writes them in `Origin`.
     pub fn origin(&self) -> &str {
         &self.origin
+    }
+
+    /// The path that a proxy puts before the server's own, such as `/lab/physics`. It may be empty.
+    pub(crate) fn prefix(&self) -> &str {
+        &self.prefix
     }
 
     /// The address of a room's page.

@@ -22,29 +22,28 @@
 //! overflow-checks = false
 //! ```
 
-mod budget;
+mod accounts;
 pub mod cli;
 mod cluster;
 mod config;
+mod csv_table;
+mod data_directory;
+mod directory;
+mod errors;
 mod feed;
 mod framing;
 mod http;
-mod keys;
 mod lan;
+mod local;
 mod metrics;
-mod pool;
-mod refusal;
-mod room;
-mod rooms;
+mod nats;
+mod random;
+mod scheduler;
 mod server;
 mod services;
 mod socket;
-mod source;
 mod store;
-mod table;
-mod visitors;
 
-pub use cluster::Nats;
-pub use config::{Config, Limits, PublicUrl};
+pub use ballroom_room::SceneSource;
+pub use config::{Config, Limits, Nats, PublicUrl, find_scene};
 pub use server::Server;
-pub use source::SceneSource;

@@ -1,9 +1,7 @@
 //! Starts everything, and stops it in order.
 
-use std::fs::{self, OpenOptions};
-use std::io::{ErrorKind, Write};
+use std::io::ErrorKind;
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
-use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -14,22 +12,21 @@ use tokio_util::sync::DropGuard;
 
 use crate::cluster::Cluster;
 use crate::config::{Config, PublicUrl};
-use crate::http::{self, App};
-use crate::keys;
-use crate::lan;
-use crate::rooms::MainRoom;
-use crate::services::{Services, make_data_directory};
-
-pub const KEY_FILE: &str = "host-key";
+use crate::directory::RoomDirectory;
+use crate::http::{self, App, Guard};
+use crate::local::{LocalDirectory, MainRoom, Persistence};
+use crate::services::Services;
+use crate::store::StorageQuota;
+use crate::{data_directory, lan, random};
 
 /// Connections that may wait to be accepted: a crowd that reconnects all at once.
 const BACKLOG: u32 = 4096;
 
-/// How often unattended rooms and departed visitors are looked for.
+/// How often idle rooms and accounts are looked for.
 const SWEEP: Duration = Duration::from_secs(5);
 
-/// How long a stopping server waits for its last words to reach its clients.
-const FAREWELL: Duration = Duration::from_secs(2);
+/// How long a stopping server waits for its last messages to reach its clients.
+const DRAIN_TIME: Duration = Duration::from_secs(2);
 
 /// A running server. Dropping it starts a shutdown; [`Self::shut_down`] also waits for it.
 pub struct Server {
@@ -51,23 +48,20 @@ impl Server {
         let on_lan = lan_address.and_then(|ip| format!("http://{}", SocketAddr::new(ip, bound.port())).parse().ok());
         let public_url = config.public_url.clone().or(on_lan);
 
-        let cluster = match config.nats.urls.is_empty() {
-            true => None,
-            false => Some(Cluster::join(&config.nats, &config.limits).await?),
-        };
-        let app = App::new(Services::start(&config, public_url.clone(), cluster.as_deref())?, cluster, &config, bound)?;
-        let (host_key, has_host_key) = match set_up_main(&app, &config).await {
+        let (services, guard) = (Services::new(&config, public_url.clone()), Guard::new(&config, bound)?);
+        let rooms = Rooms::start(&config, &services).await?;
+        let (host_key, has_host_key) = match rooms.set_up_main(&config).await {
             Ok(key) => key,
             Err(error) => {
-                let _ = stop(&app).await;
+                let _ = rooms.stop().await;
                 return Err(error);
             }
         };
 
-        let stop = app.stopping.clone().drop_guard();
+        let (stop, app) = (services.stopping.clone().drop_guard(), App::new(services, rooms.directory(), guard));
         let ip = Some(bound.ip()).filter(|ip| !ip.is_unspecified()).or(lan_address);
         let address = SocketAddr::new(ip.unwrap_or(Ipv4Addr::LOCALHOST.into()), bound.port());
-        Ok(Self { address, public_url, host_key, has_host_key, stop, running: tokio::spawn(run(listener, app)) })
+        Ok(Self { address, public_url, host_key, has_host_key, stop, running: tokio::spawn(run(listener, app, rooms)) })
     }
 
     /// Where the server can be reached.
@@ -102,45 +96,77 @@ impl Server {
     }
 }
 
-/// Answers with this server's key, and whether it is that of `main`.
-async fn set_up_main(app: &Arc<App>, config: &Config) -> anyhow::Result<(String, bool)> {
-    let (key, replaces_key) = (host_key(config)?, config.host_key.is_some() || app.cluster.is_none());
-    let main = MainRoom { scene: config.scene.clone(), key: key.clone(), replaces_key };
-    let hash = match &app.cluster {
-        Some(cluster) => {
-            app.tasks.spawn(cluster.clone().run(app.clone(), main.clone()));
-            cluster.set_up_main(main).await
-        }
-        None => app.rooms.set_up_main(main).await,
-    };
-    let is_mains = hash.map_err(|refused| anyhow!(refused.message))?.matches(&key);
-    Ok((key, is_mains))
+/// The directory that the configuration asks for. Only starting and stopping differ between the two.
+struct Rooms {
+    services: Arc<Services>,
+    local: Arc<LocalDirectory>,
+    cluster: Option<Arc<Cluster>>,
 }
 
-async fn run(listener: TcpListener, app: Arc<App>) -> anyhow::Result<()> {
-    let stopping = &app.stopping;
+impl Rooms {
+    async fn start(config: &Config, services: &Arc<Services>) -> anyhow::Result<Self> {
+        let services = services.clone();
+        if !config.nats.urls.is_empty() {
+            let cluster = Cluster::join(&config.nats, services.clone()).await?;
+            return Ok(Self { services, local: cluster.local.clone(), cluster: Some(cluster) });
+        }
+        let store = data_directory::open_store(config.data.as_deref(), StorageQuota::new(&config.limits))?;
+        let persistence = if config.data.is_some() { Persistence::Disk } else { Persistence::Memory };
+        Ok(Self { local: LocalDirectory::start(store, persistence, services.clone())?, services, cluster: None })
+    }
+
+    fn directory(&self) -> Arc<dyn RoomDirectory> {
+        match &self.cluster {
+            Some(cluster) => cluster.clone(),
+            None => self.local.clone(),
+        }
+    }
+
+    /// Returns this server's key, and whether it is that of `main`.
+    async fn set_up_main(&self, config: &Config) -> anyhow::Result<(String, bool)> {
+        let key = match (&config.host_key, &config.data) {
+            (Some(key), _) => key.clone(),
+            (None, Some(directory)) => data_directory::host_key(directory)?,
+            (None, None) => random::key(),
+        };
+        let replaces_key = config.host_key.is_some() || self.cluster.is_none();
+        let main = MainRoom { scene: config.scene.clone(), key: key.clone(), replaces_key };
+        let hash = match &self.cluster {
+            Some(cluster) => {
+                self.services.tasks.spawn(cluster.clone().run(main.clone()));
+                cluster.set_up_main(main).await
+            }
+            None => self.local.set_up_main(main).await,
+        };
+        let is_mains = hash.map_err(|refused| anyhow!(refused.message))?.matches(&key);
+        Ok((key, is_mains))
+    }
+
+    async fn stop(&self) -> anyhow::Result<()> {
+        let saved = match &self.cluster {
+            Some(cluster) => cluster.leave().await,
+            None => self.local.stop_all().await,
+        };
+        self.local.close_store().await;
+        self.services.tasks.close();
+        let _ = tokio::time::timeout(DRAIN_TIME, self.services.tasks.wait()).await;
+        if let Some(cluster) = &self.cluster {
+            cluster.flush().await;
+        }
+        saved.map_err(|refused| anyhow!("a room's latest state was {}", refused.message))
+    }
+}
+
+async fn run(listener: TcpListener, app: Arc<App>, rooms: Rooms) -> anyhow::Result<()> {
+    let stopping = &rooms.services.stopping;
     let sweep = async {
         while stopping.run_until_cancelled(tokio::time::sleep(SWEEP)).await.is_some() {
-            app.rooms.unload_unattended(Instant::now()).await;
-            app.services.visitors.forget_departed();
+            rooms.local.unload_idle(Instant::now()).await;
+            rooms.services.accounts.forget_idle();
         }
     };
-    tokio::join!(stopping.run_until_cancelled(http::accept(listener, app.clone())), sweep);
-    stop(&app).await
-}
-
-async fn stop(app: &App) -> anyhow::Result<()> {
-    let saved = match &app.cluster {
-        Some(cluster) => cluster.leave(app).await,
-        None => app.rooms.stop_all().await,
-    };
-    app.services.store.close().await;
-    app.tasks.close();
-    let _ = tokio::time::timeout(FAREWELL, app.tasks.wait()).await;
-    if let Some(cluster) = &app.cluster {
-        cluster.flush().await;
-    }
-    saved.map_err(|refused| anyhow!("a room's latest state was {}", refused.message))
+    tokio::join!(stopping.run_until_cancelled(http::accept(listener, app)), sweep);
+    rooms.stop().await
 }
 
 /// The address to listen on, and with `--lan` the one to give out.
@@ -172,27 +198,4 @@ fn listen(address: SocketAddr) -> anyhow::Result<TcpListener> {
         ),
         _ => anyhow!("cannot listen on {address}: {error}; choose another address with --listen"),
     })
-}
-
-fn host_key(config: &Config) -> anyhow::Result<String> {
-    match (&config.host_key, &config.data) {
-        (Some(key), _) => Ok(key.clone()),
-        (None, None) => Ok(keys::new_key()),
-        (None, Some(directory)) => {
-            make_data_directory(directory)?;
-            let file = directory.join(KEY_FILE);
-            read_or_make_key(&file).with_context(|| format!("cannot keep the host key in {}", file.display()))
-        }
-    }
-}
-
-fn read_or_make_key(file: &Path) -> std::io::Result<String> {
-    let mut options = OpenOptions::new();
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    let mut opened = options.append(true).create(true).open(file)?;
-    if fs::read_to_string(file)?.trim().is_empty() {
-        writeln!(opened, "{}", keys::new_key())?;
-    }
-    Ok(fs::read_to_string(file)?.trim().to_owned())
 }

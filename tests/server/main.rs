@@ -12,6 +12,7 @@ mod origins;
 mod scripts;
 mod socket;
 mod storage;
+mod stored_formats;
 mod time;
 
 use std::process::Command;

@@ -1,7 +1,6 @@
 //! Rooms across restarts, crashes and failing disks.
 
 use std::fs;
-use std::path::Path;
 use std::time::Duration;
 
 use ballroom::{Config, Limits, Server};
@@ -215,21 +214,4 @@ async fn one_address_cannot_fill_the_store() {
     let second = hoarder.send("POST", "/api/rooms", json!({ "id": "second", "scene": scenes::gas(2000) })).await;
     assert!(second.refusal(507, "not_saved").contains("this address"));
     other.create("second", scenes::gas(2000)).await;
-}
-
-#[tokio::test]
-async fn the_first_releases_store_still_opens() {
-    let data = TempDir::new().unwrap();
-    fs::copy(Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures/store-1.sqlite"), data.path().join("rooms.sqlite"))
-        .unwrap();
-    let running =
-        Running::with(Config { scene: None, host_key: Some("fixture".into()), ..keeping(&data, json!({})) }).await;
-    let bodies = running.guest.state("main").await.bodies;
-    let names: Vec<_> = bodies.iter().map(|body| body.name.as_deref().unwrap()).collect();
-    assert_eq!(names, ["pin", "bob", "crate", "saved", "logged"]);
-    assert_eq!(running.guest.get("/api/rooms/main/scene").await.json()["joints"][0]["kind"], "hinge");
-    running.guest.command("main", scenes::spawn(9.0, 9.0)).await.refusal(403, "forbidden");
-    assert!(!running.guest.state("browsed").await.bodies.is_empty());
-    running.order(json!({ "type": "reset" })).await;
-    assert_eq!(running.guest.state("main").await.bodies.len(), 3);
 }

@@ -11,25 +11,13 @@ use url::Url;
 
 use super::{ClientError, RoomAddress};
 use crate::command::Request;
-use crate::message::{PROTOCOL_VERSION, ServerMessage, Welcome};
+use crate::message::{PROTOCOL_VERSION, ServerMessage, Stream, Welcome};
 
 /// Tungstenite fills its read buffer with zeros before each read, so its default of 128 KB costs a load test more than
 /// the reading does. This holds a few snapshots of a thousand bodies, and grows for a bigger message.
 const READ_BUFFER_BYTES: usize = 8 * 1024;
 /// The largest message that is read: several times the plain state of the biggest room.
 const MAX_MESSAGE_BYTES: usize = 256 << 20;
-
-/// What a connection hears of the world.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Stream {
-    /// Compact snapshots.
-    #[default]
-    Compact,
-    /// Every body's exact state.
-    Plain,
-    /// Events and replies only.
-    None,
-}
 
 /// How to connect to a room.
 #[derive(Clone, Debug)]

@@ -24,11 +24,12 @@ mod error;
 use std::time::Duration;
 
 pub use address::RoomAddress;
-pub use connection::{Connect, Connection, Stream};
+pub use connection::{Connect, Connection};
 pub use error::ClientError;
 
 use crate::command::{Command, Request};
 use crate::frame::Frame;
+pub use crate::message::Stream;
 use crate::message::{Done, ServerMessage, State, Welcome};
 use crate::snapshot::Decoder;
 

@@ -5,7 +5,7 @@ use std::io::{IsTerminal, Write};
 use qrcode::render::unicode::Dense1x2;
 use qrcode::{EcLevel, QrCode};
 
-use crate::server::KEY_FILE;
+use crate::data_directory::KEY_FILE;
 use crate::{Config, Server};
 
 /// The first line holds the base address; in a pipe it holds nothing else. Only a terminal is shown the host's key.

@@ -67,7 +67,7 @@ fn is_broken_pipe(error: &anyhow::Error) -> bool {
     error.downcast_ref::<std::io::Error>().is_some_and(|error| error.kind() == std::io::ErrorKind::BrokenPipe)
 }
 
-/// Raises the limit on open files as far as the system allows, and answers with the limit.
+/// Raises the limit on open files as far as the system allows, and returns the limit.
 fn raise_file_limit() -> u64 {
     rlimit::increase_nofile_limit(u64::MAX).unwrap_or_default()
 }

@@ -11,7 +11,7 @@ use tracing_subscriber::filter::{LevelFilter, Targets};
 use tracing_subscriber::prelude::*;
 
 use super::banner;
-use crate::{Config, Limits, Nats, PublicUrl, SceneSource, Server};
+use crate::{Config, Limits, Nats, PublicUrl, Server, find_scene};
 
 #[derive(clap::Args)]
 #[group(id = "serve")]
@@ -60,7 +60,7 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
     let config = Config {
         listen: args.listen,
         lan: args.lan,
-        scene: args.scene.as_deref().map(SceneSource::find).transpose()?,
+        scene: args.scene.as_deref().map(find_scene).transpose()?,
         data: data_directory(args.data, args.listen)?,
         public_url: args.public_url,
         host_key: args.host_key,

@@ -9,8 +9,8 @@ use ballroom_protocol::state::BodyState;
 use ballroom_world::{World, WorldLimits};
 use serde::Serialize;
 
-use crate::SceneSource;
-use crate::table::Table;
+use crate::csv_table::CsvTable;
+use crate::find_scene;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -50,9 +50,11 @@ struct Timings {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
-    let source = SceneSource::find(&args.scene)?;
-    let world = source.build(&source.read()?, BodyId::default(), WorldLimits::default())?;
-    let threads = args.threads.map_or_else(crate::pool::cores, |threads| threads.get().into());
+    let source = find_scene(&args.scene)?;
+    let world = source
+        .build(&source.read()?, BodyId::default(), WorldLimits::default())
+        .map_err(|refused| anyhow::anyhow!(refused.message))?;
+    let threads = args.threads.map_or_else(crate::scheduler::cores, |threads| threads.get().into());
     rayon::ThreadPoolBuilder::new().num_threads(threads).build()?.install(|| {
         let mut out = BufWriter::new(std::io::stdout().lock());
         if args.csv {
@@ -97,7 +99,7 @@ fn tabulate(mut world: World, ticks: u64, out: impl Write) -> std::io::Result<()
     if named.is_empty() {
         eprintln!("warning: no body in this scene has a name, so the table has no rows");
     }
-    let mut table = Table::new(out)?;
+    let mut table = CsvTable::new(out)?;
     for tick in 1..=ticks {
         world.step();
         world.take_events();

@@ -4,15 +4,15 @@ use std::collections::HashMap;
 use std::time::Instant;
 
 use async_nats::Client;
+use ballroom_protocol::msgpack::{decode, encode};
 use futures_util::StreamExt;
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use tokio_util::sync::CancellationToken;
 
-use super::lease::NodeId;
-use super::timing::{KEEP_ALIVE, NODE_SILENCE};
+use crate::nats::lease::NodeId;
+use crate::nats::timing::{KEEP_ALIVE, NODE_SILENCE};
 use crate::services::Services;
-use crate::store::{decode, encode};
 
 const SUBJECT: &str = "ballroom.nodes";
 
@@ -40,7 +40,7 @@ pub struct Peers(Mutex<HashMap<NodeId, Peer>>);
 
 impl Peers {
     /// Reports this node's load, and listens to the others'.
-    pub async fn keep_in_touch(
+    pub async fn exchange_reports(
         &self,
         node: NodeId,
         client: &Client,
@@ -53,8 +53,8 @@ impl Peers {
             tokio::select! {
                 _ = interval.tick() => {}
                 () = leaving.cancelled(), if !is_leaving => is_leaving = true,
-                // A newcomer is told at once who is here.
-                Some(message) = reports.next() => if !decode(&message.payload).is_ok_and(|report| self.hear(report)) {
+                // A new node is told at once who is here.
+                Some(message) = reports.next() => if !decode(&message.payload).is_ok_and(|report| self.receive(report)) {
                     continue;
                 },
             }
@@ -63,8 +63,8 @@ impl Peers {
         }
     }
 
-    /// Answers whether the node is new.
-    fn hear(&self, Report { node, load }: Report) -> bool {
+    /// Returns whether the node is new.
+    fn receive(&self, Report { node, load }: Report) -> bool {
         let mut peers = self.0.lock();
         let Some(load) = load else {
             peers.remove(&node);

@@ -1,57 +1,48 @@
 //! A room's outgoing stream: encoded once, kept briefly, and read by every socket.
 //!
-//! The [`Publisher`] fills a [`Feed`] and rings its bells; each socket holds a [`Subscription`]. A socket never touches
+//! The [`Publisher`] fills a [`Feed`] and wakes its readers; each socket holds a [`Subscription`]. A socket never touches
 //! the world, and the room never touches a socket, so neither can hold up the other.
 
-mod bells;
-mod edition;
+mod batch;
+mod encoders;
+mod notifiers;
 mod publisher;
+mod remote;
 mod ring;
 mod subscription;
-mod tap;
-mod tracks;
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
+use ballroom_protocol::message::Stream;
+use ballroom_room::Demand;
+pub use batch::EncodedBatch;
 use bytes::Bytes;
+use notifiers::Notifiers;
 use parking_lot::RwLock;
+pub use publisher::Publisher;
+pub use remote::{RemoteDemand, RemoteReader};
+use ring::Ring;
 use serde::{Deserialize, Serialize};
+pub use subscription::{Continuity, Subscription};
 use tokio::sync::broadcast;
 
-pub use edition::Edition;
-pub use publisher::{Parcel, Publisher};
-pub use subscription::{Continuity, Subscription};
-pub use tap::{Tap, Wants};
-
 use crate::metrics::Metrics;
-use bells::Bells;
-use ring::Ring;
 
 /// How much a client may miss, in bytes, and still be sent all of it. For snapshots, a keyframe's size if that is more.
 const CATCH_UP_BYTES: usize = 16 * 1024;
 
-/// What a client asked to be sent.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Stream {
-    #[default]
-    Compact,
-    Plain,
-    None,
-}
-
-/// The compact stream comes at three rates. The slower ones are encoded only while someone reads them.
+/// The compact stream comes at three rates, or tiers. The slower ones are encoded only while someone reads them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Track {
+pub enum Tier {
     Full,
     Slow,
     Crawl,
 }
 
-impl Track {
+impl Tier {
     const ALL: [Self; 3] = [Self::Full, Self::Slow, Self::Crawl];
 
     pub fn slower(self) -> Self {
@@ -62,8 +53,8 @@ impl Track {
         if self == Self::Crawl { Self::Slow } else { Self::Full }
     }
 
-    /// The fewest pulses between two snapshots.
-    fn gap_in_pulses(self) -> u64 {
+    /// The fewest clock ticks between two snapshots.
+    fn gap_in_ticks(self) -> u64 {
         match self {
             Self::Full => 0,
             Self::Slow => 12,
@@ -73,17 +64,17 @@ impl Track {
 
     /// The time between two snapshots of a big room.
     pub fn usual_gap(self) -> Duration {
-        Duration::from_secs(self.gap_in_pulses().max(2)) / crate::pool::PULSE_RATE as u32
+        Duration::from_secs(self.gap_in_ticks().max(2)) / ballroom_room::TICK_RATE as u32
     }
 }
 
 pub struct Feed {
     published: RwLock<Published>,
-    demand: [Demand; Track::ALL.len()],
+    demand: [TierDemand; Tier::ALL.len()],
     plain_readers: AtomicUsize,
-    bells: Bells,
-    /// The way to other nodes, in a cluster.
-    taps: OnceLock<broadcast::Sender<Arc<Edition>>>,
+    notifiers: Notifiers,
+    /// In a cluster, each node with sockets in the room is sent every batch.
+    remote_readers: OnceLock<broadcast::Sender<Arc<EncodedBatch>>>,
     cores: f32,
     metrics: Arc<Metrics>,
 }
@@ -91,7 +82,7 @@ pub struct Feed {
 /// Every entry is a whole WebSocket frame, or several.
 #[derive(Default)]
 struct Published {
-    tracks: [TrackLog; Track::ALL.len()],
+    tiers: [TierLog; Tier::ALL.len()],
     /// A client whose last tick is later than this needs only a partial keyframe.
     horizon: u64,
     /// The newest message of the plain stream, and how many there have been.
@@ -108,14 +99,14 @@ impl Published {
 }
 
 #[derive(Default)]
-struct TrackLog {
+struct TierLog {
     deltas: Ring,
     /// The number of the snapshot that would follow without a gap.
     next_number: u64,
     /// The tick of the newest delta.
     tick: u64,
     /// The newest of each [`Extent`].
-    keyframes: [Option<Keyframe>; 2],
+    keyframes: [Option<CachedKeyframe>; 2],
 }
 
 /// How much a keyframe says.
@@ -126,7 +117,7 @@ enum Extent {
     Whole,
 }
 
-struct Keyframe {
+struct CachedKeyframe {
     bytes: Bytes,
     /// The position of the delta that follows it.
     position: u64,
@@ -135,7 +126,7 @@ struct Keyframe {
 }
 
 #[derive(Default)]
-struct Demand {
+struct TierDemand {
     readers: AtomicUsize,
     /// For each [`Extent`].
     wants_keyframe: [AtomicBool; 2],
@@ -143,27 +134,31 @@ struct Demand {
 
 impl Feed {
     pub fn new(metrics: Arc<Metrics>) -> Arc<Self> {
-        let (published, demand, plain_readers, bells, taps) = Default::default();
-        Arc::new(Self { published, demand, plain_readers, bells, taps, cores: crate::pool::cores() as f32, metrics })
+        let (published, demand, plain_readers, notifiers, remote_readers) = Default::default();
+        Arc::new(Self {
+            published,
+            demand,
+            plain_readers,
+            notifiers,
+            remote_readers,
+            cores: crate::scheduler::cores() as f32,
+            metrics,
+        })
     }
 
-    /// Whether someone waits for a keyframe, which comes with the next frame.
-    pub fn wants_keyframe(&self) -> bool {
-        let read = self.demand.iter().filter(|demand| demand.readers.load(Relaxed) > 0);
-        read.flat_map(|demand| &demand.wants_keyframe).any(|is_wanted| is_wanted.load(Relaxed))
+    /// What the room needs to produce.
+    pub fn demand(&self) -> Demand {
+        let read_tiers = || self.demand.iter().filter(|demand| demand.readers.load(Relaxed) > 0);
+        Demand {
+            compact: read_tiers().next().is_some(),
+            keyframe: read_tiers().flat_map(|demand| &demand.wants_keyframe).any(|is_wanted| is_wanted.load(Relaxed)),
+            plain: self.plain_readers.load(Relaxed) > 0,
+        }
     }
 
-    pub fn has_compact_readers(&self) -> bool {
-        self.demand.iter().any(|demand| demand.readers.load(Relaxed) > 0)
-    }
-
-    pub fn has_plain_readers(&self) -> bool {
-        self.plain_readers.load(Relaxed) > 0
-    }
-
-    fn readers(&self, stream: Stream, track: Track) -> Option<&AtomicUsize> {
+    fn readers(&self, stream: Stream, tier: Tier) -> Option<&AtomicUsize> {
         match stream {
-            Stream::Compact => Some(&self.demand[track as usize].readers),
+            Stream::Compact => Some(&self.demand[tier as usize].readers),
             Stream::Plain => Some(&self.plain_readers),
             Stream::None => None,
         }

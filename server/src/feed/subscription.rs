@@ -1,12 +1,13 @@
-//! One client's place in a feed.
+//! One client's position in a feed.
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
+use ballroom_protocol::message::Stream;
 use bytes::Bytes;
 
-use super::bells::Bell;
-use super::{Extent, Feed, Keyframe, Published, Stream, Track};
+use super::notifiers::Listener;
+use super::{CachedKeyframe, Extent, Feed, Published, Tier};
 
 /// Whether a client got everything since its last turn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,9 +18,9 @@ pub enum Continuity {
 }
 
 #[derive(Clone, Copy)]
-enum Place {
+enum Cursor {
     /// Waiting for a keyframe that is newer than this position.
-    Adrift(u64),
+    AwaitingKeyframe(u64),
     /// The position of the next delta.
     At(u64),
 }
@@ -27,44 +28,44 @@ enum Place {
 pub struct Subscription {
     feed: Arc<Feed>,
     stream: Stream,
-    track: Track,
-    place: Place,
+    tier: Tier,
+    cursor: Cursor,
     /// Of the last snapshot that was taken.
     last_tick: Option<u64>,
     states_seen: u64,
     next_notice: u64,
-    prompt_bell: Bell,
-    watcher_bell: Bell,
+    prompt_listener: Listener,
+    watcher_listener: Listener,
 }
 
 impl Subscription {
     pub fn new(feed: Arc<Feed>, stream: Stream) -> Self {
-        let (prompt_bell, watcher_bell) = match stream {
-            Stream::Compact => (feed.bells.for_player(), feed.bells.for_watcher()),
-            Stream::Plain | Stream::None => (feed.bells.for_other(), feed.bells.for_other()),
+        let (prompt_listener, watcher_listener) = match stream {
+            Stream::Compact => (feed.notifiers.for_player(), feed.notifiers.for_watcher()),
+            Stream::Plain | Stream::None => (feed.notifiers.for_other(), feed.notifiers.for_other()),
         };
         let (states_seen, next_notice) = {
             let published = feed.published.read();
             (published.state.1, published.notices(stream).end())
         };
-        let (track, place, last_tick) = (Track::Full, Place::Adrift(0), None);
+        let (tier, cursor, last_tick) = (Tier::Full, Cursor::AwaitingKeyframe(0), None);
         let mut subscription =
-            Self { feed, stream, track, place, last_tick, states_seen, next_notice, prompt_bell, watcher_bell };
+            Self { feed, stream, tier, cursor, last_tick, states_seen, next_notice, prompt_listener, watcher_listener };
         subscription.enter();
         subscription
     }
 
     /// Waits until there may be something to take. Someone who only watches may be woken less often.
     pub async fn ready(&mut self, is_playing: bool) {
-        let can_wait = !is_playing && self.track == Track::Full && matches!(self.place, Place::At(_));
-        let bell = if can_wait { &mut self.watcher_bell } else { &mut self.prompt_bell };
-        bell.changed().await.expect("the feed, which holds the bells, is kept alive here");
+        let can_wait = !is_playing && self.tier == Tier::Full && matches!(self.cursor, Cursor::At(_));
+        let listener = if can_wait { &mut self.watcher_listener } else { &mut self.prompt_listener };
+        listener.changed().await.expect("the feed, which holds the notifiers, is kept alive here");
     }
 
-    pub fn switch_to(&mut self, track: Track) {
-        if track != self.track {
+    pub fn switch_to(&mut self, tier: Tier) {
+        if tier != self.tier {
             self.leave();
-            self.track = track;
+            self.tier = tier;
             self.enter();
         }
     }
@@ -75,9 +76,9 @@ impl Subscription {
         let mut continuity = Continuity::Kept;
         match self.stream {
             Stream::Compact => {
-                (self.place, continuity) = self.take_snapshots(&published, &mut send);
-                if let Place::At(_) = self.place {
-                    self.last_tick = Some(published.tracks[self.track as usize].tick);
+                (self.cursor, continuity) = self.take_snapshots(&published, &mut send);
+                if let Cursor::At(_) = self.cursor {
+                    self.last_tick = Some(published.tiers[self.tier as usize].tick);
                 }
             }
             Stream::Plain if published.state.1 > self.states_seen => {
@@ -92,12 +93,13 @@ impl Subscription {
         continuity
     }
 
-    fn take_snapshots(&self, published: &Published, send: impl FnMut(Bytes)) -> (Place, Continuity) {
-        let log = &published.tracks[self.track as usize];
-        let (keyframe, position) = match self.place {
-            Place::At(position) => (None, position),
-            Place::Adrift(since) => {
-                let serves = |keyframe: &&Keyframe| keyframe.horizon.is_none() || keyframe.horizon < self.last_tick;
+    fn take_snapshots(&self, published: &Published, send: impl FnMut(Bytes)) -> (Cursor, Continuity) {
+        let log = &published.tiers[self.tier as usize];
+        let (keyframe, position) = match self.cursor {
+            Cursor::At(position) => (None, position),
+            Cursor::AwaitingKeyframe(since) => {
+                let serves =
+                    |keyframe: &&CachedKeyframe| keyframe.horizon.is_none() || keyframe.horizon < self.last_tick;
                 match log.keyframes.iter().flatten().filter(|keyframe| keyframe.position > since).find(serves) {
                     Some(keyframe) => (Some(keyframe.bytes.clone()), keyframe.position),
                     // It asks again, since the horizon may have passed it by.
@@ -109,25 +111,25 @@ impl Subscription {
             return (self.ask_for_keyframe(published), Continuity::Lost);
         };
         keyframe.into_iter().chain(deltas).for_each(send);
-        (Place::At(log.deltas.end()), Continuity::Kept)
+        (Cursor::At(log.deltas.end()), Continuity::Kept)
     }
 
     /// The caller's read lock means that the keyframe which answers this is published later, at a higher position.
-    fn ask_for_keyframe(&self, published: &Published) -> Place {
+    fn ask_for_keyframe(&self, published: &Published) -> Cursor {
         let extent = if self.last_tick > Some(published.horizon) { Extent::Partial } else { Extent::Whole };
-        self.feed.demand[self.track as usize].wants_keyframe[extent as usize].store(true, Relaxed);
-        Place::Adrift(published.tracks[self.track as usize].deltas.end())
+        self.feed.demand[self.tier as usize].wants_keyframe[extent as usize].store(true, Relaxed);
+        Cursor::AwaitingKeyframe(published.tiers[self.tier as usize].deltas.end())
     }
 
     fn enter(&mut self) {
-        self.feed.readers(self.stream, self.track).map(|readers| readers.fetch_add(1, Relaxed));
+        self.feed.readers(self.stream, self.tier).map(|readers| readers.fetch_add(1, Relaxed));
         if self.stream == Stream::Compact {
-            self.place = self.ask_for_keyframe(&self.feed.published.read());
+            self.cursor = self.ask_for_keyframe(&self.feed.published.read());
         }
     }
 
     fn leave(&self) {
-        self.feed.readers(self.stream, self.track).map(|readers| readers.fetch_sub(1, Relaxed));
+        self.feed.readers(self.stream, self.tier).map(|readers| readers.fetch_sub(1, Relaxed));
     }
 }
 

@@ -14,7 +14,7 @@ use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::OwnedSemaphorePermit;
 
 use super::App;
-use crate::socket::hang_up;
+use crate::socket::close_gracefully;
 
 /// How long a connection may take to send a request's head, or sit idle between requests.
 const HEAD_TIME: Duration = Duration::from_secs(30);
@@ -41,7 +41,9 @@ pub async fn accept(listener: TcpListener, app: Arc<App>) {
     loop {
         match listener.accept().await {
             Ok((stream, from)) => match admit(&stream, from.ip().to_canonical(), &app) {
-                Some(peer) => drop(app.tasks.spawn(converse(stream, peer, router.clone(), app.clone()))),
+                Some(peer) => {
+                    drop(app.services.tasks.spawn(serve_connection(stream, peer, router.clone(), app.clone())))
+                }
                 None => app.services.metrics.count_refusal("too_many_connections"),
             },
             Err(error) => {
@@ -57,12 +59,12 @@ fn admit(stream: &TcpStream, address: IpAddr, app: &App) -> Option<Peer> {
     let is_this_machine = address.is_loopback() || stream.local_addr().ok()?.ip().to_canonical() == address;
     // A proxy carries many visitors, who are told apart once their requests have been read.
     let is_one_visitor = !is_this_machine && !app.guard.trusts(address);
-    let visitor = app.services.visitors.at(is_one_visitor.then_some(address));
-    let [own, shared] = [&visitor.connections, &app.connections].map(|quota| quota.clone().try_acquire_owned().ok());
+    let account = app.services.accounts.at(is_one_visitor.then_some(address));
+    let [own, shared] = [&account.connections, &app.connections].map(|quota| quota.clone().try_acquire_owned().ok());
     Some(Peer { address, is_this_machine, _permits: Arc::new([own?, shared?]) })
 }
 
-async fn converse(stream: TcpStream, peer: Peer, router: Router, app: Arc<App>) {
+async fn serve_connection(stream: TcpStream, peer: Peer, router: Router, app: Arc<App>) {
     let router = TowerToHyperService::new(router);
     let service = service_fn(move |mut request: hyper::Request<hyper::body::Incoming>| {
         request.extensions_mut().insert(peer.clone());
@@ -71,11 +73,11 @@ async fn converse(stream: TcpStream, peer: Peer, router: Router, app: Arc<App>) 
     let mut builder = http1::Builder::new();
     builder.timer(TokioTimer::new()).header_read_timeout(HEAD_TIME).max_buf_size(HEAD_BYTES);
     let mut connection = builder.serve_connection(TokioIo::new(stream), service).with_upgrades();
-    if app.stopping.run_until_cancelled(&mut connection).await.is_none() {
+    if app.services.stopping.run_until_cancelled(&mut connection).await.is_none() {
         Pin::new(&mut connection).graceful_shutdown();
         let _ = connection.await;
     } else if let Some(parts) = connection.into_parts() {
-        let drain = tokio::time::timeout(DRAIN_TIME, hang_up(parts.io.into_inner()));
-        app.stopping.run_until_cancelled(drain).await;
+        let drain = tokio::time::timeout(DRAIN_TIME, close_gracefully(parts.io.into_inner()));
+        app.services.stopping.run_until_cancelled(drain).await;
     }
 }

@@ -1,71 +1,38 @@
-//! The API's operations, and the handlers of those that change something.
+//! The API's handlers. Each reads its request, and makes one call of the room directory.
 
 use std::sync::{Arc, LazyLock};
 
 use axum::Json;
 use axum::body::Body;
 use axum::extract::State;
-use axum::http::header::{HOST, LOCATION};
-use axum::http::{HeaderMap, Method, StatusCode};
-use axum::response::IntoResponse;
-use ballroom_protocol::BodyId;
-use ballroom_protocol::ErrorCode;
+use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE, HOST, LOCATION};
+use axum::http::{HeaderMap, StatusCode};
+use axum::response::{IntoResponse, Response};
 use ballroom_protocol::command::{self, Access};
-use ballroom_protocol::message::{self, Refused};
+use ballroom_protocol::message::Refused;
 use ballroom_protocol::scene::Scene;
+use ballroom_protocol::{BodyId, ErrorCode, RoomId};
+use ballroom_room::SceneSource;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use super::extract::{Asker, Named, Opened, Params, parse_json, read_body};
-use super::openapi::Operation;
-use super::{App, Failure, exports, monitoring};
-use crate::room::{self, Request, RoomId};
-use crate::source::SceneSource;
-
-/// Both the routes and the OpenAPI document come from this list.
-pub fn operations() -> Vec<Operation> {
-    let get = || Method::GET;
-    vec![
-        Operation::new(get(), "/api/scenes", list_scenes, "List the built-in scenes").answers::<Vec<SceneEntry>>(200),
-        Operation::new(Method::POST, "/api/rooms", create, "Create a room").takes::<NewRoom>().answers::<Created>(201),
-        Operation::new(Method::DELETE, "/api/rooms/{room}", delete, "Delete a room (host)").answers::<Applied>(200),
-        Operation::new(get(), "/api/rooms/{room}/state", exports::state, "Read every body's exact state")
-            .answers::<message::State>(200),
-        Operation::new(get(), "/api/rooms/{room}/scene", exports::scene, "Read the room as it is now, as a scene")
-            .answers::<Scene>(200),
-        Operation::new(Method::PUT, "/api/rooms/{room}/scene", replace, "Start the room over with a scene file (host)")
-            .asks::<Upload>()
-            .takes::<Scene>()
-            .answers::<Applied>(200),
-        Operation::new(get(), "/api/rooms/{room}/history.csv", exports::history, "Read the recent past, tick by tick")
-            .asks::<exports::Span>()
-            .answers_text("text/csv"),
-        Operation::new(
-            Method::POST,
-            "/api/rooms/{room}/commands",
-            command,
-            "Apply a command, and store it if it edits",
-        )
-        .takes::<command::Command>()
-        .answers::<Applied>(200),
-        Operation::new(get(), "/healthz", monitoring::health, "Check that the server is up")
-            .answers_text("application/json"),
-        Operation::new(get(), "/metrics", monitoring::metrics, "Read the Prometheus metrics")
-            .answers_text("text/plain"),
-    ]
-}
+use super::App;
+use super::error::ApiError;
+use super::extract::{Params, Requester, RoomPath, parse_json, read_body};
+use crate::directory::{Export, RoomDirectory};
+use crate::{errors, random};
 
 /// A built-in scene.
 #[derive(Serialize, JsonSchema)]
-struct SceneEntry {
+pub struct SceneEntry {
     name: &'static str,
     title: String,
     /// One line that tells a newcomer what to do.
     hint: String,
 }
 
-async fn list_scenes() -> Json<&'static [SceneEntry]> {
+pub async fn list_scenes() -> Json<&'static [SceneEntry]> {
     static SCENES: LazyLock<Vec<SceneEntry>> = LazyLock::new(|| {
         let entry = |name| {
             ballroom_world::builtin_scene(name).map(|Scene { title, hint, .. }| SceneEntry { name, title, hint })
@@ -78,7 +45,7 @@ async fn list_scenes() -> Json<&'static [SceneEntry]> {
 /// A room to create.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-struct NewRoom<'a> {
+pub struct NewRoom<'a> {
     /// Up to 64 letters, digits, hyphens and underscores. Left out, it is one that nobody can guess.
     id: Option<String>,
     /// A built-in scene's name, or a scene. Left out, it is the playground.
@@ -93,7 +60,7 @@ fn name_or_scene(generator: &mut schemars::SchemaGenerator) -> schemars::Schema 
 
 /// A room that was created.
 #[derive(Serialize, JsonSchema)]
-struct Created {
+pub struct Created {
     id: String,
     /// The room's page.
     url: String,
@@ -101,30 +68,33 @@ struct Created {
     host_key: String,
 }
 
-async fn create(
+pub async fn create(
     State(app): State<Arc<App>>,
-    asker: Asker,
+    requester: Requester,
     headers: HeaderMap,
     body: Body,
-) -> Result<impl IntoResponse, Failure> {
+) -> Result<Response, ApiError> {
     let services = app.services.clone();
-    if services.operator_key.is_some() && !services.is_operator_key(asker.require_key("operator's")?) {
+    if services.operator_key.is_some() && !services.is_operator_key(requester.require_key("operator's")?) {
         return Err(ErrorCode::WrongKey.because("only the operator can create rooms here").into());
     }
-    let _turn = asker.start_chore().await?;
-    let body = read_body(body, asker.scene_limit(&app)).await?;
-    let (id, source) = asker.visitor.work(move || parse_new_room(&body)).await?;
-    let host_key = app.rooms.create(&id, source, asker.visitor).await?;
+    let permit = requester.large_request_permit().await?;
+    let body = read_body(body, requester.scene_limit(&app)).await?;
+    let (id, source) = requester.account.run_blocking(move || parse_new_room(&body)).await?;
+    let (room, creator) = (id.clone(), requester.account.address);
+    let (host_key, _) =
+        run_to_completion(&app, permit, async move |rooms| rooms.create(&room, source, creator).await).await?;
 
     let host = headers.get(HOST).and_then(|host| host.to_str().ok()).unwrap_or("localhost");
     let url = services.public_url.as_ref().map_or_else(|| format!("http://{host}/r/{id}"), |url| url.room(id.as_str()));
-    Ok((StatusCode::CREATED, [(LOCATION, url.clone())], Json(Created { id: id.to_string(), url, host_key })))
+    Ok((StatusCode::CREATED, [(LOCATION, url.clone())], Json(Created { id: id.to_string(), url, host_key }))
+        .into_response())
 }
 
 fn parse_new_room(body: &[u8]) -> Result<(RoomId, SceneSource), Refused> {
     let NewRoom { id, scene } = parse_json(body)?;
     let id =
-        id.map_or_else(|| Ok(RoomId::random("")), |id| id.parse()).map_err(|rule| ErrorCode::Invalid.because(rule))?;
+        id.map_or_else(|| Ok(random::room_id("")), |id| id.parse()).map_err(|rule| ErrorCode::Invalid.because(rule))?;
     let source = scene.map_or_else(SceneSource::default, |scene| match serde_json::from_str(scene.get()) {
         Ok(name) => SceneSource::Builtin(name),
         Err(_) => SceneSource::File { name: "scene.json".into(), text: scene.get().to_owned().into() },
@@ -134,66 +104,117 @@ fn parse_new_room(body: &[u8]) -> Result<(RoomId, SceneSource), Refused> {
 
 /// Something that was done.
 #[derive(Default, Serialize, JsonSchema)]
-struct Applied {
+pub struct Applied {
     /// The body that a `spawn` made.
     #[serde(skip_serializing_if = "Option::is_none")]
     id: Option<BodyId>,
 }
 
-async fn delete(State(app): State<Arc<App>>, Named(id): Named, asker: Asker) -> Result<Json<Applied>, Failure> {
-    let key = asker.require_key("host's")?.to_owned();
-    see_through(&app.clone(), async move { app.rooms.delete(&id, &key).await }).await?;
+pub async fn delete(
+    State(app): State<Arc<App>>,
+    RoomPath(id): RoomPath,
+    requester: Requester,
+) -> Result<Json<Applied>, ApiError> {
+    let key = requester.require_key("host's")?.to_owned();
+    run_to_completion(&app, (), async move |rooms| rooms.delete(&id, key).await).await?;
     Ok(Json::default())
 }
 
-/// A handler is dropped when its caller hangs up. This work goes on.
-async fn see_through<T: Send + 'static>(
-    app: &App,
-    work: impl Future<Output = Result<T, Refused>> + Send + 'static,
-) -> Result<T, Refused> {
-    app.tasks.spawn(work).await.map_err(|error| ErrorCode::Internal.because(error))?
-}
-
 #[derive(Deserialize, JsonSchema)]
-struct Upload {
+pub struct Upload {
     /// The file's name, which says whether it is JSON or TOML. Left out, it is JSON if it starts with `{`.
     file: Option<String>,
 }
 
-async fn replace(
+pub async fn replace(
     State(app): State<Arc<App>>,
-    Opened(room): Opened,
+    RoomPath(id): RoomPath,
     Params(Upload { file }): Params<Upload>,
-    asker: Asker,
+    requester: Requester,
     body: Body,
-) -> Result<Json<Applied>, Failure> {
-    room.check_key(asker.require_key("host's")?)?;
-    let turn = asker.start_chore().await?;
-    let text = read_body(body, asker.scene_limit(&app)).await?;
+) -> Result<Json<Applied>, ApiError> {
+    // No scene is read for someone who is sure to be refused.
+    app.rooms.open(&id, requester.key.clone()).await?;
+    requester.require_key("host's")?;
+    let permit = requester.large_request_permit().await?;
+    let text = read_body(body, requester.scene_limit(&app)).await?;
     let source = SceneSource::File { name: file.unwrap_or_else(|| "scene".into()), text };
-    // The scene stays in memory until the room has taken it, so the turn must last even if the caller hangs up.
-    see_through(&app, async move {
-        let _turn = turn;
-        let (scene, source) = asker.visitor.work(move || Ok((room::read_scene(&source)?, source))).await?;
-        room.order(|reply| Request::Replace(source, scene.into(), reply)).await
-    })
-    .await?;
+    run_to_completion(&app, permit, async move |rooms| rooms.replace_scene(&id, requester.caller(), source).await)
+        .await?;
     Ok(Json::default())
 }
 
-async fn command(
+pub async fn command(
     State(app): State<Arc<App>>,
-    Opened(room): Opened,
-    asker: Asker,
+    RoomPath(id): RoomPath,
+    requester: Requester,
     body: Body,
-) -> Result<Json<Applied>, Failure> {
-    let body = read_body(body, app.services.limits.max_message_kb * 1024).await?;
-    asker.visitor.count_message(&body)?;
-    let command::Request { command, .. } = parse_json(&body)?;
-    if command.needs() == Access::Host {
-        asker.require_key("host's")?;
+) -> Result<Json<Applied>, ApiError> {
+    let read = async {
+        let body = read_body(body, app.services.limits.max_message_kb * 1024).await?;
+        requester.account.count_message(&body)?;
+        let command::Request { command, .. } = parse_json(&body)?;
+        if command.needs() == Access::Host {
+            requester.require_key("host's")?;
+        }
+        Ok::<_, Refused>(command)
+    };
+    match read.await {
+        Ok(command) => Ok(Json(Applied { id: app.rooms.command(&id, requester.caller(), command).await? })),
+        // That the room does not exist is the first thing to know.
+        Err(refused) => Err(app.rooms.open(&id, None).await.err().unwrap_or(refused).into()),
     }
-    let is_host = asker.key.as_ref().map(|key| room.check_key(key)).transpose()?.is_some();
-    let from = asker.visitor.address;
-    Ok(Json(Applied { id: room.order(|reply| Request::HttpCommand { from, is_host, command, reply }).await? }))
+}
+
+pub async fn state(State(app): State<Arc<App>>, room: RoomPath, requester: Requester) -> Result<Response, ApiError> {
+    export(&app, room, requester, Export::State, "application/json").await
+}
+
+pub async fn scene(State(app): State<Arc<App>>, room: RoomPath, requester: Requester) -> Result<Response, ApiError> {
+    export(&app, room, requester, Export::Scene, "application/json").await
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct HistoryQuery {
+    /// How far back to go. Left out, it is as far as the room can rewind.
+    seconds: Option<f32>,
+    /// The one body to list. Left out, it is the bodies that have names, or all if none has.
+    body: Option<BodyId>,
+}
+
+pub async fn history(
+    State(app): State<Arc<App>>,
+    room: RoomPath,
+    Params(HistoryQuery { seconds, body }): Params<HistoryQuery>,
+    requester: Requester,
+) -> Result<Response, ApiError> {
+    let table = export(&app, room, requester, Export::History { seconds, body }, "text/csv; charset=utf-8").await?;
+    Ok(([(CONTENT_DISPOSITION, "attachment; filename=\"history.csv\"")], table).into_response())
+}
+
+async fn export(
+    app: &App,
+    RoomPath(id): RoomPath,
+    requester: Requester,
+    export: Export,
+    content_type: &'static str,
+) -> Result<Response, ApiError> {
+    let permit = requester.large_request_permit().await?;
+    let (text, permit) =
+        run_to_completion(app, permit, async move |rooms| rooms.export(&id, requester.caller(), export).await).await?;
+    Ok(([(CONTENT_TYPE, content_type)], permit.keep_for(text)).into_response())
+}
+
+/// A handler is dropped when its client disconnects. This call goes on, and holds `permit` for the memory that it uses.
+async fn run_to_completion<T: Send + 'static, P: Send + 'static, Call>(
+    app: &App,
+    permit: P,
+    call: impl FnOnce(Arc<dyn RoomDirectory>) -> Call,
+) -> Result<(T, P), Refused>
+where
+    Call: Future<Output = Result<T, Refused>> + Send + 'static,
+{
+    let call = call(app.rooms.clone());
+    app.services.tasks.spawn(async { Ok((call.await?, permit)) }).await.map_err(|_| errors::panicked())?
 }

@@ -3,46 +3,52 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use aide::OperationInput;
 use axum::body::{Body, Bytes};
 use axum::extract::{FromRequestParts, Path, Query};
 use axum::http::header::AUTHORIZATION;
 use axum::http::request::Parts;
-use ballroom_protocol::ErrorCode;
 use ballroom_protocol::message::Refused;
+use ballroom_protocol::{ErrorCode, RoomId};
+use ballroom_room::Caller;
 use http_body_util::LengthLimitError;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-use super::turn::Turn;
-use super::{App, Failure};
+use super::App;
+use super::error::ApiError;
+use super::permit::LargeRequestPermit;
+use crate::accounts::Account;
 use crate::config::MEGABYTE;
-use crate::room::{RoomHandle, RoomId};
-use crate::visitors::Visitor;
 
 /// How long a request's body may take to arrive.
 const UPLOAD_TIME: Duration = Duration::from_secs(120);
 
-/// Who is asking.
-pub struct Asker {
-    pub visitor: Arc<Visitor>,
+/// Who a request is from.
+pub struct Requester {
+    pub account: Arc<Account>,
     pub key: Option<String>,
 }
 
-impl FromRequestParts<Arc<App>> for Asker {
-    type Rejection = Failure;
+impl FromRequestParts<Arc<App>> for Requester {
+    type Rejection = ApiError;
 
-    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self, Failure> {
+    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self, ApiError> {
         let key = parts.headers.get(AUTHORIZATION).and_then(|header| {
             let (scheme, key) = std::str::from_utf8(header.as_bytes()).ok()?.split_once(' ')?;
             scheme.eq_ignore_ascii_case("bearer").then(|| key.trim().to_owned())
         });
         let is_operator = key.as_ref().is_some_and(|key| app.services.is_operator_key(key));
-        let visitor = parts.extensions.get().filter(|_| !is_operator).cloned();
-        Ok(Self { visitor: visitor.unwrap_or_else(|| app.services.visitors.at(None)), key })
+        let account = parts.extensions.get().filter(|_| !is_operator).cloned();
+        Ok(Self { account: account.unwrap_or_else(|| app.services.accounts.at(None)), key })
     }
 }
 
-impl Asker {
+impl Requester {
+    pub fn caller(&self) -> Caller {
+        Caller { address: self.account.address, key: self.key.clone() }
+    }
+
     pub fn require_key(&self, whose: &str) -> Result<&str, Refused> {
         let missing =
             || ErrorCode::KeyNeeded.because(format_args!("this needs the {whose} key, as Authorization: Bearer KEY"));
@@ -51,22 +57,22 @@ impl Asker {
 
     /// The most bytes in a scene. The operator's may be as much larger as the operator's rooms.
     pub fn scene_limit(&self, app: &App) -> usize {
-        app.services.limits.max_scene_mb * MEGABYTE * if self.visitor.address.is_none() { 10 } else { 1 }
+        app.services.limits.max_scene_mb * MEGABYTE * if self.account.address.is_none() { 10 } else { 1 }
     }
 
-    /// Waits for a turn at something that holds much memory.
-    pub async fn start_chore(&self) -> Result<Turn, Refused> {
-        Turn::wait(&self.visitor.chores).await
+    /// Waits until this address may start another upload or export.
+    pub async fn large_request_permit(&self) -> Result<LargeRequestPermit, Refused> {
+        LargeRequestPermit::wait(&self.account.large_requests).await
     }
 }
 
 /// The room id in the path.
-pub struct Named(pub RoomId);
+pub struct RoomPath(pub RoomId);
 
-impl FromRequestParts<Arc<App>> for Named {
-    type Rejection = Failure;
+impl FromRequestParts<Arc<App>> for RoomPath {
+    type Rejection = ApiError;
 
-    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self, Failure> {
+    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self, ApiError> {
         let text = Path::<String>::from_request_parts(parts, app).await.map(|Path(text)| text).unwrap_or_default();
         Ok(Self(
             text.parse()
@@ -75,30 +81,23 @@ impl FromRequestParts<Arc<App>> for Named {
     }
 }
 
-/// The room in the path, running.
-pub struct Opened(pub Arc<RoomHandle>);
-
-impl FromRequestParts<Arc<App>> for Opened {
-    type Rejection = Failure;
-
-    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self, Failure> {
-        let Named(id) = Named::from_request_parts(parts, app).await?;
-        Ok(Self(app.rooms.open(&id).await?))
-    }
-}
-
 /// The query string.
 pub struct Params<T>(pub T);
 
 impl<T: DeserializeOwned> FromRequestParts<Arc<App>> for Params<T> {
-    type Rejection = Failure;
+    type Rejection = ApiError;
 
-    async fn from_request_parts(parts: &mut Parts, _: &Arc<App>) -> Result<Self, Failure> {
+    async fn from_request_parts(parts: &mut Parts, _: &Arc<App>) -> Result<Self, ApiError> {
         let Query(params) =
             Query::try_from_uri(&parts.uri).map_err(|error| ErrorCode::Malformed.because(error.body_text()))?;
         Ok(Self(params))
     }
 }
+
+// Each route describes its own inputs, and only when the OpenAPI document is asked for.
+impl OperationInput for Requester {}
+impl OperationInput for RoomPath {}
+impl<T> OperationInput for Params<T> {}
 
 pub async fn read_body(body: Body, most_bytes: usize) -> Result<Bytes, Refused> {
     let bytes = tokio::time::timeout(UPLOAD_TIME, axum::body::to_bytes(body, most_bytes)).await;

@@ -18,8 +18,9 @@ use ballroom_protocol::message::Refused;
 use ipnet::IpNet;
 use tower_http::cors::{AllowOrigin, Any, CorsLayer};
 
+use super::App;
 use super::accept::Peer;
-use super::{App, Cause, Failure};
+use super::error::{ApiError, Cause};
 use crate::config::{Config, PublicUrl};
 
 const FORWARDED_FOR: &str = "x-forwarded-for";
@@ -42,11 +43,13 @@ impl Guard {
                 origin.parse().map_err(anyhow::Error::msg).context(format!("--allow-origin {origin}"))?;
             anyhow::Ok(HeaderValue::from_str(url.origin())?)
         };
-        let is_choosy = !config.allowed_origins.iter().any(|origin| origin == "*");
+        let is_restricted = !config.allowed_origins.iter().any(|origin| origin == "*");
         Ok(Self {
             is_on_loopback: bound.ip().is_loopback(),
             public_origin: config.public_url.as_ref().map(|url| url.origin().to_owned()),
-            allowed_origins: is_choosy.then(|| config.allowed_origins.iter().map(normalise).collect()).transpose()?,
+            allowed_origins: is_restricted
+                .then(|| config.allowed_origins.iter().map(normalise).collect())
+                .transpose()?,
             trusted_proxies: config.trusted_proxies.clone(),
         })
     }
@@ -112,26 +115,26 @@ pub async fn check(
 ) -> Response {
     let headers = request.headers();
     let host = headers.get(HOST).and_then(|host| host.to_str().ok()).unwrap_or("localhost");
-    let visitor = app.services.visitors.at(app.guard.identify(&peer, headers, host));
+    let account = app.services.accounts.at(app.guard.identify(&peer, headers, host));
     // The embed's script must load on any site, if only to say that the site is not allowed.
     let mut is_for_any_page = request.uri().path().starts_with("/assets/");
     let origin = headers.get(ORIGIN).filter(|_| !is_for_any_page);
-    let verdict = visitor
+    let checked = account
         .count_messages(REQUEST_COST)
         .and_then(|()| app.guard.check_host(host))
         .and_then(|()| origin.map_or(Ok(()), |origin| app.guard.check_origin(origin, host)));
 
     // These refusals never reach the layer that lets other pages read an answer.
-    is_for_any_page |= verdict.is_err();
+    is_for_any_page |= checked.is_err();
 
-    request.extensions_mut().insert(visitor);
-    let mut response = match verdict {
+    request.extensions_mut().insert(account);
+    let mut response = match checked {
         Ok(()) => next.run(request).await,
-        Err(refused) => Failure(refused).into_response(),
+        Err(refused) => ApiError(refused).into_response(),
     };
-    if let Some(Cause { code, message }) = response.extensions().get() {
-        app.services.metrics.count_refusal(code);
-        tracing::debug!(peer = %peer.address, code, cause = message, "request refused");
+    if let Some(&Cause { code, ref message }) = response.extensions().get() {
+        app.services.metrics.count_refusal(code.into());
+        tracing::debug!(peer = %peer.address, %code, cause = message, "request refused");
     }
     if is_for_any_page {
         response.headers_mut().insert(ACCESS_CONTROL_ALLOW_ORIGIN, HeaderValue::from_static("*"));

@@ -1,125 +1,122 @@
-//! Routes that describe themselves, and `/api/openapi.json`, which is made from them.
+//! The API's routes, and `/api/openapi.json`, which is made from the same list.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
-use axum::Router;
-use axum::handler::Handler;
-use axum::http::Method;
-use axum::http::header::CONTENT_TYPE;
-use axum::routing::{MethodRouter, get, on};
+use aide::axum::ApiRouter;
+use aide::axum::routing::{delete_with, get_with, post_with, put_with};
+use aide::openapi::{OpenApi, SecurityRequirement, SecurityScheme, Server};
+use aide::transform::{TransformOperation, TransformResponse};
+use axum::extract::{Path, Query, State};
+use axum::routing::get;
+use axum::{Json, Router};
+use ballroom_protocol::command::Command;
+use ballroom_protocol::message;
+use ballroom_protocol::scene::Scene;
 use schemars::generate::SchemaSettings;
 use schemars::transform::RecursiveTransform;
-use schemars::{JsonSchema, Schema, SchemaGenerator};
-use serde_json::{Value, json};
+use schemars::{JsonSchema, Schema};
 
-use super::{App, ErrorBody};
+use super::api::{self, Applied, Created, HistoryQuery, NewRoom, SceneEntry, Upload};
+use super::error::{ApiError, ErrorBody};
+use super::extract::Requester;
+use super::{App, monitoring};
 
 const ABOUT: &str = "Shared 2D physics rooms. Units are metres, seconds, kilograms and radians, and y is up.\n\n\
     The schemas give each value's form. One that makes no sense, such as a world of size zero, gets a 400 that names it. \
-    So do the commands that need the WebSocket at `/r/{room}/ws`: `grab`, `drag`, `release`, `point`, `keys`, \
+    So do the commands that need the WebSocket at `/r/{room}/ws`: `grab`, `drag`, `release`, `point`, `keys`, `name`, \
     `measure` and `host`.";
 
-type Describe = fn(&mut SchemaGenerator) -> Schema;
+type Describe = fn(TransformOperation) -> TransformOperation;
 
-pub struct Operation {
-    route: MethodRouter<Arc<App>>,
-    method: Method,
-    path: &'static str,
-    summary: &'static str,
-    query: Option<Describe>,
-    body: Option<Describe>,
-    answer: (u16, &'static str, Describe),
+#[derive(JsonSchema)]
+#[expect(dead_code, reason = "it only describes the path")]
+struct InRoom {
+    #[schemars(example = &"main")]
+    room: String,
 }
 
-impl Operation {
-    pub fn new<T: 'static>(
-        method: Method,
-        path: &'static str,
-        handler: impl Handler<T, Arc<App>>,
-        summary: &'static str,
-    ) -> Self {
-        let route = on(method.clone().try_into().expect("a standard method"), handler);
-        Self { route, method, path, summary, query: None, body: None, answer: (200, "text/plain", String::json_schema) }
-    }
-
-    /// The fields of `T` are the query's parameters.
-    pub fn asks<T: JsonSchema>(self) -> Self {
-        Self { query: Some(T::json_schema), ..self }
-    }
-
-    pub fn takes<T: JsonSchema>(self) -> Self {
-        Self { body: Some(SchemaGenerator::subschema_for::<T>), ..self }
-    }
-
-    pub fn answers<T: JsonSchema>(self, status: u16) -> Self {
-        Self { answer: (status, "application/json", SchemaGenerator::subschema_for::<T>), ..self }
-    }
-
-    pub fn answers_text(self, media_type: &'static str) -> Self {
-        let schema: Describe = if media_type.starts_with("text/") { String::json_schema } else { |_| true.into() };
-        Self { answer: (200, media_type, schema), ..self }
-    }
-
-    fn describe(&self, schemas: &mut SchemaGenerator) -> Value {
-        let content = |media_type: &str, schema: Schema| json!({ media_type: { "schema": schema } });
-        let mut parameters = Vec::new();
-        if self.path.contains("{room}") {
-            let schema = json!({ "type": "string", "examples": ["main"] });
-            parameters.push(json!({ "name": "room", "in": "path", "required": true, "schema": schema }));
-        }
-        let query = self.query.map(|describe| describe(schemas));
-        let fields = query.iter().filter_map(|query| query.get("properties")?.as_object()).flatten();
-        parameters.extend(fields.map(|(name, schema)| json!({ "name": name, "in": "query", "schema": schema })));
-
-        let (status, media_type, answer) = self.answer;
-        let refusal = content("application/json", schemas.subschema_for::<ErrorBody>());
-        let mut operation = json!({
-            "summary": self.summary,
-            "parameters": parameters,
-            "responses": {
-                status.to_string(): { "description": "Done", "content": content(media_type, answer(schemas)) },
-                "default": { "description": "Refused", "content": refusal },
-            },
-        });
-        if let Some(body) = self.body {
-            operation["requestBody"] =
-                json!({ "required": true, "content": content("application/json", body(schemas)) });
-        }
-        operation
-    }
+pub fn router() -> Router<Arc<App>> {
+    // Making the schemas would delay every start, so that waits until they are asked for.
+    Router::from(routes(|_| |operation| operation)).route("/api/openapi.json", get(document))
 }
 
-/// Routes the operations, and serves their description.
-pub fn documented(operations: Vec<Operation>) -> Router<Arc<App>> {
-    let router = operations.iter().fold(Router::new(), |router, each| router.route(each.path, each.route.clone()));
-    let operations = Arc::new(operations);
-    let serve = move || {
-        static DOCUMENT: OnceLock<String> = OnceLock::new();
-        let text = DOCUMENT.get_or_init(|| document(&operations).to_string());
-        std::future::ready(([(CONTENT_TYPE, "application/json")], text.as_str()))
-    };
-    router.route("/api/openapi.json", get(serve))
+/// `docs` is given each operation's description, and returns the one to use.
+fn routes(docs: fn(Describe) -> Describe) -> ApiRouter<Arc<App>> {
+    aide::generate::infer_responses(false);
+    let list_scenes = docs(|op| returns::<200, Vec<SceneEntry>>(op.summary("List the built-in scenes")));
+    let create = docs(|op| returns::<201, Created>(op.summary("Create a room").input::<Json<NewRoom>>()));
+    let delete = docs(|op| returns::<200, Applied>(in_room(op, "Delete a room (host)")));
+    let state = docs(|op| returns::<200, message::State>(in_room(op, "Read every body's exact state")));
+    let scene = docs(|op| returns::<200, Scene>(in_room(op, "Read the room as it is now, as a scene")));
+    let replace = docs(|op| {
+        let op = in_room(op, "Start the room over with a scene file (host)");
+        returns::<200, Applied>(op.input::<(Query<Upload>, Json<Scene>)>())
+    });
+    let history = docs(|op| {
+        let op = in_room(op, "Read the recent past, tick by tick").input::<Query<HistoryQuery>>();
+        op.response_with::<200, Json<String>, _>(|response| as_media_type(response, "text/csv"))
+    });
+    let command = docs(|op| {
+        returns::<200, Applied>(in_room(op, "Apply a command, and store it if it edits").input::<Json<Command>>())
+    });
+    let health = docs(|op| returns::<200, serde_json::Value>(op.summary("Check that the server is up")));
+    let metrics = docs(|op| {
+        let op = op.summary("Read the Prometheus metrics");
+        op.response_with::<200, Json<String>, _>(|response| as_media_type(response, "text/plain"))
+    });
+    ApiRouter::new()
+        .api_route("/api/scenes", get_with(api::list_scenes, list_scenes))
+        .api_route("/api/rooms", post_with(api::create, create))
+        .api_route("/api/rooms/{room}", delete_with(api::delete, delete))
+        .api_route("/api/rooms/{room}/state", get_with(api::state, state))
+        .api_route("/api/rooms/{room}/scene", put_with(api::replace, replace).get_with(api::scene, scene))
+        .api_route("/api/rooms/{room}/history.csv", get_with(api::history, history))
+        .api_route("/api/rooms/{room}/commands", post_with(api::command, command))
+        .api_route("/healthz", get_with(monitoring::health, health))
+        .api_route("/metrics", get_with(monitoring::metrics, metrics))
 }
 
-fn document(operations: &[Operation]) -> Value {
+fn in_room<'a>(operation: TransformOperation<'a>, summary: &str) -> TransformOperation<'a> {
+    operation.summary(summary).input::<Path<InRoom>>()
+}
+
+fn returns<const STATUS: u16, T: JsonSchema>(operation: TransformOperation) -> TransformOperation {
+    operation.response_with::<STATUS, Json<T>, _>(|response| response.description("Done"))
+}
+
+fn as_media_type<'a>(mut response: TransformResponse<'a, String>, media_type: &str) -> TransformResponse<'a, String> {
+    let content = &mut response.inner().content;
+    *content = content.drain(..).map(|(_, text)| (media_type.to_owned(), text)).collect();
+    response.description("Done")
+}
+
+async fn document(State(app): State<Arc<App>>, requester: Requester) -> Result<Json<OpenApi>, ApiError> {
+    let prefix = app.services.public_url.as_ref().map(|url| url.prefix().to_owned());
+    Ok(Json(requester.account.run_blocking(|| Ok(describe(prefix))).await?))
+}
+
+fn describe(prefix: Option<String>) -> OpenApi {
     let settings =
-        SchemaSettings::draft2020_12().with(|settings| settings.definitions_path = "/components/schemas".into());
-    let mut schemas = settings.with_transform(RecursiveTransform(bound_integer)).into_generator();
-    let mut paths = json!({});
-    for operation in operations {
-        paths[operation.path][operation.method.as_str().to_lowercase()] = operation.describe(&mut schemas);
-    }
-    json!({
-        "openapi": "3.1.0",
-        "info": { "title": "Ballroom", "version": env!("CARGO_PKG_VERSION"), "description": ABOUT },
-        "servers": [{ "url": ".." }],
-        "security": [{}, { "key": [] }],
-        "paths": paths,
-        "components": {
-            "schemas": schemas.take_definitions(true),
-            "securitySchemes": { "key": { "type": "http", "scheme": "bearer", "description": "A host's or the operator's key" } },
-        },
-    })
+        SchemaSettings::draft2020_12().with(|settings| settings.definitions_path = "#/components/schemas/".into());
+    let schemas = settings.with_transform(RecursiveTransform(bound_integer)).into_generator();
+    aide::generate::in_context(|context| context.schema = schemas);
+
+    // A path is appended to a server's address as it is, so the root is left to be the default.
+    let servers = prefix.filter(|prefix| !prefix.is_empty()).map(|url| Server { url, ..Server::default() });
+    let without_key = SecurityRequirement::default();
+    let mut api = OpenApi { servers: Vec::from_iter(servers), security: vec![without_key], ..OpenApi::default() };
+    let key = SecurityScheme::Http {
+        scheme: "bearer".into(),
+        bearer_format: None,
+        description: Some("A host's or the operator's key".into()),
+        extensions: Default::default(),
+    };
+    let _ = routes(|describe| describe).finish_api_with(&mut api, |api| {
+        let api = api.title("Ballroom").version(env!("CARGO_PKG_VERSION")).description(ABOUT);
+        let api = api.security_scheme("key", key).security_requirement_multi(["key"]);
+        api.default_response_with::<Json<ErrorBody>, _>(|response| response.description("Refused"))
+    });
+    api
 }
 
 /// Validators do not know the format `uint32`.

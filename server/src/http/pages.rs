@@ -9,35 +9,34 @@ use axum::http::header::{
 };
 use axum::http::{HeaderMap, StatusCode};
 use axum::response::{Html, IntoResponse, Redirect, Response};
-use ballroom_protocol::ErrorCode;
+use ballroom_protocol::{ErrorCode, RoomId};
 use ballroom_web_client::{self as web_client, Page};
 
-use super::extract::Named;
-use super::{App, Failure};
-use crate::refusal;
-use crate::room::RoomId;
+use super::App;
+use super::error::{self, ApiError};
+use super::extract::RoomPath;
 
 pub async fn home(State(app): State<Arc<App>>) -> Response {
-    page(Page::Home, Ok(Named(RoomId::main())), &app).await
+    page(Page::Home, Ok(RoomPath(RoomId::main())), &app).await
 }
 
-pub async fn room(State(app): State<Arc<App>>, room: Result<Named, Failure>) -> Response {
+pub async fn room(State(app): State<Arc<App>>, room: Result<RoomPath, ApiError>) -> Response {
     page(Page::Room, room, &app).await
 }
 
-pub async fn remote(State(app): State<Arc<App>>, room: Result<Named, Failure>) -> Response {
+pub async fn remote(State(app): State<Arc<App>>, room: Result<RoomPath, ApiError>) -> Response {
     page(Page::Remote, room, &app).await
 }
 
 /// A page's addresses are relative, so a trailing slash would break them.
-pub async fn drop_slash(Named(id): Named) -> Redirect {
+pub async fn drop_slash(RoomPath(id): RoomPath) -> Redirect {
     Redirect::permanent(&format!("../{id}"))
 }
 
 /// The page is sent even if its room cannot be opened, because it is the page that explains why.
-async fn page(page: Page, room: Result<Named, Failure>, app: &App) -> Response {
-    let opened = async { Ok(app.wake(&room?.0).await?) }.await;
-    let status = opened.map_or_else(|Failure(refused)| refusal::status(refused.code), |()| StatusCode::OK);
+async fn page(page: Page, room: Result<RoomPath, ApiError>, app: &App) -> Response {
+    let opened = async { Ok(app.rooms.open(&room?.0, None).await?) }.await;
+    let status = opened.map_or_else(|ApiError(refused)| error::status(refused.code), |()| StatusCode::OK);
     let headers = [
         (CONTENT_SECURITY_POLICY, web_client::CONTENT_SECURITY_POLICY),
         (REFERRER_POLICY, "same-origin"),
@@ -46,7 +45,7 @@ async fn page(page: Page, room: Result<Named, Failure>, app: &App) -> Response {
     (status, headers, Html(page.html())).into_response()
 }
 
-pub async fn asset(Path(name): Path<String>, request: HeaderMap) -> Result<Response, Failure> {
+pub async fn asset(Path(name): Path<String>, request: HeaderMap) -> Result<Response, ApiError> {
     let asset = web_client::asset(&name).ok_or_else(|| ErrorCode::NotFound.because("there is no such asset"))?;
     let mentions = |header, word| {
         request.get(header).and_then(|value| value.to_str().ok()).is_some_and(|text: &str| text.contains(word))

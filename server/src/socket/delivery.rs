@@ -3,17 +3,17 @@
 use std::sync::Arc;
 use std::time::Instant;
 
-use super::pace::Pace;
-use super::window::{Gate, Window};
-use super::wire::Outbox;
-use crate::feed::{Continuity, Subscription, Track};
+use super::rate_control::RateControl;
+use super::websocket::Outbox;
+use super::window::{Window, WindowState};
+use crate::feed::{Continuity, Subscription, Tier};
 use crate::framing;
 use crate::metrics::Metrics;
 
 pub struct Delivery {
     pub subscription: Subscription,
     window: Window,
-    pace: Pace,
+    rate: RateControl,
     /// Whether the link, rather than the server, is why nothing was sent last time.
     was_held_up: bool,
     is_slowed: bool,
@@ -22,17 +22,17 @@ pub struct Delivery {
 
 impl Delivery {
     pub fn new(subscription: Subscription, metrics: Arc<Metrics>, now: Instant) -> Self {
-        let (window, pace) = (Window::default(), Pace::new(now));
-        Self { subscription, window, pace, was_held_up: false, is_slowed: false, metrics }
+        let (window, rate) = (Window::default(), RateControl::new(now));
+        Self { subscription, window, rate, was_held_up: false, is_slowed: false, metrics }
     }
 
     /// Puts what is new into the outbox, if the client has kept up with what it was sent before.
     pub fn fill(&mut self, outbox: &mut Outbox, now: Instant) {
         let is_backed_up = !outbox.is_empty();
-        let gate = self.window.gate(now);
-        let (Gate::Open(ping) | Gate::Shut(ping)) = gate;
+        let state = self.window.state(now);
+        let (WindowState::Open(ping) | WindowState::Closed(ping)) = state;
         ping.into_iter().for_each(|number| outbox.push(framing::ping(number)));
-        if is_backed_up || matches!(gate, Gate::Shut(_)) {
+        if is_backed_up || matches!(state, WindowState::Closed(_)) {
             self.was_held_up = true;
             return;
         }
@@ -42,29 +42,29 @@ impl Delivery {
         if self.subscription.take(|frame| outbox.push(frame)) == Continuity::Lost {
             self.metrics.resyncs.inc();
             if was_held_up {
-                self.pace.fell_behind(now);
-                self.follow_pace();
+                self.rate.fell_behind(now);
+                self.follow_rate();
             }
         }
         if outbox.bytes() > before
-            && let Some(number) = self.window.trailing_ping(now, self.pace.ping_interval(now))
+            && let Some(number) = self.window.trailing_ping(now, self.rate.ping_interval(now))
         {
             outbox.push(framing::ping(number));
         }
     }
 
-    /// Takes a pong. Answers whether it is worth trying to send again at once.
+    /// Takes a pong. Returns whether it is worth trying to send again at once.
     pub fn acknowledge(&mut self, payload: &[u8], now: Instant) -> bool {
         if let Some(queueing) = framing::pong_number(payload).and_then(|number| self.window.answer(number, now)) {
-            self.pace.observe(queueing, now);
-            self.follow_pace();
+            self.rate.observe(queueing, now);
+            self.follow_rate();
         }
         self.was_held_up
     }
 
-    fn follow_pace(&mut self) {
-        self.subscription.switch_to(self.pace.track());
-        self.set_slowed(self.pace.track() != Track::Full);
+    fn follow_rate(&mut self) {
+        self.subscription.switch_to(self.rate.tier());
+        self.set_slowed(self.rate.tier() != Tier::Full);
     }
 
     fn set_slowed(&mut self, is_slowed: bool) {

@@ -1,10 +1,10 @@
 //! One WebSocket: commands go to the room, and the room's feed comes back as fast as the link allows.
 
 mod delivery;
-mod pace;
+mod rate_control;
 mod session;
+mod websocket;
 mod window;
-mod wire;
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicU32;
@@ -13,28 +13,27 @@ use std::time::Duration;
 
 use ballroom_protocol::ErrorCode;
 use ballroom_protocol::command::Command;
-use ballroom_protocol::message::{Refused, ServerMessage};
+use ballroom_protocol::message::{Refused, ServerMessage, Stream};
+use ballroom_room::{Caller, ConnectionId, JoinRequest, busy};
 use serde::Deserialize;
+use session::Session;
 use tokio::sync::mpsc;
 use tungstenite::Message;
 use tungstenite::protocol::frame::coding::CloseCode;
+pub use websocket::{WebSocket, close_gracefully};
 
-pub use wire::{Wire, hang_up};
-
-use crate::feed::{Stream, Subscription};
+use crate::accounts::Account;
+use crate::directory::{ClientSender, OutboundReceiver, RoomEndpoint};
+use crate::feed::Subscription;
 use crate::framing;
-use crate::refusal;
-use crate::room::{Arrival, Line, Mailbox, SocketId, Venue};
 use crate::services::Services;
-use crate::visitors::Visitor;
-use session::Session;
 
 /// How long a locked room waits for a `host` command before it turns a newcomer away.
-const KNOCK_TIME: Duration = Duration::from_secs(1);
+const HOST_KEY_WAIT: Duration = Duration::from_secs(1);
 
 /// A socket's query string.
 #[derive(Debug, Deserialize)]
-pub struct Options {
+pub struct SocketQuery {
     #[serde(default)]
     stream: Stream,
     name: Option<String>,
@@ -42,85 +41,90 @@ pub struct Options {
 }
 
 /// Who is connecting, and to what.
-pub struct Caller {
-    pub room: Result<Arc<dyn Venue>, Refused>,
-    pub options: Options,
+pub struct Handshake {
+    pub room: Result<Arc<dyn RoomEndpoint>, Refused>,
+    pub query: SocketQuery,
     pub key: Option<String>,
-    pub visitor: Arc<Visitor>,
+    pub account: Arc<Account>,
     pub services: Arc<Services>,
 }
 
 /// Serves a socket until it closes. A page cannot read why an upgrade failed, so a refusal is a message here too.
-pub async fn serve(mut wire: Wire, caller: Box<Caller>) {
-    let metrics = caller.services.metrics.clone();
+pub async fn serve(mut socket: WebSocket, handshake: Box<Handshake>) {
+    let metrics = handshake.services.metrics.clone();
     metrics.clients.inc();
-    let ending = match Box::pin(enter(&mut wire, *caller)).await {
-        Ok(mut session) => session.run(&mut wire).await,
+    let reason = match Box::pin(enter(&mut socket, *handshake)).await {
+        Ok(mut session) => session.run(&mut socket).await,
         Err(refused) => Some(refused),
     };
-    if let Some(refused) = ending {
+    if let Some(refused) = reason {
         metrics.count_refusal(refused.code.into());
-        let farewell = framing::close(close_code(&refused), refused.code.into());
-        wire.outbox.push(framing::binary(ServerMessage::Error(refused).encode()));
-        wire.outbox.push(farewell);
+        let close_frame = framing::close(close_code(&refused), refused.code.into());
+        socket.outbox.push(framing::binary(ServerMessage::Error(refused).encode()));
+        socket.outbox.push(close_frame);
     }
     metrics.clients.dec();
-    Box::pin(wire.close()).await;
+    Box::pin(socket.close()).await;
 }
 
-async fn enter(wire: &mut Wire, Caller { room, options, key, visitor, services }: Caller) -> Result<Session, Refused> {
+async fn enter(
+    socket: &mut WebSocket,
+    Handshake { room, query, key, account, services }: Handshake,
+) -> Result<Session, Refused> {
     let room = room?;
-    let permit = visitor.sockets.clone().try_acquire_owned();
+    let permit = account.sockets.clone().try_acquire_owned();
     let permit = permit.map_err(|_| ErrorCode::Quota.because("too many people are connected from this address"))?;
-    let mut arrival = Arrival { name: None, resume: options.resume, key, address: visitor.address };
-    arrival.set_name(&options.name.unwrap_or_default());
+    let caller = Caller { key, address: account.address };
+    let mut request = JoinRequest { caller, name: None, resume: query.resume };
+    request.set_name(&query.name.unwrap_or_default());
 
-    // Subscribing first means that the change which the arrival makes is published with this reader in mind.
-    let subscription = Subscription::new(room.feed().clone(), options.stream);
-    let (socket, mailbox, greeting) = match join(&*room, arrival.clone()).await {
+    // Subscribing first means that the change which joining makes is published with this reader in mind.
+    let subscription = Subscription::new(room.feed().clone(), query.stream);
+    let (connection, outbound, first_messages) = match join(&*room, request.clone()).await {
         Err(refused) if refused.code == ErrorCode::Locked => {
-            let knock = tokio::time::timeout(KNOCK_TIME, first_command(wire)).await.ok().flatten();
-            let Some(Command::Host { key }) = knock else { return Err(refused) };
-            join(&*room, Arrival { key: Some(key), ..arrival }).await?
+            let first = tokio::time::timeout(HOST_KEY_WAIT, first_command(socket)).await.ok().flatten();
+            let Some(Command::Host { key }) = first else { return Err(refused) };
+            request.caller.key = Some(key);
+            join(&*room, request).await?
         }
         joined => joined?,
     };
-    greeting.iter().for_each(|message| wire.outbox.push(framing::binary(message.encode())));
-    Ok(Session::new(socket, room, subscription, mailbox, permit, visitor, services))
+    first_messages.iter().for_each(|message| socket.outbox.push(framing::binary(message.encode())));
+    Ok(Session::new(connection, room, subscription, outbound, permit, account, services))
 }
 
-/// Answers with the welcome and the room's settings, which must go out before any snapshot.
-async fn join(room: &dyn Venue, arrival: Arrival) -> Result<(SocketId, Mailbox, [ServerMessage; 2]), Refused> {
+/// Returns the welcome and the room's settings, which must go out before any snapshot.
+async fn join(
+    room: &dyn RoomEndpoint,
+    request: JoinRequest,
+) -> Result<(ConnectionId, OutboundReceiver, [ServerMessage; 2]), Refused> {
     static SOCKETS: AtomicU32 = AtomicU32::new(0);
 
-    let socket = SocketId { link: 0, number: SOCKETS.fetch_add(1, Relaxed) };
-    let (sender, mut mailbox) = mpsc::unbounded_channel();
-    room.join(arrival, Line { socket, mailbox: sender });
-    let mut next = async || mailbox.recv().await.ok_or_else(refusal::busy)?.1.map_err(|refused| *refused);
-    let greeting = [*next().await?, *next().await?];
-    Ok((socket, mailbox, greeting))
+    let connection = ConnectionId { link: 0, number: SOCKETS.fetch_add(1, Relaxed) };
+    let (sender, mut outbound) = mpsc::unbounded_channel();
+    room.join(request, ClientSender::new(connection, sender));
+    let mut next = async || outbound.recv().await.ok_or_else(busy)?.1.map_err(|refused| *refused);
+    let first_messages = [*next().await?, *next().await?];
+    Ok((connection, outbound, first_messages))
 }
 
-async fn first_command(wire: &mut Wire) -> Option<Command> {
+async fn first_command(socket: &mut WebSocket) -> Option<Command> {
     loop {
-        match wire.read().ok()? {
+        match socket.read().ok()? {
             Some(Message::Binary(bytes)) => return Some(session::decode(&bytes).ok()?.command),
             Some(_) => return None,
-            None => wire.stream().readable().await.ok()?,
+            None => socket.stream().readable().await.ok()?,
         }
     }
 }
 
 fn close_code(refused: &Refused) -> CloseCode {
-    let special = [
-        (ErrorCode::Restarting, CloseCode::Restart),
-        (ErrorCode::TooLarge, CloseCode::Size),
-        (ErrorCode::Malformed, CloseCode::Protocol),
-        (ErrorCode::RoomFull, CloseCode::Again),
-        (ErrorCode::Busy, CloseCode::Again),
-        (ErrorCode::Unavailable, CloseCode::Again),
-        (ErrorCode::NoNats, CloseCode::Again),
-        (ErrorCode::Internal, CloseCode::Error),
-    ];
-    special.into_iter().find(|(code, _)| *code == refused.code).map_or(CloseCode::Policy, |(_, close)| close)
+    match refused.code {
+        ErrorCode::Restarting => CloseCode::Restart,
+        ErrorCode::TooLarge => CloseCode::Size,
+        ErrorCode::Malformed => CloseCode::Protocol,
+        ErrorCode::RoomFull | ErrorCode::Busy | ErrorCode::Unavailable | ErrorCode::NoNats => CloseCode::Again,
+        ErrorCode::Internal => CloseCode::Error,
+        _ => CloseCode::Policy,
+    }
 }

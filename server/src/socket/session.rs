@@ -7,20 +7,20 @@ use std::time::{Duration, Instant};
 use ballroom_protocol::ErrorCode;
 use ballroom_protocol::command::{self, Access};
 use ballroom_protocol::message::{Refused, ServerMessage};
+use ballroom_room::{ClientAction, ConnectionId};
 use serde::Deserialize;
 use tokio::sync::OwnedSemaphorePermit;
 use tungstenite::Message;
 use tungstenite::error::{Error, ProtocolError};
 
-use super::Wire;
+use super::WebSocket;
 use super::delivery::Delivery;
-use crate::budget::Budget;
+use crate::accounts::{Account, TokenBucket};
+use crate::directory::{Outbound, OutboundReceiver, RoomEndpoint};
+use crate::errors::{self, too_fast};
 use crate::feed::Subscription;
 use crate::framing;
-use crate::refusal;
-use crate::room::{Act, Letter, Mailbox, SocketId, Venue};
 use crate::services::Services;
-use crate::visitors::{Visitor, too_fast};
 
 /// After this long without a frame, a player lets go of what they hold.
 const SILENCE_TO_LET_GO: Duration = Duration::from_secs(4);
@@ -47,14 +47,14 @@ const MOST_UNREAD_REPLY_BYTES: usize = 256 * 1024;
 const LONGEST_CAUSE: usize = 600;
 
 /// Why a session ends: something to tell the client, or nothing if it has gone.
-type Ending = Option<Refused>;
+type CloseReason = Option<Refused>;
 
 pub struct Session {
-    socket: SocketId,
-    room: Arc<dyn Venue>,
+    connection: ConnectionId,
+    room: Arc<dyn RoomEndpoint>,
     delivery: Delivery,
-    mailbox: Mailbox,
-    rate: Budget,
+    outbound: OutboundReceiver,
+    rate: TokenBucket,
     frames_over_rate: u32,
     /// The size of the outbox when the feed last added to it.
     feed_bytes: usize,
@@ -62,58 +62,58 @@ pub struct Session {
     is_silent: bool,
     playing_until: Instant,
     _permit: OwnedSemaphorePermit,
-    visitor: Arc<Visitor>,
+    account: Arc<Account>,
     services: Arc<Services>,
 }
 
 impl Session {
     pub fn new(
-        socket: SocketId,
-        room: Arc<dyn Venue>,
+        connection: ConnectionId,
+        room: Arc<dyn RoomEndpoint>,
         subscription: Subscription,
-        mailbox: Mailbox,
+        outbound: OutboundReceiver,
         permit: OwnedSemaphorePermit,
-        visitor: Arc<Visitor>,
+        account: Arc<Account>,
         services: Arc<Services>,
     ) -> Self {
         let now = Instant::now();
         Self {
-            socket,
+            connection,
             room,
             delivery: Delivery::new(subscription, services.metrics.clone(), now),
-            mailbox,
-            rate: Budget::new(services.limits.max_message_rate as f64, BURST, now),
+            outbound,
+            rate: TokenBucket::new(services.limits.max_message_rate as f64, BURST, now),
             frames_over_rate: 0,
             feed_bytes: 0,
             last_heard: now,
             is_silent: false,
             playing_until: now,
             _permit: permit,
-            visitor,
+            account,
             services,
         }
     }
 
-    pub async fn run(&mut self, wire: &mut Wire) -> Ending {
-        let mut turn = self.flush(wire);
+    pub async fn run(&mut self, socket: &mut WebSocket) -> CloseReason {
+        let mut turn = self.flush(socket);
         let mut has_unread = true;
         while turn.is_ok() {
             let is_playing = Instant::now() < self.playing_until;
             turn = tokio::select! {
-                () = self.delivery.subscription.ready(is_playing) => self.feed(wire),
-                letter = self.mailbox.recv() => match letter {
-                    Some((_, letter)) => self.forward(letter, wire),
-                    None => Err(Some(refusal::restarting())),
+                () = self.delivery.subscription.ready(is_playing) => self.feed(socket),
+                message = self.outbound.recv() => match message {
+                    Some((_, message)) => self.forward(message, socket),
+                    None => Err(Some(errors::restarting())),
                 },
-                () = readable(wire, has_unread) => self.read(wire).map(|has_more| has_unread = has_more),
-                _ = poll_fn(|context| wire.stream().poll_write_ready(context)), if !wire.outbox.is_empty() => Ok(()),
+                () = readable(socket, has_unread) => self.read(socket).map(|has_more| has_unread = has_more),
+                _ = poll_fn(|context| socket.stream().poll_write_ready(context)), if !socket.outbox.is_empty() => Ok(()),
             };
-            turn = turn.and_then(|()| self.flush(wire));
+            turn = turn.and_then(|()| self.flush(socket));
         }
         turn.err().flatten()
     }
 
-    fn feed(&mut self, wire: &mut Wire) -> Result<(), Ending> {
+    fn feed(&mut self, socket: &mut WebSocket) -> Result<(), CloseReason> {
         let now = Instant::now();
         let silence = now - self.last_heard;
         if silence > SILENCE_TO_CLOSE {
@@ -122,45 +122,45 @@ impl Session {
             ));
         }
         if silence > SILENCE_TO_LET_GO && !std::mem::replace(&mut self.is_silent, true) {
-            self.room.submit(self.socket, Act::LetGo)?;
+            self.room.submit(self.connection, ClientAction::LetGo)?;
         }
-        let was_empty = wire.outbox.is_empty();
-        self.delivery.fill(&mut wire.outbox, now);
+        let was_empty = socket.outbox.is_empty();
+        self.delivery.fill(&mut socket.outbox, now);
         if was_empty {
-            self.feed_bytes = wire.outbox.bytes();
+            self.feed_bytes = socket.outbox.bytes();
         }
         Ok(())
     }
 
     /// Sends what the room has for this socket alone.
-    fn forward(&mut self, mut letter: Letter, wire: &mut Wire) -> Result<(), Ending> {
+    fn forward(&mut self, mut message: Outbound, socket: &mut WebSocket) -> Result<(), CloseReason> {
         loop {
-            self.send(&*letter.map_err(|reason| Some(*reason))?, wire);
-            let Ok((_, next)) = self.mailbox.try_recv() else { return Ok(()) };
-            letter = next;
+            self.send(&*message.map_err(|reason| Some(*reason))?, socket);
+            let Ok((_, next)) = self.outbound.try_recv() else { return Ok(()) };
+            message = next;
         }
     }
 
-    fn send(&self, message: &ServerMessage, wire: &mut Wire) {
+    fn send(&self, message: &ServerMessage, socket: &mut WebSocket) {
         if let ServerMessage::Error(refused) = message {
             self.services.metrics.count_refusal(refused.code.into());
         }
-        wire.outbox.push(framing::binary(message.encode()));
+        socket.outbox.push(framing::binary(message.encode()));
     }
 
-    fn flush(&self, wire: &mut Wire) -> Result<(), Ending> {
-        self.services.metrics.sent_bytes.inc_by(wire.flush().map_err(|_| None)? as u64);
-        if wire.outbox.bytes() > self.feed_bytes + MOST_UNREAD_REPLY_BYTES {
+    fn flush(&self, socket: &mut WebSocket) -> Result<(), CloseReason> {
+        self.services.metrics.sent_bytes.inc_by(socket.flush().map_err(|_| None)? as u64);
+        if socket.outbox.bytes() > self.feed_bytes + MOST_UNREAD_REPLY_BYTES {
             return Err(Some(ErrorCode::TooLarge.because("this client sends commands without reading the replies")));
         }
         Ok(())
     }
 
-    /// Answers whether more may be waiting.
-    fn read(&mut self, wire: &mut Wire) -> Result<bool, Ending> {
+    /// Returns whether more may be waiting.
+    fn read(&mut self, socket: &mut WebSocket) -> Result<bool, CloseReason> {
         let now = Instant::now();
         for _ in 0..READS_PER_TURN {
-            let Some(message) = wire.read().map_err(|error| self.explain(error))? else { return Ok(false) };
+            let Some(message) = socket.read().map_err(|error| self.explain(error))? else { return Ok(false) };
             (self.last_heard, self.is_silent) = (now, false);
             let allowance = self.count_frame(now)?;
             let outcome = match message {
@@ -171,16 +171,16 @@ impl Session {
                 Message::Text(_) => {
                     Err(ErrorCode::Malformed.because("a message is a binary frame of MessagePack, not text"))
                 }
-                Message::Pong(payload) if self.delivery.acknowledge(&payload, now) => Ok(self.feed(wire)?),
+                Message::Pong(payload) if self.delivery.acknowledge(&payload, now) => Ok(self.feed(socket)?),
                 _ => Ok(()),
             };
-            outcome.unwrap_or_else(|refused| self.send(&ServerMessage::Error(refused), wire));
+            outcome.unwrap_or_else(|refused| self.send(&ServerMessage::Error(refused), socket));
         }
         Ok(true)
     }
 
     /// The inner error refuses this frame, and the outer one ends a flood.
-    fn count_frame(&mut self, now: Instant) -> Result<Result<(), Refused>, Ending> {
+    fn count_frame(&mut self, now: Instant) -> Result<Result<(), Refused>, CloseReason> {
         if self.rate.spend(1.0, now) {
             self.frames_over_rate = self.frames_over_rate.saturating_sub(1);
             return Ok(Ok(()));
@@ -191,15 +191,15 @@ impl Session {
     }
 
     fn submit(&mut self, bytes: &[u8], now: Instant) -> Result<(), Refused> {
-        self.visitor.count_message(bytes)?;
+        self.account.count_message(bytes)?;
         let request = decode(bytes)?;
         if request.command.needs() > Access::Watch {
             self.playing_until = now + PLAYING_TIME;
         }
-        self.room.submit(self.socket, Act::Command(request))
+        self.room.submit(self.connection, ClientAction::Command(request))
     }
 
-    fn explain(&self, error: Error) -> Ending {
+    fn explain(&self, error: Error) -> CloseReason {
         let most = self.services.limits.max_message_kb;
         match error {
             Error::Capacity(_) => {
@@ -214,16 +214,16 @@ impl Session {
 
 impl Drop for Session {
     fn drop(&mut self) {
-        let _ = self.room.submit(self.socket, Act::Leave);
+        let _ = self.room.submit(self.connection, ClientAction::Leave);
     }
 }
 
 /// The parser may hold whole messages that the socket knows nothing of.
-async fn readable(wire: &Wire, has_unread: bool) {
+async fn readable(socket: &WebSocket, has_unread: bool) {
     if has_unread {
         tokio::task::coop::consume_budget().await;
     } else {
-        let _ = poll_fn(|context| wire.stream().poll_read_ready(context)).await;
+        let _ = poll_fn(|context| socket.stream().poll_read_ready(context)).await;
     }
 }
 

@@ -28,31 +28,31 @@ pub struct Window {
     last_number: u32,
     last_sent: Option<Instant>,
     shortest_round_trip: Option<Duration>,
-    is_shut: bool,
+    is_closed: bool,
 }
 
 /// What the sender should do now. A number is a ping to send first.
 #[derive(Clone, Copy, Debug)]
-pub enum Gate {
+pub enum WindowState {
     Open(Option<u32>),
-    Shut(Option<u32>),
+    Closed(Option<u32>),
 }
 
 impl Window {
-    /// The window shuts when a ping is overdue, and opens again once everything sent has arrived.
-    pub fn gate(&mut self, now: Instant) -> Gate {
+    /// The window closes when a ping is overdue, and opens again once everything sent has arrived.
+    pub fn state(&mut self, now: Instant) -> WindowState {
         let allowed = 2 * self.shortest_round_trip.unwrap_or(UNKNOWN_ROUND_TRIP) + SLACK;
         match self.unanswered.front() {
-            None if self.is_shut || self.last_sent.is_none() => {
-                self.is_shut = false;
-                Gate::Open(Some(self.ping(now, true)))
+            None if self.is_closed || self.last_sent.is_none() => {
+                self.is_closed = false;
+                WindowState::Open(Some(self.ping(now, true)))
             }
-            Some(_) if self.is_shut => Gate::Shut(None),
+            Some(_) if self.is_closed => WindowState::Closed(None),
             Some(oldest) if now - oldest.sent > allowed => {
-                self.is_shut = true;
-                Gate::Shut(Some(self.ping(now, false)))
+                self.is_closed = true;
+                WindowState::Closed(Some(self.ping(now, false)))
             }
-            _ => Gate::Open(None),
+            _ => WindowState::Open(None),
         }
     }
 
@@ -84,42 +84,42 @@ impl Window {
 mod tests {
     use super::*;
 
-    /// Sends 30 times a second for 20 s of virtual time, and lists the times, in ms, when the window was shut.
-    fn shut_times(round_trip_ms_at: impl Fn(u64) -> u64) -> Vec<u64> {
-        let (start, mut window, mut pongs, mut shut) = (Instant::now(), Window::default(), VecDeque::new(), vec![]);
+    /// Sends 30 times a second for 20 s of virtual time, and lists the times, in ms, when the window was closed.
+    fn closed_times(round_trip_ms_at: impl Fn(u64) -> u64) -> Vec<u64> {
+        let (start, mut window, mut pongs, mut closed) = (Instant::now(), Window::default(), VecDeque::new(), vec![]);
         for time in (0..20_000).step_by(33) {
             let now = start + Duration::from_millis(time);
             while let Some((_, number)) = pongs.pop_front_if(|(due, _)| *due <= time) {
                 window.answer(number, now);
             }
-            let ping = match window.gate(now) {
-                Gate::Open(ping) => ping.or_else(|| window.trailing_ping(now, Duration::from_millis(200))),
-                Gate::Shut(ping) => {
-                    shut.push(time);
+            let ping = match window.state(now) {
+                WindowState::Open(ping) => ping.or_else(|| window.trailing_ping(now, Duration::from_millis(200))),
+                WindowState::Closed(ping) => {
+                    closed.push(time);
                     ping
                 }
             };
             pongs.extend(ping.map(|number| (time + round_trip_ms_at(time), number)));
             assert!(window.unanswered.len() < 16);
         }
-        shut
+        closed
     }
 
     #[test]
     fn a_long_round_trip_is_not_taken_for_a_slow_link() {
-        assert!(shut_times(|_| 600).is_empty());
+        assert!(closed_times(|_| 600).is_empty());
     }
 
     #[test]
     fn a_client_that_stops_reading_is_sent_nothing_more() {
-        let shut = shut_times(|time| if time < 5000 { 20 } else { 1_000_000 });
-        assert!(shut[0] < 5700, "{}", shut[0]);
-        assert!(shut.windows(2).all(|pair| pair[1] - pair[0] == 33) && shut[shut.len() - 1] > 19_900);
+        let closed = closed_times(|time| if time < 5000 { 20 } else { 1_000_000 });
+        assert!(closed[0] < 5700, "{}", closed[0]);
+        assert!(closed.windows(2).all(|pair| pair[1] - pair[0] == 33) && closed[closed.len() - 1] > 19_900);
     }
 
     #[test]
     fn a_route_that_becomes_longer_is_learnt() {
-        let shut = shut_times(|time| if time < 5000 { 20 } else { 600 });
-        assert!(!shut.is_empty() && shut.iter().all(|time| *time < 8000), "{shut:?}");
+        let closed = closed_times(|time| if time < 5000 { 20 } else { 600 });
+        assert!(!closed.is_empty() && closed.iter().all(|time| *time < 8000), "{closed:?}");
     }
 }

@@ -3,11 +3,12 @@
 use std::path::Path;
 use std::time::Duration;
 
+use ballroom_protocol::RoomId;
+use ballroom_protocol::msgpack::RecordError;
 use rusqlite::{Connection, ErrorCode, OptionalExtension, Params, Row, params};
 
-use super::{Change, SMALLEST_CHARGE, Storage, StoreError, StoredRoom};
-use crate::config::{Limits, MEGABYTE};
-use crate::room::RoomId;
+use super::quota::charge_for;
+use super::{Change, Storage, StorageQuota, StoreError, StoredRoom};
 
 /// "BALL", which marks a database as ours.
 const APPLICATION_ID: u32 = 0x4241_4c4c;
@@ -29,14 +30,14 @@ const TABLES: &str = "
         bytes BLOB NOT NULL);
     CREATE INDEX parts_by_room ON parts (room, kind);";
 
-pub struct Sqlite {
+pub struct SqliteStore {
     database: Connection,
-    quota_bytes: i64,
+    quota: StorageQuota,
 }
 
-impl Sqlite {
+impl SqliteStore {
     /// Opens or creates the file and locks it. With no file, rooms last only as long as the process.
-    pub fn open(file: Option<&Path>, limits: &Limits) -> Result<Self, StoreError> {
+    pub fn open(file: Option<&Path>, quota: StorageQuota) -> Result<Self, StoreError> {
         // A clean stop leaves no write-ahead log.
         let has_crashed = file.is_some_and(|file| file.with_extension("sqlite-wal").exists());
         let is_big = file.and_then(|file| file.metadata().ok()).is_some_and(|file| file.len() > ALWAYS_CHECKED_BYTES);
@@ -51,8 +52,8 @@ impl Sqlite {
         database.execute_batch(&format!("BEGIN EXCLUSIVE; {} COMMIT", if is_new { &set_up } else { "" }))?;
 
         let page_bytes: i64 = database.pragma_query_value(None, "page_size", |row| row.get(0))?;
-        database.pragma_update(None, "max_page_count", (limits.max_store_mb * MEGABYTE) as i64 / page_bytes)?;
-        Ok(Self { database, quota_bytes: (limits.max_store_mb_per_address * MEGABYTE) as i64 })
+        database.pragma_update(None, "max_page_count", quota.total as i64 / page_bytes)?;
+        Ok(Self { database, quota })
     }
 
     /// The outer error means that no change was made; an inner one, that this change was declined.
@@ -67,7 +68,7 @@ impl Sqlite {
     /// Makes a change, or leaves everything as it was.
     fn attempt(&self, room: &str, change: &Change) -> rusqlite::Result<Result<(), StoreError>> {
         self.execute("SAVEPOINT change", [])?;
-        let result = self.make(room, change)?;
+        let result = self.apply(room, change)?;
         if result.is_err() {
             self.execute("ROLLBACK TO change", [])?;
         }
@@ -75,7 +76,7 @@ impl Sqlite {
         Ok(result)
     }
 
-    fn make(&self, room: &str, change: &Change) -> rusqlite::Result<Result<(), StoreError>> {
+    fn apply(&self, room: &str, change: &Change) -> rusqlite::Result<Result<(), StoreError>> {
         match change {
             Change::Create { creator, scene, save } => {
                 if self.execute("INSERT OR IGNORE INTO rooms VALUES (?, ?, 0)", params![room, creator])? == 0 {
@@ -99,13 +100,15 @@ impl Sqlite {
         }
         self.add_part(room, "save", save)?;
 
-        let charge =
-            (SMALLEST_CHARGE as i64).max(self.number("SELECT sum(length(bytes)) FROM parts WHERE room = ?", room)?);
-        let has_grown = charge > self.number("SELECT charge FROM rooms WHERE id = ?", room)?;
-        self.execute("UPDATE rooms SET charge = ?1 WHERE id = ?2 AND charge <> ?1", params![charge, room])?;
+        let charge = charge_for(self.number("SELECT sum(length(bytes)) FROM parts WHERE room = ?", room)?);
+        let before = self.number("SELECT charge FROM rooms WHERE id = ?", room)?;
+        if charge == before {
+            return Ok(Ok(()));
+        }
+        self.execute("UPDATE rooms SET charge = ? WHERE id = ?", params![charge as i64, room])?;
         let used =
             "SELECT coalesce(sum(charge), 0) FROM rooms WHERE creator = (SELECT creator FROM rooms WHERE id = ?)";
-        Ok(if has_grown && self.number(used, room)? > self.quota_bytes { Err(StoreError::OverQuota) } else { Ok(()) })
+        Ok(self.quota.check_address(before, charge, self.number(used, room)?))
     }
 
     fn add_part(&self, room: &str, kind: &str, bytes: &[u8]) -> rusqlite::Result<usize> {
@@ -116,7 +119,7 @@ impl Sqlite {
         let room = room.as_str();
         let found = self.database.query_one("SELECT creator FROM rooms WHERE id = ?", [room], |row| row.get(0));
         let Some(creator) = found.optional()? else { return Ok(None) };
-        let only = |kind| self.parts(room, kind)?.pop().ok_or(StoreError::Damaged(format!("its {kind} is missing")));
+        let only = |kind| self.parts(room, kind)?.pop().ok_or(StoreError::damaged(format!("its {kind} is missing")));
         Ok(Some(StoredRoom {
             creator,
             scene: only("scene")?,
@@ -131,7 +134,7 @@ impl Sqlite {
         let verify = |row: &Row| {
             let (checksum, bytes): (u32, Vec<u8>) = row.try_into()?;
             let is_intact = crc32fast::hash(&bytes) == checksum;
-            is_intact.then_some(bytes).ok_or_else(|| StoreError::Damaged(format!("its {kind} fails its checksum")))
+            is_intact.then_some(bytes).ok_or_else(|| StoreError::damaged(format!("its {kind} fails its checksum")))
         };
         self.database.prepare_cached(select)?.query_and_then([room, kind], verify)?.collect()
     }
@@ -140,12 +143,12 @@ impl Sqlite {
         self.database.prepare_cached(sql)?.execute(values)
     }
 
-    fn number(&self, sql: &str, room: &str) -> rusqlite::Result<i64> {
-        self.database.prepare_cached(sql)?.query_one([room], |row| row.get(0))
+    fn number(&self, sql: &str, room: &str) -> rusqlite::Result<usize> {
+        self.database.prepare_cached(sql)?.query_one([room], |row| row.get(0)).map(|number: i64| number as usize)
     }
 }
 
-impl Storage for Sqlite {
+impl Storage for SqliteStore {
     fn load(&mut self, rooms: &[RoomId]) -> Vec<Result<Option<StoredRoom>, StoreError>> {
         rooms.iter().map(|room| self.read(room)).collect()
     }
@@ -160,24 +163,24 @@ impl Storage for Sqlite {
     }
 }
 
-/// Checks, without writing, that the database is one that we may write to. Answers whether it is empty.
+/// Checks, without writing, that the database is one that we may write to. Returns whether it is empty.
 fn inspect(database: &Connection, reads_it_all: bool) -> Result<bool, StoreError> {
     let number = |name| database.pragma_query_value(None, name, |row| row.get::<_, u32>(0));
     if number("schema_version")? == 0 {
         return Ok(true);
     }
     if number("application_id")? != APPLICATION_ID {
-        return Err(StoreError::Damaged("it is not a Ballroom store".into()));
+        return Err(StoreError::damaged("it is not a Ballroom store"));
     }
     let format = number("user_version")?;
     if format > FORMAT {
-        return Err(StoreError::Newer(format));
+        return Err(RecordError::Newer(format).into());
     }
     if !reads_it_all {
         return Ok(false);
     }
     let verdict: String = database.query_one("PRAGMA quick_check(1)", [], |row| row.get(0))?;
-    if verdict == "ok" { Ok(false) } else { Err(StoreError::Damaged(verdict)) }
+    if verdict == "ok" { Ok(false) } else { Err(StoreError::damaged(verdict)) }
 }
 
 impl From<rusqlite::Error> for StoreError {
@@ -185,7 +188,7 @@ impl From<rusqlite::Error> for StoreError {
         match error.sqlite_error_code() {
             Some(ErrorCode::DiskFull) => Self::Full,
             Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked) => Self::InUse,
-            Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase) => Self::Damaged(error.to_string()),
+            Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase) => Self::damaged(error),
             _ => Self::Failed(error.to_string()),
         }
     }

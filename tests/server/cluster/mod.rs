@@ -34,7 +34,7 @@ fn mark(name: &str) -> Value {
     json!({ "type": "spawn", "body": { "name": name, "shape": { "circle": 0.05 }, "position": position } })
 }
 
-async fn jetstream(nats: &NatsServer) -> async_nats::jetstream::Context {
+pub async fn jetstream(nats: &NatsServer) -> async_nats::jetstream::Context {
     async_nats::jetstream::new(async_nats::connect(nats.url()).await.unwrap())
 }
 

@@ -1,0 +1,19 @@
+//! A room's recent past, for rewinding and for export.
+//!
+//! The world is deterministic, so no positions are recorded. A [`Timeline`] is the present world and a list of
+//! segments, each a copy of the world and the inputs that followed it. Any tick is reached by replaying one segment.
+//! Memory is counted in *weight*: about how many round bodies would take as much.
+
+mod checkpoints;
+mod job;
+mod recording;
+mod segment;
+mod timeline;
+
+pub use job::TimelineJob;
+pub use recording::Recording;
+pub use segment::WorldInput;
+pub use timeline::Timeline;
+
+/// How far back a room can go, in ticks.
+const REACH: u64 = 60 * crate::TICK_RATE;

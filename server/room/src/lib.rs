@@ -1,0 +1,42 @@
+//! One Ballroom room: a world, the people in it, its history and its saves.
+//!
+//! A [`Room`] has no clock, threads or I/O. Whoever runs it, its *driver*, passes in each [`Input`] and each clock
+//! [`Tick`], and carries out each [`Output`]: a message to send, a record to store, or slow work for another thread.
+//! The server's driver is its `local::Runner`; this crate's tests have one that runs on virtual time.
+//!
+//! | Module | Job |
+//! | --- | --- |
+//! | `room` | Takes inputs and ticks, and calls on the rest |
+//! | `policy` | Enforces each command's [`Policy`](ballroom_protocol::command::Policy) |
+//! | `members` | Who is connected, who may come in, and how much guests may add |
+//! | `history` | The recent past, for rewinding and export |
+//! | `persistence` | The stored records, and when they are written |
+//! | `broadcast` | What is sent to everyone after a tick |
+
+mod broadcast;
+mod config;
+mod history;
+mod interface;
+mod keys;
+mod measures;
+mod members;
+mod meta;
+mod persistence;
+mod policy;
+mod reply;
+mod room;
+mod source;
+
+pub use broadcast::{Demand, Tick, TickOutput};
+pub use config::{Quota, RoomConfig};
+pub use history::{Recording, Timeline, TimelineJob};
+pub use interface::{Caller, ClientAction, Input, JoinRequest, Output};
+pub use keys::{KeyHash, TokenSigner, digest};
+pub use meta::RoomMeta;
+pub use persistence::{PendingRecord, Record, RecordKind, Records, read_meta};
+pub use reply::{CommandResult, Confirmation, ConnectionId, ReplyTo, RequestId};
+pub use room::{Room, busy};
+pub use source::SceneSource;
+
+/// Clock ticks in a second, which is also the steps of a room at full speed.
+pub const TICK_RATE: u64 = ballroom_protocol::TICKS_PER_SECOND as u64;

@@ -1,0 +1,85 @@
+//! What a room knows about itself, apart from its world. All of it is saved, under these field names.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::net::{IpAddr, Ipv4Addr};
+
+use ballroom_protocol::command::Guests;
+use ballroom_protocol::{BodyId, PlayerId};
+use serde::{Deserialize, Serialize};
+
+use crate::keys::{KeyHash, TokenSigner};
+
+/// Player ids from here up name those who send commands over HTTP.
+const FIRST_HTTP_PLAYER: u32 = 1 << 31;
+
+/// How many removed guests are remembered.
+const MOST_KICKED: usize = 1000;
+
+/// A room's keys, settings and counters.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct RoomMeta {
+    /// The hash of the host's key.
+    pub host_key: KeyHash,
+    pub(crate) signer: TokenSigner,
+    /// The [digest](crate::SceneSource::digest) of the scene that the room was created with.
+    pub scene_digest: String,
+    /// The tick that clients see. Unlike the world's, it never goes back.
+    pub(crate) tick: u64,
+    /// The id of the first body of the present scene.
+    pub(crate) first_body: BodyId,
+    pub(crate) last_player: PlayerId,
+    /// The weight of the present scene and of what the host has added to it. The rest is the guests'.
+    pub(crate) hosts_weight: usize,
+    pub(crate) paused: bool,
+    /// Steps per clock tick, at most 1.
+    pub(crate) speed: f32,
+    pub(crate) guests: Guests,
+    pub(crate) locked: bool,
+    /// Whether guests may send commands that show text.
+    pub(crate) messages: bool,
+    pub(crate) kicked: VecDeque<PlayerId>,
+    /// The guests who have added something, each with the [`Self::player_at`] of their address.
+    #[serde(default)]
+    pub(crate) builders: BTreeMap<PlayerId, PlayerId>,
+}
+
+impl RoomMeta {
+    pub(crate) fn new(host_key: KeyHash, signer: TokenSigner, scene_digest: String) -> Self {
+        Self {
+            host_key,
+            signer,
+            scene_digest,
+            tick: 0,
+            first_body: BodyId::default(),
+            last_player: PlayerId::default(),
+            hosts_weight: 0,
+            paused: false,
+            speed: 1.0,
+            guests: Guests::Build,
+            locked: false,
+            messages: true,
+            kicked: VecDeque::new(),
+            builders: BTreeMap::new(),
+        }
+    }
+
+    pub(crate) fn new_player(&mut self) -> PlayerId {
+        self.last_player.0 = self.last_player.0 % (FIRST_HTTP_PLAYER - 1) + 1;
+        self.last_player
+    }
+
+    /// Everyone who sends HTTP commands from one address is one guest, who has one quota and owns what they spawn.
+    pub(crate) fn player_at(&self, address: Option<IpAddr>) -> PlayerId {
+        PlayerId(FIRST_HTTP_PLAYER | self.signer.pseudonym(address.unwrap_or(Ipv4Addr::LOCALHOST.into())))
+    }
+
+    /// The host is not one of the guests at the same address.
+    pub(crate) fn host_over_http(&self) -> PlayerId {
+        PlayerId(FIRST_HTTP_PLAYER | self.signer.pseudonym("host"))
+    }
+
+    pub(crate) fn ban(&mut self, player: PlayerId) {
+        self.kicked.push_front(player);
+        self.kicked.truncate(MOST_KICKED);
+    }
+}

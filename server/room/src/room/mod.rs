@@ -1,0 +1,200 @@
+//! The room's state, and the calls that its driver makes.
+
+mod commands;
+mod membership;
+mod storage;
+mod timeline_switch;
+
+use ballroom_protocol::message::{Refused, State};
+use ballroom_protocol::{ErrorCode, RoomId};
+use ballroom_world::{World, WorldSnapshot};
+use timeline_switch::PendingTimeline;
+
+use crate::broadcast::{Broadcast, Tick, TickOutput};
+use crate::config::{Quota, RoomConfig};
+use crate::history::{Recording, Timeline, WorldInput};
+use crate::interface::{ClientAction, Input, Output};
+use crate::keys::{KeyHash, TokenSigner};
+use crate::measures::MeasureCache;
+use crate::members::{Members, admission};
+use crate::meta::RoomMeta;
+use crate::persistence::{Loaded, SaveSchedule};
+use crate::reply::ReplyTo;
+use crate::source::SceneSource;
+
+/// One room.
+pub struct Room {
+    id: RoomId,
+    config: RoomConfig,
+    quota: Box<dyn Quota>,
+    meta: RoomMeta,
+    source: SceneSource,
+    timeline: Timeline,
+    pending: Option<PendingTimeline>,
+    members: Members,
+    saves: SaveSchedule,
+    broadcast: Broadcast,
+    measures: MeasureCache,
+    outputs: Vec<Output>,
+    /// The fraction of a step that slow motion has saved up.
+    step_credit: f32,
+    /// Whether every member is owed a `room` message.
+    is_status_stale: bool,
+    /// Whether it is about to stop, and so starts nothing slow.
+    is_stopping: bool,
+}
+
+impl Room {
+    /// A room that has never run. Building its world is slow.
+    pub fn create(
+        id: RoomId,
+        source: SceneSource,
+        host_key: KeyHash,
+        signer: TokenSigner,
+        config: RoomConfig,
+        quota: Box<dyn Quota>,
+    ) -> Result<Self, Refused> {
+        let scene = source.read_or_refuse()?;
+        let mut meta = RoomMeta::new(host_key, signer, source.digest(&scene));
+        let world = source.build(&scene, meta.first_body, config.world_limits)?;
+        meta.hosts_weight = world.weight();
+        Self::new(id, Loaded { meta, source, world, is_edited: false }, config, quota)
+    }
+
+    fn new(id: RoomId, loaded: Loaded, config: RoomConfig, mut quota: Box<dyn Quota>) -> Result<Self, Refused> {
+        let Loaded { meta, source, world, is_edited } = loaded;
+        quota.reserve(world.weight())?;
+        let mut timeline = Timeline::new(world);
+        timeline.perform(WorldInput::Paused(meta.paused));
+        Ok(Self {
+            saves: SaveSchedule::new(config.is_durable, is_edited),
+            pending: None,
+            members: Members::default(),
+            broadcast: Broadcast::new(),
+            measures: MeasureCache::default(),
+            outputs: Vec::new(),
+            step_credit: 0.0,
+            is_status_stale: false,
+            is_stopping: false,
+            id,
+            config,
+            quota,
+            meta,
+            source,
+            timeline,
+        })
+    }
+
+    /// Whether the room can take an input. It cannot while it waits for a new timeline, so that inputs keep their order.
+    pub fn is_ready(&self) -> bool {
+        self.pending.is_none()
+    }
+
+    /// Takes an input. The room must be [ready](Self::is_ready).
+    pub fn handle(&mut self, input: Input) {
+        debug_assert!(self.is_ready());
+        match input {
+            Input::Join(connection, request) => self.join(connection, request),
+            Input::Client(connection, ClientAction::Command(request)) => self.socket_command(connection, request),
+            Input::Client(connection, ClientAction::LetGo) => self.let_go(connection),
+            Input::Client(connection, ClientAction::Leave) => self.remove_member(connection, None),
+            Input::Command(request, caller, command) => self.http_command(request, &caller, command),
+            Input::ReplaceScene(request, source, scene) => self.replace_scene(request, source, scene),
+            Input::Save(request) => {
+                self.saves.confirm_by_save((ReplyTo::Request(request), None));
+                self.save(false);
+            }
+            Input::Stop { request, reason, saves } => {
+                if saves {
+                    self.saves.confirm_by_save((ReplyTo::Request(request), None));
+                    self.save(true);
+                } else {
+                    self.outputs.push(Output::Reply(ReplyTo::Request(request), Ok(None)));
+                }
+                self.close_all(&reason);
+            }
+        }
+    }
+
+    /// Lets one sixtieth of a second pass, and returns what to send to everyone.
+    pub fn tick(&mut self, tick: &Tick) -> TickOutput {
+        self.measures.tick();
+        if !self.meta.paused && !tick.is_throttled {
+            self.step_credit += self.meta.speed;
+        }
+        let has_stepped = self.step_credit >= 1.0;
+        if has_stepped {
+            self.step_credit -= 1.0;
+            self.step();
+        }
+        self.send_status_if_stale();
+        TickOutput { has_stepped, ..self.broadcast.output(tick, &mut self.timeline, &self.meta, self.members.len()) }
+    }
+
+    /// What the driver must do as a result of the calls so far.
+    pub fn take_outputs(&mut self) -> Vec<Output> {
+        std::mem::take(&mut self.outputs)
+    }
+
+    /// Says that an [`Input::Stop`] is on its way. The room gives up the timeline that it waits for, and asks for no more.
+    pub fn prepare_to_stop(&mut self) {
+        self.is_stopping = true;
+        self.cancel_pending(busy());
+    }
+
+    /// The room's id.
+    pub fn id(&self) -> &RoomId {
+        &self.id
+    }
+
+    /// The world as it is now.
+    pub fn world(&self) -> &World {
+        self.timeline.world()
+    }
+
+    /// The hash of the host's key.
+    pub fn host_key(&self) -> &KeyHash {
+        &self.meta.host_key
+    }
+
+    fn check_key(&self, key: &str) -> Result<(), Refused> {
+        self.meta.host_key.check(key, self.config.operator_key.as_ref())
+    }
+
+    /// Whether someone with this key or player's token may read the room's state, scene and history.
+    pub fn check_reader(&self, secret: Option<&str>) -> Result<(), Refused> {
+        admission::check_reader(secret, &self.meta, &self.config)
+    }
+
+    /// Every body's exact state.
+    pub fn state(&self) -> State {
+        State { tick: self.meta.tick, bodies: self.world().body_states() }
+    }
+
+    /// A quick copy of the world, from which another thread can make a scene.
+    pub fn world_snapshot(&self) -> WorldSnapshot {
+        self.world().snapshot()
+    }
+
+    /// The recent past, which another thread can replay.
+    pub fn recording(&self) -> Recording {
+        self.timeline.recording()
+    }
+
+    fn step(&mut self) {
+        self.timeline.step();
+        self.meta.tick += 1;
+        self.note_change();
+    }
+
+    /// For a change that viewers see and that must be saved.
+    fn note_change(&mut self) {
+        self.broadcast.note_change();
+        self.saves.note_change();
+    }
+}
+
+/// The refusal of a room that has too much to do, or is stopping.
+pub fn busy() -> Refused {
+    ErrorCode::Busy.because("the room cannot take this right now").retry_in(1.0)
+}

@@ -1,0 +1,111 @@
+//! What one clock tick adds to a feed, already encoded. A relay posts the very same bytes to a feed of its own.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+
+use ballroom_protocol::event::Event;
+use ballroom_protocol::message::ServerMessage;
+use bytes::Bytes;
+use serde::{Deserialize, Serialize};
+
+use super::{CATCH_UP_BYTES, CachedKeyframe, Feed, Published, Tier, TierLog, notifiers};
+use crate::framing;
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct EncodedBatch {
+    /// The snapshots per second that the room sends at present.
+    pub(super) rate: f32,
+    pub(super) snapshots: Vec<EncodedSnapshot>,
+    pub(super) state: Option<Bytes>,
+    /// Events and heartbeats.
+    pub(super) compact_notices: Bytes,
+    pub(super) other_notices: Bytes,
+}
+
+/// One tick of one tier.
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct EncodedSnapshot {
+    pub tier: Tier,
+    /// Counts the tier's snapshots, so that a missing one shows.
+    pub number: u64,
+    pub tick: u64,
+    pub horizon: u64,
+    pub delta: Bytes,
+    /// For each [`Extent`](super::Extent) that was asked for.
+    pub keyframes: [Option<Bytes>; 2],
+}
+
+impl EncodedBatch {
+    pub fn of_notices(notices: &[ServerMessage]) -> Self {
+        let (mut all, mut compact) = (Vec::new(), Vec::new());
+        for notice in notices {
+            let frame = framing::binary(notice.encode());
+            all.extend_from_slice(&frame);
+            // The compact stream has already said where and when each rocket bursts.
+            if !matches!(notice, ServerMessage::Event(Event::Burst { .. })) {
+                compact.extend_from_slice(&frame);
+            }
+        }
+        Self { compact_notices: compact.into(), other_notices: all.into(), ..Self::default() }
+    }
+}
+
+impl Feed {
+    /// Adds a batch, and wakes those whose turn it is.
+    pub fn post(&self, batch: EncodedBatch) {
+        let mut published = self.published.write();
+        batch.snapshots.iter().for_each(|snapshot| self.add(snapshot, &mut published));
+        if let Some(state) = &batch.state {
+            published.state = (state.clone(), published.state.1 + 1);
+        }
+        published.compact_notices.push(batch.compact_notices.clone(), CATCH_UP_BYTES);
+        published.other_notices.push(batch.other_notices.clone(), CATCH_UP_BYTES);
+        let turn = published.tiers[Tier::Full as usize].deltas.end() as usize;
+        drop(published);
+
+        let per_write = notifiers::snapshots_per_write(batch.rate, self.metrics.clients.get() as f32 / self.cores);
+        if !batch.snapshots.is_empty() || per_write == 1 {
+            self.notifiers.notify_compact(turn, per_write);
+        }
+        if batch.state.is_some() || !batch.other_notices.is_empty() {
+            self.notifiers.notify_others();
+        }
+        if let Some(remote_readers) = self.remote_readers.get() {
+            // This fails only when nobody listens.
+            let _ = remote_readers.send(Arc::new(batch));
+        }
+    }
+
+    /// Says that what is posted next will not follow from what came before, so every reader needs a keyframe.
+    pub fn mark_gap(&self) {
+        let mut published = self.published.write();
+        published.horizon = u64::MAX;
+        published.tiers.iter_mut().for_each(TierLog::mark_gap);
+        drop(published);
+        self.notifiers.notify_compact(0, 1);
+    }
+
+    fn add(&self, snapshot: &EncodedSnapshot, published: &mut Published) {
+        let &EncodedSnapshot { tier, number, tick, horizon, .. } = snapshot;
+        let log = &mut published.tiers[tier as usize];
+        if std::mem::replace(&mut log.next_number, number + 1) != number {
+            log.mark_gap();
+        }
+        (published.horizon, log.tick) = (horizon, tick);
+        for (extent, horizon) in [Some(horizon), None].into_iter().enumerate() {
+            if let Some(bytes) = snapshot.keyframes[extent].clone() {
+                log.keyframes[extent] = Some(CachedKeyframe { bytes, horizon, position: log.deltas.end() + 1 });
+                self.demand[tier as usize].wants_keyframe[extent].store(false, Relaxed);
+            }
+        }
+        let shortest_keyframe = log.keyframes.iter().flatten().map(|keyframe| keyframe.bytes.len()).min();
+        log.deltas.push(snapshot.delta.clone(), shortest_keyframe.unwrap_or(0).max(CATCH_UP_BYTES));
+    }
+}
+
+impl TierLog {
+    fn mark_gap(&mut self) {
+        self.deltas.leave_gap();
+        self.keyframes = Default::default();
+    }
+}

@@ -1,0 +1,80 @@
+//! What each call of a [`RoomDirectory`] does to a room in this process.
+
+use std::net::IpAddr;
+use std::sync::Arc;
+
+use async_trait::async_trait;
+use ballroom_protocol::command::Command;
+use ballroom_protocol::message::Refused;
+use ballroom_protocol::{ErrorCode, RoomId};
+use ballroom_room::{Caller, CommandResult, Input, KeyHash, SceneSource, read_meta};
+use bytes::Bytes;
+
+use super::{LocalDirectory, export};
+use crate::directory::{Export, Health, RoomDirectory, RoomEndpoint};
+use crate::random;
+use crate::store::{Change, StoreError};
+
+#[async_trait]
+impl RoomDirectory for LocalDirectory {
+    fn health(&self) -> Result<Health, Refused> {
+        Ok(if self.environment.store.is_failing() { Health::NotSaving } else { Health::Ok })
+    }
+
+    async fn connect(self: Arc<Self>, id: &RoomId) -> Result<Arc<dyn RoomEndpoint>, Refused> {
+        Ok(self.handle(id).await?)
+    }
+
+    async fn open(&self, id: &RoomId, key: Option<String>) -> Result<(), Refused> {
+        let room = self.handle(id).await?;
+        key.map_or(Ok(()), |key| room.check_key(&key))
+    }
+
+    async fn create(&self, id: &RoomId, source: SceneSource, creator: Option<IpAddr>) -> Result<String, Refused> {
+        let (permit, key, account) = (self.permit(id)?, random::key(), self.environment.services.accounts.at(creator));
+        let (room, creation) = self.build(id, KeyHash::of(&key), source, &account).await?;
+        let _guard = self.lock(id).await?;
+        self.environment.store.write(id, creation).await.map_err(StoreError::not_saved)?;
+        self.install(room, account, permit).start();
+        tracing::debug!(room = %id, "room created");
+        Ok(key)
+    }
+
+    async fn delete(&self, id: &RoomId, key: String) -> Result<(), Refused> {
+        let _guard = self.lock(id).await?;
+        match self.stored(id).await {
+            Err(refused) if refused.code != ErrorCode::Internal => Err(refused),
+            // The operator can delete even a room that cannot be read.
+            _ if self.environment.services.is_operator_key(&key) => Ok(()),
+            stored => stored.and_then(|stored| read_meta(&stored.save)?.host_key.check(&key, None)),
+        }
+        .inspect_err(|_| self.release(id))?;
+        if id.is_main() {
+            return Err(ErrorCode::Forbidden.because("the room main always exists; reset it instead"));
+        }
+        let loaded = self.loaded.lock().remove(id);
+        if let Some(room) = loaded {
+            let reason = ErrorCode::NoSuchRoom.because("the host has deleted this room");
+            // It fails only if the room has ended already.
+            let _ = room.handle.call(|request| Input::Stop { request, reason, saves: false }).await;
+        }
+        self.environment.store.write(id, Change::Delete).await.map_err(StoreError::not_saved)
+    }
+
+    async fn replace_scene(&self, id: &RoomId, caller: Caller, source: SceneSource) -> Result<(), Refused> {
+        let room = self.handle(id).await?;
+        room.check_key(&caller.key.unwrap_or_default())?;
+        let account = self.environment.services.accounts.at(caller.address);
+        let (scene, source) = account.run_blocking(move || Ok((source.read_or_refuse()?, source))).await?;
+        room.call(|request| Input::ReplaceScene(request, source, scene.into())).await.map(drop)
+    }
+
+    async fn command(&self, id: &RoomId, caller: Caller, command: Command) -> CommandResult {
+        self.handle(id).await?.call(|request| Input::Command(request, caller, command)).await
+    }
+
+    async fn export(&self, id: &RoomId, caller: Caller, export: Export) -> Result<Bytes, Refused> {
+        let account = self.environment.services.accounts.at(caller.address);
+        export::run(&*self.handle(id).await?, export, caller.key, &account).await
+    }
+}

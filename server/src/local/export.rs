@@ -1,0 +1,85 @@
+//! Reading a room out. The room only hands over a copy; the slow part, writing it as text, happens on another thread.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use ballroom_protocol::message::Refused;
+use ballroom_protocol::{BodyId, ErrorCode};
+use ballroom_room::{Recording, Room, TICK_RATE};
+use bytes::Bytes;
+use serde::Serialize;
+
+use super::RoomHandle;
+use crate::accounts::Account;
+use crate::csv_table::CsvTable;
+use crate::directory::Export;
+
+/// The most rows in a history: a minute of 100 bodies, about 30 MB, and well within what a spreadsheet opens.
+const MOST_ROWS: usize = 360_000;
+
+/// The longest that a history may take to replay, which is a minute of about 30,000 bodies.
+const LONGEST_REPLAY: Duration = Duration::from_secs(10);
+
+/// Turns a copy of a room into text.
+type Writer = Box<dyn FnOnce() -> Result<Vec<u8>, Refused> + Send>;
+
+/// A locked room wants its host's key, or a player's token, as the `secret`. `account` pays for the work.
+pub async fn run(
+    room: &RoomHandle,
+    export: Export,
+    secret: Option<String>,
+    account: &Arc<Account>,
+) -> Result<Bytes, Refused> {
+    account.check_request_time()?;
+    let write = room.read(move |room| room.check_reader(secret.as_deref()).map(|()| copy(room, export))).await??;
+    Ok(account.run_blocking(write).await?.into())
+}
+
+fn copy(room: &Room, export: Export) -> Writer {
+    match export {
+        Export::State => {
+            let state = room.state();
+            Box::new(|| to_json(state))
+        }
+        Export::Scene => {
+            let world = room.world_snapshot();
+            Box::new(move || to_json(world.to_scene()))
+        }
+        Export::History { seconds, body } => {
+            let past = room.recording();
+            Box::new(move || to_csv(&past, seconds, body))
+        }
+    }
+}
+
+fn to_json(value: impl Serialize) -> Result<Vec<u8>, Refused> {
+    serde_json::to_vec(&value).map_err(|error| ErrorCode::Internal.because(error))
+}
+
+fn to_csv(past: &Recording, seconds: Option<f32>, body: Option<BodyId>) -> Result<Vec<u8>, Refused> {
+    let seconds = seconds.unwrap_or(f32::MAX);
+    if seconds.is_nan() || seconds < 0.0 {
+        return Err(ErrorCode::Invalid.because("seconds: must be zero or more"));
+    }
+    let failed = |error: std::io::Error| ErrorCode::Internal.because(error);
+    let (mut text, mut rows, started) = (Vec::new(), 0, Instant::now());
+    let mut table = CsvTable::new(&mut text).map_err(failed)?;
+    past.replay((seconds * TICK_RATE as f32).round() as u64, |world| {
+        let mut states = body.map_or_else(|| world.body_states(), |id| world.body_state(id).into_iter().collect());
+        if states.iter().any(|state| state.name.is_some()) {
+            states.retain(|state| state.name.is_some());
+        }
+        if started.elapsed() > LONGEST_REPLAY {
+            return Err(ErrorCode::TooLarge.because("this room takes too long to replay; ask for fewer seconds"));
+        }
+        rows += states.len();
+        if rows > MOST_ROWS {
+            return Err(
+                ErrorCode::TooLarge.because(format_args!("over {MOST_ROWS} rows; ask for one body, or fewer seconds"))
+            );
+        }
+        states.iter().try_for_each(|state| table.add(world.tick(), state)).map_err(failed)
+    })?;
+    table.finish().map_err(failed)?;
+    Ok(text)
+}
