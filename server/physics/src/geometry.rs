@@ -62,13 +62,13 @@ impl From<Pose> for Frame {
 }
 
 /// The cosine and sine of an angle. The platform's own would differ in the last bit from one system to the next.
-pub(crate) fn rotation(angle: f32) -> Vec2 {
+pub fn rotation(angle: f32) -> Vec2 {
     let (sine, cosine) = libm::sincosf(angle);
     Vec2::new(cosine, sine)
 }
 
 /// The same direction, between -π and π.
-pub(crate) fn wrap_angle(angle: f32) -> f32 {
+pub fn wrap_angle(angle: f32) -> f32 {
     libm::remainderf(angle, TAU)
 }
 

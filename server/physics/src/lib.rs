@@ -39,7 +39,7 @@ pub use body::{BodyHandle, BodySpec, Filter, Kind, Mass, Material, State};
 pub use collide::{Touch, overlap};
 pub use engine::{Contact, ContactEvent, Engine, RayHit, Settings, Stats};
 pub use fearless_simd::Level as SimdLevel;
-pub use geometry::{Bounds, Pose};
+pub use geometry::{Bounds, Pose, rotation, wrap_angle};
 pub use index::Cell;
 pub use joint::{JointHandle, JointKind, JointSpec, Motor, Spring, Stiffness};
 pub use pen::{PenId, Walls};

@@ -91,6 +91,7 @@ pub struct Engine {
     scenery: usize,
     escaped: Vec<BodyHandle>,
     pairs_tested: usize,
+    pieces_visited: query::Counter,
 }
 
 impl Engine {
@@ -116,6 +117,7 @@ impl Engine {
             scenery: 0,
             escaped: Vec::new(),
             pairs_tested: 0,
+            pieces_visited: query::Counter::default(),
         };
         engine.add_pen(Bounds::new(Vec2::ZERO, settings.size), settings.walls);
         engine

@@ -1,5 +1,7 @@
 //! Asks what is where. Queries see every body as it is now, sensors included, and never a wall.
 
+use std::sync::atomic::{AtomicU64, Ordering};
+
 use glam::Vec2;
 
 use super::{Engine, bodies::Body};
@@ -23,7 +25,22 @@ pub struct RayHit {
     pub fraction: f32,
 }
 
+/// A count that a query can add to through a shared reference.
+#[derive(Default)]
+pub(super) struct Counter(AtomicU64);
+
+impl Clone for Counter {
+    fn clone(&self) -> Self {
+        Self(self.0.load(Ordering::Relaxed).into())
+    }
+}
+
 impl Engine {
+    /// A running count of the pieces that queries have looked at.
+    pub fn pieces_visited(&self) -> u64 {
+        self.pieces_visited.0.load(Ordering::Relaxed)
+    }
+
     /// The bodies within `margin` of a point, each with its distance (negative inside), nearest first.
     pub fn at_point(&self, point: Vec2, margin: f32) -> Vec<(BodyHandle, f32)> {
         let mut found = Vec::new();
@@ -89,13 +106,16 @@ impl Engine {
     }
 
     pub(super) fn each_piece_near(&self, bounds: Bounds, mut visit: impl FnMut(BodyHandle, &Body, &Piece)) {
+        let mut count = 0;
         self.index.each_near(bounds, |part| {
+            count += 1;
             let part = &self.parts[part];
             if !part.wall {
                 let body = &self.bodies[part.body];
                 visit(part.body, body, &body.spec.shape.pieces()[part.piece as usize]);
             }
         });
+        self.pieces_visited.0.fetch_add(count, Ordering::Relaxed);
     }
 }
 
