@@ -2,7 +2,7 @@
 
 use ballroom_protocol::scene::Scene;
 
-use crate::parse_scene;
+use crate::file::parse_scene;
 
 macro_rules! scenes {
     ($($name:literal,)+) => {

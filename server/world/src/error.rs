@@ -16,12 +16,19 @@ pub(crate) enum Step {
 pub struct Invalid {
     pub(crate) path: Vec<Step>,
     pub(crate) cause: String,
+    /// Whether the value would do in a room with more space.
+    is_full: bool,
 }
 
 impl Invalid {
     /// A fault in the value at hand.
     pub fn new(cause: impl Into<String>) -> Self {
-        Self { path: Vec::new(), cause: cause.into() }
+        Self { path: Vec::new(), cause: cause.into(), is_full: false }
+    }
+
+    /// The room has no space for the value at hand.
+    pub(crate) fn full(cause: impl Into<String>) -> Self {
+        Self { is_full: true, ..Self::new(cause) }
     }
 
     /// The same fault, seen from the table that holds it under `key`.
@@ -31,9 +38,17 @@ impl Invalid {
     }
 
     /// The same fault, seen from the table that holds it as `key[index]`.
-    pub fn under_item(mut self, key: &str, index: usize) -> Self {
+    pub fn under_item(self, key: &str, index: usize) -> Self {
+        self.under_index(index).under(key)
+    }
+
+    pub(crate) fn under_index(mut self, index: usize) -> Self {
         self.path.insert(0, Step::Index(index));
-        self.under(key)
+        self
+    }
+
+    pub(crate) fn at(path: Vec<Step>, cause: String) -> Self {
+        Self { path, ..Self::new(cause) }
     }
 }
 
@@ -97,6 +112,6 @@ impl Refusal {
 
 impl From<Invalid> for Refusal {
     fn from(invalid: Invalid) -> Self {
-        Self::invalid(invalid.to_string())
+        if invalid.is_full { Self::full(invalid.cause) } else { Self::invalid(invalid.to_string()) }
     }
 }

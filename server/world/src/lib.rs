@@ -1,7 +1,7 @@
 //! The content and rules of one Ballroom room. Commands go in; frames, state and events come out.
 //!
-//! There are no sockets, clock or threads of its own here, and nothing is left to chance: the same scene, seed and
-//! commands give the same [`World::hash`].
+//! It has no sockets, clock or threads of its own, and it is deterministic: the same scene, seed and commands give the
+//! same [`World::hash`] on every platform.
 //!
 //! ```
 //! use ballroom_world::{Setup, World, builtin_scene};
@@ -13,50 +13,36 @@
 //! # Ok::<(), ballroom_world::Invalid>(())
 //! ```
 //!
-//! [`World`] is a `Room`, which holds what every scene has (bodies, joints, players, hands, rockets), and a list of
-//! effects, which act on the room. To add an effect, start at `effects.rs`.
+//! Each module uses only those below it:
+//!
+//! | Module | Job |
+//! | --- | --- |
+//! | `builtin`, `file` | Reading scenes |
+//! | `world` | [`World`]: a core and its effects, and the commands that reach them |
+//! | `effects` | The optional parts of a scene, one folder each. They see the core only through its `View`. |
+//! | `core` | What every scene has: bodies, joints, hands and players |
+//! | `check` | Checks of values, and of the core's part of a scene |
+//! | The rest | Small shared types: errors, limits, the budget, shapes and maths |
 
-mod air;
-mod bodies;
-mod boundaries;
+mod actor;
+mod budget;
 mod builtin;
 mod check;
-mod commands;
-mod driving;
-mod edits;
+mod core;
 mod effects;
 mod error;
 mod file;
-mod fills;
-mod fireworks;
-mod hands;
-mod joints;
-mod limits;
-mod measures;
-mod movers;
-mod players;
-mod props;
-mod random;
-mod room;
-mod save;
+mod math;
+mod setup;
 mod shapes;
-mod snapshot;
-mod stage;
 mod world;
 
-use ballroom_physics::TICK;
-pub use ballroom_protocol::TICKS_PER_SECOND;
+pub use actor::{Actor, Outcome};
+pub use budget::Usage;
 pub use builtin::{builtin_names, builtin_scene};
-pub use check::command as check_command;
-pub use commands::{Actor, Outcome};
+pub use check::shape_area;
 pub use error::{Invalid, Refusal};
-pub use file::{SceneError, load_scene, parse_file, parse_scene};
-pub use limits::WorldLimits;
-pub use save::SavedWorld;
-pub use snapshot::WorldSnapshot;
-pub use world::{Setup, World};
-
-/// The whole number of ticks nearest to a time.
-const fn ticks(seconds: f32) -> u64 {
-    (seconds * TICKS_PER_SECOND as f32).round() as u64
-}
+pub use file::{MAX_TOML_BYTES, SceneError, parse_file, parse_scene, read_scene};
+pub use math::TICKS_PER_SECOND;
+pub use setup::{Origin, Setup, WorldLimits};
+pub use world::{SavedWorld, World, WorldSnapshot, check_command};

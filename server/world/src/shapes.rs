@@ -4,7 +4,7 @@ use ballroom_physics::{self as physics, Pose};
 use ballroom_protocol::scene::{Shape, Xy};
 use glam::Vec2;
 
-use crate::Invalid;
+use crate::error::Invalid;
 
 /// The engine's form of a shape, or why it is degenerate.
 pub(crate) fn solid(shape: &Shape) -> Result<physics::Shape, Invalid> {
@@ -26,17 +26,42 @@ pub(crate) fn solid(shape: &Shape) -> Result<physics::Shape, Invalid> {
             ("compound", physics::Shape::compound(solids))
         }
         Shape::Bitmap { rows, cell } => {
-            let blocks = blocks(rows);
-            if blocks.is_empty() {
+            let blocks = bitmap_blocks(rows, *cell);
+            if blocks.as_ref().is_ok_and(Vec::is_empty) {
                 return Err(Invalid::new("it has no solid cell").under("bitmap"));
             }
-            let columns = rows.iter().map(|row| row.chars().count()).max().unwrap_or(0);
-            let middle = Vec2::new(columns as f32, rows.len() as f32) / 2.0;
-            let solids: Result<Vec<_>, _> = blocks.iter().map(|block| block.solid(middle, *cell)).collect();
-            ("bitmap", solids.and_then(physics::Shape::compound))
+            ("bitmap", blocks.and_then(physics::Shape::compound))
         }
     };
     solid.map_err(|error| Invalid::new(error.to_string()).under(key))
+}
+
+/// Returns a sound shape as the simple shapes that it is made of, each in its place within it.
+pub(crate) fn split(shape: &Shape) -> Vec<(physics::Shape, Pose)> {
+    match shape {
+        Shape::Circle(_) | Shape::Box(_) | Shape::Polygon(_) | Shape::Segment { .. } => {
+            solid(shape).map(|solid| (solid, Pose::default())).into_iter().collect()
+        }
+        Shape::Chain { points, closed, radius } => {
+            let ends = points.iter().skip(1).chain(points.first().filter(|_| *closed));
+            let segments =
+                points.iter().zip(ends).map(|(&from, &to)| physics::Shape::segment(from.into(), to.into(), *radius));
+            segments.flatten().map(|segment| (segment, Pose::default())).collect()
+        }
+        // A part is never a compound or a bitmap, so its own pieces need no pose of their own.
+        Shape::Compound(parts) => (parts.iter())
+            .flat_map(|part| {
+                split(&part.shape).into_iter().map(|(solid, _)| (solid, Pose::new(part.position.into(), part.angle)))
+            })
+            .collect(),
+        Shape::Bitmap { rows, cell } => bitmap_blocks(rows, *cell).unwrap_or_default(),
+    }
+}
+
+fn bitmap_blocks(rows: &[String], cell: f32) -> Result<Vec<(physics::Shape, Pose)>, physics::ShapeError> {
+    let columns = rows.iter().map(|row| row.chars().count()).max().unwrap_or(0);
+    let middle = Vec2::new(columns as f32, rows.len() as f32) / 2.0;
+    blocks(rows).iter().map(|block| block.solid(middle, cell)).collect()
 }
 
 /// What a shape counts for against the limit on vertices.

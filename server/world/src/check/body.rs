@@ -1,9 +1,15 @@
 //! Checks of one body.
 
-use ballroom_protocol::scene::{Body, Mover, Shape, Start, Steer};
+use std::f32::consts::{PI, TAU};
+
+use ballroom_protocol::{
+    range::{MAX_SPEED, MAX_SPIN},
+    scene::{Body, Mover, Shape, Start},
+};
+use glam::Vec2;
 
 use super::values::*;
-use crate::shapes;
+use crate::{math::TICK, setup::Origin, shapes};
 
 /// Corners of one polygon. Cutting a concave one into convex pieces takes time that grows faster than their number.
 const POLYGON_CORNERS: usize = 256;
@@ -13,141 +19,100 @@ const CHAIN_POINTS: usize = 10_000;
 const COMPOUND_PARTS: usize = 256;
 /// Cells along either side of a bitmap.
 const BITMAP_SIDE: usize = 256;
-/// Vertices of a shape that pulses, and so is built and sent anew on every tick.
+/// Vertices of a shape that pulses, and so is built and sent again on every tick.
 const PULSING_VERTICES: usize = 16;
 const MOVERS: usize = 8;
-const LAYERS: u8 = 32;
+const LAYERS: usize = 32;
+/// Radians a second. More than half a turn in a tick cannot be told from a turn the other way.
+const MAX_MOVER_SPIN: f32 = PI / TICK;
 
-pub(crate) fn body(body: &Body) -> Checked {
+const _: () = assert!(MAX_SPEED == ballroom_physics::MAX_SPEED && MAX_SPIN == ballroom_physics::MAX_SPIN);
+
+pub(crate) fn body(body: &Body, origin: Origin) -> Checked {
     text("name", &body.name, NAME_LENGTH)?;
     text("tag", &body.tag, NAME_LENGTH)?;
     text("region", &body.region, NAME_LENGTH)?;
     text("label", &body.label, SENTENCE_LENGTH)?;
-    table("shape", shape(&body.shape))?;
-    motion(&Start { position: body.position, angle: body.angle, velocity: body.velocity, spin: body.spin })?;
-    table("start", body.start.as_deref().map_or(Ok(()), motion))?;
-    material(body)?;
-    numbers("force", body.force, FORCE)?;
-    number("torque", body.torque, FORCE)?;
-    number("glow", body.glow, SHARE)?;
-    number("trail", body.trail, 0.0..=30.0)?;
-    number("clock", body.clock as f32, 0.0..=1e12)?;
-    list("movers", &body.movers, MOVERS, mover)?;
-    table("steer", body.steer.as_ref().map_or(Ok(()), steer))?;
-    let pulses = body.movers.iter().any(|mover| matches!(mover, Mover::Pulse { .. }));
-    if pulses && shapes::vertex_count(&body.shape) > PULSING_VERTICES {
-        return fault("movers", format!("a shape that pulses may have at most {PULSING_VERTICES} vertices"));
-    }
-    if body.fixed && !body.movers.is_empty() {
-        return fault("fixed", "a body with movers cannot be fixed");
-    }
-    if body.steer.is_some() && (body.fixed || !body.movers.is_empty()) {
-        return fault("steer", "only a free body can be steered");
-    }
-    Ok(())
-}
-
-pub(super) fn motion(start: &Start) -> Checked {
-    numbers("position", start.position, PLACE)?;
-    number("angle", start.angle, ANGLE)?;
-    numbers("velocity", start.velocity, RATE)?;
-    number("spin", start.spin, RATE)
-}
-
-fn material(body: &Body) -> Checked {
+    table("shape", shape(&body.shape, origin))?;
+    origin.ranges(body)?;
+    origin.speed("velocity", "it is", Vec2::from(body.velocity).length())?;
+    table("start", body.start.as_deref().map_or(Ok(()), |start| motion(start, origin)))?;
+    count("ignores", body.ignores.len(), LAYERS)?;
     if body.mass.is_some() && body.density.is_some() {
         return fault("mass", "give either mass or density, not both");
     }
-    numbers("mass", body.mass, MASS)?;
-    numbers("density", body.density, MASS)?;
-    number("restitution", body.restitution, SHARE)?;
-    number("friction", body.friction, 0.0..=100.0)?;
-    number("gravity_scale", body.gravity_scale, -100.0..=100.0)?;
-    number("drag", body.drag, SPEED)?;
-    number("spin_drag", body.spin_drag, SPEED)?;
-    number("deceleration", body.deceleration, SPEED)?;
-    let layers = 0.0..=f32::from(LAYERS - 1);
-    number("layer", body.layer.into(), layers.clone())?;
-    count("ignores", body.ignores.len(), LAYERS.into())?;
-    numbers("ignores", body.ignores.iter().map(|&layer| layer.into()), layers)
-}
-
-fn shape(shape: &Shape) -> Checked {
-    dimensions(shape)?;
-    match shape {
-        Shape::Circle(_) | Shape::Box(_) => Ok(()),
-        // The engine knows what is degenerate.
-        _ => shapes::solid(shape).map(drop),
+    table("steer", body.steer.as_ref().map_or(Ok(()), |steer| origin.ranges(steer)))?;
+    if body.steer.is_some() && (body.fixed || !body.movers.is_empty()) {
+        return fault("steer", "only a free body can be steered");
     }
+    if body.movers.is_empty() { Ok(()) } else { movers(body, origin) }
 }
 
-fn dimensions(shape: &Shape) -> Checked {
+/// Returns the square metres that a shape covers, or nothing if it is not a valid one. A line counts as 2 cm wide.
+pub fn shape_area(shape: &Shape) -> Option<f32> {
+    dimensions(shape, Origin::Visitor).and_then(|()| shapes::solid(shape)).ok().map(|solid| solid.area())
+}
+
+pub(crate) fn motion(start: &Start, origin: Origin) -> Checked {
+    origin.ranges(start).and(origin.speed("velocity", "it is", Vec2::from(start.velocity).length()))
+}
+
+fn shape(shape: &Shape, origin: Origin) -> Checked {
+    dimensions(shape, origin)?;
+    // The engine knows what is degenerate.
+    let may_be_degenerate = origin.is_new() && !matches!(shape, Shape::Circle(_) | Shape::Box(_));
+    if may_be_degenerate { shapes::solid(shape).map(drop) } else { Ok(()) }
+}
+
+fn dimensions(shape: &Shape, origin: Origin) -> Checked {
+    origin.ranges(shape)?;
     match shape {
-        Shape::Circle(radius) => number("circle", *radius, LENGTH),
-        Shape::Box(size) => numbers("box", *size, LENGTH),
-        Shape::Polygon(points) => {
-            count("polygon", points.len(), POLYGON_CORNERS)?;
-            numbers("polygon", points.iter().flatten().copied(), PLACE)
-        }
-        Shape::Segment { from, to, radius } => table(
-            "segment",
-            numbers("from", *from, PLACE).and(numbers("to", *to, PLACE)).and(number("radius", *radius, THICKNESS)),
-        ),
-        Shape::Chain { points, radius, .. } => table(
-            "chain",
-            count("points", points.len(), CHAIN_POINTS)
-                .and(numbers("points", points.iter().flatten().copied(), PLACE))
-                .and(number("radius", *radius, THICKNESS)),
-        ),
+        Shape::Circle(_) | Shape::Box(_) | Shape::Segment { .. } => Ok(()),
+        Shape::Polygon(points) => count("polygon", points.len(), POLYGON_CORNERS),
+        Shape::Chain { points, .. } => table("chain", count("points", points.len(), CHAIN_POINTS)),
         Shape::Compound(parts) => list("compound", parts, COMPOUND_PARTS, |part| {
             if matches!(part.shape, Shape::Compound(_) | Shape::Bitmap { .. }) {
                 return fault("shape", "a part cannot be a compound or a bitmap");
             }
-            numbers("position", part.position, PLACE)?;
-            number("angle", part.angle, ANGLE)?;
-            table("shape", dimensions(&part.shape))
+            origin.ranges(part).and(table("shape", dimensions(&part.shape, origin)))
         }),
-        Shape::Bitmap { rows, cell } => table(
-            "bitmap",
-            number("cell", *cell, 0.001..=100.0)
-                .and(list("rows", rows, BITMAP_SIDE, |row| count("cells", row.chars().count(), BITMAP_SIDE))),
-        ),
-    }
-}
-
-fn mover(mover: &Mover) -> Checked {
-    let cycle = |period, phase| number("period", period, PERIOD).and(number("phase", phase, -1000.0..=1000.0));
-    match *mover {
-        Mover::Turn(rate) => number("turn", rate, -100.0..=100.0),
-        Mover::Orbit { radii, period, phase } => {
-            table("orbit", numbers("radii", radii, SWING).and(cycle(period, phase)))
+        Shape::Bitmap { rows, .. } => {
+            table("bitmap", list("rows", rows, BITMAP_SIDE, |row| count("cells", row.chars().count(), BITMAP_SIDE)))
         }
-        Mover::Sway { by, period, phase } => table("sway", numbers("by", by, SWING).and(cycle(period, phase))),
-        Mover::Pulse { by, period } => table("pulse", number("by", by, 0.0..=0.9).and(cycle(period, 0.0))),
-        Mover::Glide { speed, acceleration, angle } => table(
-            "glide",
-            number("speed", speed, RATE)
-                .and(number("acceleration", acceleration, RATE))
-                .and(number("angle", angle, ANGLE)),
-        ),
-        Mover::Aim(rate) => number("aim", rate, 0.0..=100.0),
-        Mover::Chase(speed) => number("chase", speed, SPEED),
-        Mover::Press { turn, slide, time, back, .. } => table(
-            "press",
-            number("turn", turn, -100.0..=100.0)
-                .and(numbers("slide", slide, SWING))
-                .and(number("time", time, PERIOD))
-                .and(number("back", back, PERIOD)),
-        ),
     }
 }
 
-fn steer(steer: &Steer) -> Checked {
-    match *steer {
-        Steer::Ball(acceleration) => number("ball", acceleration, SPEED),
-        Steer::Ship { thrust, turn, brake } => table(
-            "ship",
-            number("thrust", thrust, SPEED).and(number("turn", turn, 0.0..=100.0)).and(number("brake", brake, SPEED)),
-        ),
+fn movers(body: &Body, origin: Origin) -> Checked {
+    list("movers", &body.movers, MOVERS, |mover| origin.ranges(mover))?;
+    let pulses = body.movers.iter().any(|mover| matches!(mover, Mover::Pulse { .. }));
+    if pulses && shapes::vertex_count(&body.shape) > PULSING_VERTICES {
+        return fault("movers", format!("a shape that pulses may have at most {PULSING_VERTICES} vertices"));
     }
+    if body.fixed {
+        return fault("fixed", "a body with movers cannot be fixed");
+    }
+    let peaks: Vec2 = body.movers.iter().map(peak_speed_and_spin).sum();
+    if origin.is_new() && peaks.y > MAX_MOVER_SPIN {
+        return fault(
+            "movers",
+            format!("they turn it at up to {} rad/s, and the limit is {MAX_MOVER_SPIN:.0}", peaks.y),
+        );
+    }
+    origin.speed("movers", "they move it at up to", peaks.x)
+}
+
+/// A glide counts at its starting speed. Like a fall, it stops gaining at the engine's top speed.
+fn peak_speed_and_spin(mover: &Mover) -> Vec2 {
+    let (speed, spin) = match *mover {
+        Mover::Turn(rate) | Mover::Aim(rate) => (0.0, rate.abs()),
+        Mover::Orbit { radii, period, .. } => (Vec2::from(radii).abs().max_element() * TAU / period, 0.0),
+        Mover::Sway { by, period, .. } => (Vec2::from(by).length() * TAU / period, 0.0),
+        Mover::Pulse { .. } => (0.0, 0.0),
+        Mover::Glide { speed, .. } | Mover::Chase(speed) => (speed.abs(), 0.0),
+        Mover::Press { turn, slide, time, back, .. } => {
+            let seconds = time.min(back).max(TICK);
+            (Vec2::from(slide).length() / seconds, turn.abs() / seconds)
+        }
+    };
+    Vec2::new(speed, spin)
 }

@@ -2,12 +2,16 @@
 
 use std::f32::consts::TAU;
 
-use ballroom_protocol::scene::{Joint, JointKind, Motor};
+use ballroom_protocol::{
+    range::{SPIN, VELOCITY},
+    scene::{Joint, JointKind, Motor},
+};
+use glam::Vec2;
 
-use super::{Names, values::*};
-use crate::Invalid;
+use super::{BodyNames, values::*};
+use crate::{error::Invalid, setup::Origin};
 
-pub(super) fn joint(joint: &Joint, names: &Names) -> Checked {
+pub(super) fn joint(joint: &Joint, names: &BodyNames, origin: Origin) -> Checked {
     let find = |key, end: &Option<_>| {
         end.as_ref().map(|end| names.index(end).map_err(|fault: Invalid| fault.under(key))).transpose()
     };
@@ -17,53 +21,62 @@ pub(super) fn joint(joint: &Joint, names: &Names) -> Checked {
         _ => {}
     }
     keys_fit_kind(joint)?;
-    vector("anchor", joint.anchor, PLACE)?;
-    vector("anchor_b", joint.anchor_b, PLACE)?;
-    numbers("length", joint.length, LENGTH)?;
-    vector("axis", joint.axis, PLACE)?;
-    if joint.axis.is_some_and(|[x, y]| x.hypot(y) < 1e-6) {
+    origin.ranges(joint)?;
+    if joint.axis.is_some_and(|axis| Vec2::from(axis).length() < 1e-6) {
         return fault("axis", "must have a direction, but is zero");
     }
-    span("limits", joint.limits, PLACE)?;
-    if joint.kind == JointKind::Hinge && joint.limits.is_some_and(|[lower, upper]| upper - lower >= TAU) {
+    ordered(&[("limits", joint.limits)])?;
+    let spans_a_turn = joint.limits.is_some_and(|[lower, upper]| upper - lower >= TAU);
+    if origin.is_new() && joint.kind == JointKind::Hinge && spans_a_turn {
         return fault("limits", "a hinge's must be in radians, and less than a full turn apart");
     }
     if joint.stiffness.is_some() && joint.frequency.is_some() {
         return fault("stiffness", "give either stiffness or frequency, not both");
     }
-    numbers("stiffness", joint.stiffness, 1e-6..=1e12)?;
-    numbers("frequency", joint.frequency, 0.001..=1000.0)?;
-    numbers("damping", joint.damping, 0.0..=100.0)?;
-    table("motor", joint.motor.as_ref().map_or(Ok(()), motor))
+    table("motor", joint.motor.as_ref().map_or(Ok(()), |item| motor(item, joint.kind, origin)))
 }
 
 /// A key that the kind would ignore is as much a mistake as a misspelt one.
 fn keys_fit_kind(joint: &Joint) -> Checked {
-    use JointKind::*;
-    let keys: [(&str, bool, &[JointKind]); 7] = [
-        ("length", joint.length.is_some(), &[Rod, Rope, Spring]),
-        ("axis", joint.axis.is_some(), &[Slider, Wheel]),
-        ("limits", joint.limits.is_some(), &[Hinge, Slider, Wheel]),
-        ("motor", joint.motor.is_some(), &[Hinge, Slider, Wheel]),
-        ("stiffness", joint.stiffness.is_some(), &[Spring]),
-        ("frequency", joint.frequency.is_some(), &[Spring, Wheel]),
-        ("damping", joint.damping.is_some(), &[Spring, Wheel]),
+    let allowed: &[&str] = match joint.kind {
+        JointKind::Hinge => &["limits", "motor"],
+        JointKind::Rod | JointKind::Rope => &["length"],
+        JointKind::Spring => &["length", "stiffness", "frequency", "damping"],
+        JointKind::Slider => &["axis", "limits", "motor"],
+        JointKind::Weld => &[],
+        JointKind::Wheel => &["axis", "limits", "motor", "frequency", "damping"],
+    };
+    // No `..`, so that a new key does not compile until it is listed here.
+    let Joint { kind, a, b, anchor, anchor_b, length, axis, limits, stiffness, frequency, damping, motor, color: _ } =
+        joint;
+    let given = [
+        ("length", length.is_some()),
+        ("axis", axis.is_some()),
+        ("limits", limits.is_some()),
+        ("motor", motor.is_some()),
+        ("stiffness", stiffness.is_some()),
+        ("frequency", frequency.is_some()),
+        ("damping", damping.is_some()),
     ];
-    if let Some((key, ..)) = keys.iter().find(|(_, given, kinds)| *given && !kinds.contains(&joint.kind)) {
-        return fault(key, format!("a {} has no {key}", joint.kind));
+    if let Some((key, _)) = given.iter().find(|(key, is_given)| *is_given && !allowed.contains(key)) {
+        return fault(key, format!("a {kind} has no {key}"));
     }
-    let has_two_ends = matches!(joint.kind, Rod | Rope | Spring);
-    match (&joint.a, &joint.b) {
-        (None, _) if has_two_ends && joint.anchor.is_none() => fault("anchor", "is needed for the end on the ground"),
-        (_, None) if has_two_ends && joint.anchor_b.is_none() => {
-            fault("anchor_b", "is needed for the end on the ground")
+    for (key, body, point) in [("anchor", a, anchor), ("anchor_b", b, anchor_b)] {
+        if allowed.contains(&"length") && body.is_none() && point.is_none() {
+            return fault(key, "is needed for the end on the ground");
         }
-        _ => Ok(()),
     }
+    Ok(())
 }
 
-fn motor(motor: &Motor) -> Checked {
-    numbers("speed", motor.speed, RATE)?;
-    number("strength", motor.strength, STRENGTH)?;
-    numbers("keys", motor.keys.values().copied(), RATE)
+fn motor(motor: &Motor, kind: JointKind, origin: Origin) -> Checked {
+    origin.ranges(motor)?;
+    if !origin.is_new() {
+        return Ok(());
+    }
+    let range = if kind == JointKind::Slider { VELOCITY } else { SPIN };
+    within("speed", &motor.speed, range.clone())?;
+    // The speeds of keys that are held together add up.
+    let sums = [f32::min, f32::max].map(|side| motor.keys.values().map(|&speed| side(speed, 0.0)).sum::<f32>());
+    within("keys", &sums, range)
 }

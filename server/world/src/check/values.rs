@@ -1,77 +1,67 @@
-//! The ranges in which numbers make sense, and checks of single values. NaN is in no range.
+//! Checks of single values. Their ranges are stated beside their types, in the protocol crate.
 
-use std::ops::RangeInclusive;
+use ballroom_protocol::{
+    range::{CheckRanges, MAX_SPEED, Numbers, OutOfRange, Range},
+    scene::Span,
+};
 
-use ballroom_protocol::scene::{Span, Xy};
-use glam::Vec2;
-
-use crate::Invalid;
+use crate::{error::Invalid, setup::Origin};
 
 pub(crate) type Checked = Result<(), Invalid>;
-pub(crate) type Range = RangeInclusive<f32>;
-
-/// Metres. At the far end, a 32-bit float still tells places a centimetre apart.
-pub(crate) const PLACE: Range = -100_000.0..=100_000.0;
-/// Metres that a mover may stray from its middle.
-pub(crate) const SWING: Range = -1_000.0..=1_000.0;
-/// Metres.
-pub(crate) const LENGTH: Range = 0.001..=100_000.0;
-/// Metres, for what may also be nothing.
-pub(crate) const THICKNESS: Range = 0.0..=100_000.0;
-/// Radians.
-pub(crate) const ANGLE: Range = -1e6..=1e6;
-/// Speeds, spins and accelerations.
-pub(crate) const RATE: Range = -10_000.0..=10_000.0;
-/// Rates that have no direction.
-pub(crate) const SPEED: Range = 0.0..=10_000.0;
-/// Kilograms, or kilograms a square metre.
-pub(crate) const MASS: Range = 1e-6..=1e9;
-/// Forces, torques and impulses.
-pub(crate) const FORCE: Range = -1e12..=1e12;
-/// Forces that have no direction.
-pub(crate) const STRENGTH: Range = 0.0..=1e12;
-/// From none to all.
-pub(crate) const SHARE: Range = 0.0..=1.0;
-/// Seconds: from about one tick to a day.
-pub(crate) const PERIOD: Range = 0.01..=86_400.0;
 
 /// Characters in a name, a tag or a caption.
 pub(crate) const NAME_LENGTH: usize = 100;
 /// Characters in a hint or a label.
 pub(crate) const SENTENCE_LENGTH: usize = 300;
+/// Colours in one list.
+pub(crate) const MAX_COLORS: usize = 64;
+/// The share by which a computed speed may pass its limit through rounding.
+const ROUNDING: f32 = 1e-5;
 
-/// The nearest place that a scene may name. A room can fling a body anywhere, and its export must still load.
-pub(crate) fn nameable(point: Vec2) -> Xy {
-    point.to_array().map(|value| value.clamp(*PLACE.start(), *PLACE.end()))
+impl Origin {
+    /// Whether the limits on values apply. A stored scene keeps those under which it was accepted.
+    pub(crate) fn is_new(self) -> bool {
+        self != Self::Store
+    }
+
+    /// Checks a table's own numbers.
+    pub(crate) fn ranges(self, table: &impl CheckRanges) -> Checked {
+        match table.check_ranges() {
+            Err(OutOfRange { keys, value, range }) if self.is_new() || !value.is_finite() => {
+                Err(keys.iter().rfold(out_of_range(value, &range), |fault, key| fault.under(&key.to_lowercase())))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Refuses a speed that the engine would clamp. `what` says how it comes about.
+    pub(crate) fn speed(self, key: &str, what: &str, speed: f32) -> Checked {
+        if self.is_new() && speed > MAX_SPEED * (1.0 + ROUNDING) {
+            return fault(key, format!("{what} {speed} m/s, and no body moves faster than {MAX_SPEED} m/s"));
+        }
+        Ok(())
+    }
+}
+
+fn out_of_range(value: f32, range: &Range) -> Invalid {
+    let shown = if value.abs() < 1e15 { value.to_string() } else { format!("{value:e}") };
+    Invalid::new(format!("must be from {} to {}, but is {shown}", range.start(), range.end()))
 }
 
 pub(crate) fn fault(key: &str, cause: impl Into<String>) -> Checked {
     Err(Invalid::new(cause).under(key))
 }
 
-pub(crate) fn number(key: &str, value: f32, range: Range) -> Checked {
-    if range.contains(&value) {
-        return Ok(());
-    }
-    let shown = if value.abs() < 1e15 { value.to_string() } else { format!("{value:e}") };
-    fault(key, format!("must be from {} to {}, but is {shown}", range.start(), range.end()))
+/// Checks a number, or each of a vector's.
+pub(crate) fn within(key: &str, values: &impl Numbers, range: Range) -> Checked {
+    values.first_outside(&range).map_or(Ok(()), |value| Err(out_of_range(value, &range).under(key)))
 }
 
-/// Checks each of a vector's numbers, or an optional number.
-pub(crate) fn numbers(key: &str, values: impl IntoIterator<Item = f32>, range: Range) -> Checked {
-    values.into_iter().try_for_each(|value| number(key, value, range.clone()))
-}
-
-/// Checks an optional vector.
-pub(crate) fn vector(key: &str, value: Option<[f32; 2]>, range: Range) -> Checked {
-    numbers(key, value.into_iter().flatten(), range)
-}
-
-pub(crate) fn span(key: &str, value: Option<Span>, range: Range) -> Checked {
-    vector(key, value, range)?;
-    match value {
-        Some([least, greatest]) if least > greatest => fault(key, "the lesser number must come first"),
-        _ => Ok(()),
+/// Checks that each of these spans has its lesser number first.
+pub(crate) fn ordered(spans: &[(&str, Option<Span>)]) -> Checked {
+    match spans.iter().find(|(_, span)| span.is_some_and(|[least, greatest]| least > greatest)) {
+        Some((key, _)) => fault(key, "the lesser number must come first"),
+        None => Ok(()),
     }
 }
 
@@ -86,6 +76,11 @@ pub(crate) fn text<'a>(key: &str, value: impl Into<Option<&'a String>>, most: us
 
 pub(crate) fn count(key: &str, count: usize, most: usize) -> Checked {
     if count > most { fault(key, format!("there are {count}, and the limit is {most}")) } else { Ok(()) }
+}
+
+/// Checks the length of a list that may not be empty.
+pub(crate) fn some(key: &str, length: usize, most: usize) -> Checked {
+    if length == 0 { fault(key, "there must be at least one") } else { count(key, length, most) }
 }
 
 /// Checks a list's length and each of its items.

@@ -147,3 +147,16 @@ fn the_host_turns_gravity_over_and_sleepers_rise() {
     assert_near(play.position("ball").y, 17.5, 0.02);
     assert!(play.props().iter().any(|prop| matches!(prop, Prop::Scene(stage) if stage.gravity == [0.0, 5.0])));
 }
+
+#[test]
+fn what_one_player_added_is_measured_and_can_be_removed_together() {
+    let mut play = room();
+    for actor in [ANN, ANN, BOB] {
+        play.send(actor, spawn(None));
+    }
+    play.send(ANN, json!({"type": "pin", "at": [5, 9]}));
+    assert_eq!((play.world.area_added_by(ANN.player), play.world.weight_added_by(ANN.player)), (2.0, 3));
+    play.world.remove_added_by(ANN.player);
+    assert_eq!((play.world.area_added_by(ANN.player), play.world.body_count(), joints(&mut play)), (0.0, 3, 0));
+    assert_eq!(ballroom_world::shape_area(&Shape::Box([2.0, 3.0])), Some(6.0));
+}

@@ -42,7 +42,7 @@ impl Dice {
         ];
         let movers = [
             json!({"orbit": {"radii": self.vector(1e3), "period": self.number(0.01, 1e4)}}),
-            json!({"glide": {"speed": self.number(-1e4, 1e4), "acceleration": self.number(-1e4, 1e4)}}),
+            json!({"glide": {"speed": self.number(-200.0, 200.0), "acceleration": self.number(-1e4, 1e4)}}),
             json!({"pulse": {"by": 0.9, "period": 0.05}}),
             json!({"turn": 100}),
         ];
@@ -50,7 +50,7 @@ impl Dice {
             json!({"shape": self.one_of(&shapes), "position": [self.number(0.0, 4.0), self.number(0.0, 4.0)]});
         let optional = json!({
             self.one_of(&["mass", "density"]): self.number(1e-6, 1e9), "movers": [self.one_of(&movers)],
-            "velocity": self.vector(1e4), "spin": self.number(-1e4, 1e4), "angle": self.number(-1e6, 1e6),
+            "velocity": self.vector(141.0), "spin": self.number(-1e3, 1e3), "angle": self.number(-1e6, 1e6),
             "force": self.vector(1e12), "torque": self.number(-1e12, 1e12), "gravity_scale": self.number(-100.0, 100.0),
             "drag": self.number(0.0, 1e4), "deceleration": self.number(0.0, 1e4),
             "restitution": 1, "friction": self.number(0.0, 100.0),
@@ -59,7 +59,7 @@ impl Dice {
     }
 
     fn joint(&mut self) -> Value {
-        let motor = json!({"speed": self.number(-1e4, 1e4), "strength": self.number(0.0, 1e12)});
+        let motor = json!({"speed": self.number(-200.0, 200.0), "strength": self.number(0.0, 1e12)});
         let kinds = [
             ("hinge", json!({"motor": motor, "limits": [1, 2]})),
             ("weld", json!({})),

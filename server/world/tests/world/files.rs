@@ -1,7 +1,7 @@
 //! Scene files as people write them, right and wrong.
 
 use ballroom_protocol::scene::{Boundary, JointKind};
-use ballroom_world::{Setup, World, WorldLimits, parse_scene};
+use ballroom_world::{MAX_TOML_BYTES, Origin, Setup, World, WorldLimits, parse_scene, read_scene};
 
 const TOML: &str = r#"[world]
 size = [32, 18]
@@ -63,6 +63,11 @@ fn a_fault_is_named_with_its_file_line_and_path() {
         ("[4, 10]", "[4, 10, 2]", 8, 4, "bodies[0].position: invalid length 3"),
         ("wrap", "warp", 3, 2, "unknown word \"warp\", expected one of: bounce, wrap, remove, respawn"),
         ("anchor", "axis", 13, 6, "joints[0].axis: a hinge has no axis"),
+        ("[4, 10]", "[4]", 8, 4, "bodies[0].position: invalid length 1"),
+        ("[4, 10]", "[4, [10]]", 8, 4, "bodies[0].position[1]: invalid type: sequence, expected a number"),
+        ("[4, 10]", "[true, 10]", 8, 4, "bodies[0].position[0]: invalid type: boolean"),
+        ("[4, 11]", "7", 13, 6, "joints[0].anchor: invalid type: integer `7`, expected a pair"),
+        ("\"hinge\"", "[1]", 11, 6, "joints[0].kind: invalid type: sequence, expected a string"),
         ("[32, 18]", "[32 18]", 2, 2, "expected"),
     ];
     for (right, wrong, toml_line, json_line, cause) in cases {
@@ -88,6 +93,11 @@ fn what_makes_no_sense_is_refused_by_name() {
         ("{ circle = 0.5 }", "'circle'", "it needs a value, as in { circle = 0.5 }"),
         ("circle = 0.5", "circle = 0.5, box = [1, 1]", "bodies[0].shape: it takes just one key"),
         ("[[bodies]]", "[bodies]", "[[double brackets]]"),
+        ("{ circle = 0.5 }", "5", "bodies[0].shape: expected a table with one key"),
+        ("position = [4, 10]", "", "bodies[0]: missing field `position`"),
+        ("a = \"ball\"", "a = -1", "joints[0].a: invalid type: integer `-1`, expected a body's name"),
+        ("name = \"ball\"", "color = 'transparent'", "bodies[0].color: \"transparent\" is invisible"),
+        ("name = \"ball\"", "color = 'fade'", "bodies[0].color: \"fade\" is not a colour"),
         ("[4, 10]", "4", "expected a pair, such as [1, 2]"),
         ("name = \"ball\"", "layer = 1.5", "expected a whole number"),
         (TOML, "", "the file is empty"),
@@ -115,4 +125,32 @@ fn a_scene_that_cannot_be_built_says_why() {
     );
     let outside = "world.size = [4, 4]\nbodies = [{ shape.circle = 0.5, position = [200, 2] }]";
     assert!(build(outside, WorldLimits::default()).contains("bodies[0].position: [200.0, 2.0] is outside the walls"));
+}
+
+#[test]
+fn every_way_of_writing_a_toml_value_gives_that_value() {
+    let text = "title = '''a\\\"\tb\né'''\nworld.size = [0x20, +1_8.0]\nworld.gravity = [0b11, -1E0_1]\nworld.wind = [0o10, 2e-1]";
+    let scene = parse_scene(text.as_bytes(), "a.toml").unwrap();
+    assert_eq!(scene.title, "a\\\"\tb\né");
+    assert_eq!([scene.world.size, scene.world.gravity, scene.world.wind], [[32.0, 18.0], [3.0, -10.0], [8.0, 0.2]]);
+}
+
+#[test]
+fn only_a_visitors_toml_has_a_size_limit() {
+    let large = format!("{TOML}{}", "[[bodies]]\nshape.circle = 1\nposition = [9, 9]\n".repeat(MAX_TOML_BYTES / 40));
+    let read = |origin| read_scene(large.as_bytes(), "a.toml", origin, &WorldLimits::default());
+    assert!(read(Origin::Visitor).unwrap_err().cause.ends_with("KB of TOML, and the limit is 256 KB; send it as JSON"));
+    for origin in [Origin::Operator, Origin::Store] {
+        assert_eq!(read(origin).unwrap().bodies.len(), 1 + MAX_TOML_BYTES / 40);
+    }
+}
+
+#[test]
+fn a_stored_file_keeps_the_colours_that_it_was_accepted_with() {
+    let text = "world.size = [9, 9]
+        bodies = [{ shape.circle = 1, position = [2, 2], color = 'transparent' }]
+        dots = [{ rows = ['#'], position = [4, 4], size = [1, 1], colors = ['fade', 'red', 'ff8800'] }]";
+    let scene = read_scene(text.as_bytes(), "a.toml", Origin::Store, &WorldLimits::default()).unwrap();
+    let colors = scene.bodies[0].color.iter().chain(&scene.dots[0].colors).map(ToString::to_string);
+    assert_eq!(colors.collect::<Vec<_>>(), ["#000000", "#ffaadd", "#ff0000", "#ff8800"]);
 }

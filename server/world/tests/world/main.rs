@@ -1,5 +1,8 @@
 //! Plays rooms through the public interface, as the server does.
 
+#![allow(clippy::disallowed_methods, reason = "expected values need not be the same to the bit")]
+
+mod boundaries;
 mod building;
 mod cloth;
 mod dots;
@@ -9,6 +12,7 @@ mod extremes;
 mod figures;
 mod files;
 mod fireworks;
+mod golden;
 mod hands;
 mod manual;
 mod measures;
@@ -17,5 +21,6 @@ mod saving;
 mod scenes;
 mod soak;
 mod soft_extremes;
+mod speeds;
 mod support;
 mod weather;

@@ -95,3 +95,25 @@ fn a_new_scene_numbers_its_bodies_on_from_the_old() {
     assert_eq!(play.id("bob"), BodyId(501));
     assert_near(play.position("bob").distance(Vec2::new(6.2, 15.0)), 7.84, 0.02);
 }
+
+#[test]
+fn a_world_at_rest_has_the_save_that_it_had_a_step_before() {
+    let mut play = Play::toml(
+        "world.size = [9, 9]
+        bodies = [{ name = 'ball', shape.circle = 0.5, position = [2, 1] }]
+        counters = [{ name = 'n' }]
+        triggers = [{ when.every = 4, do = [{ add.counter = 'n' }] }]",
+    );
+    let mut resting = 0;
+    for tick in 0..600 {
+        let before = play.world.to_scene();
+        if tick == 300 {
+            play.send(ANN, json!({"type": "tap", "at": play.position("ball")}));
+            assert!(!play.world.is_at_rest());
+        }
+        play.ticks(1);
+        assert!(!play.world.is_at_rest() || play.world.to_scene() == before, "tick {tick}");
+        resting += usize::from(play.world.is_at_rest());
+    }
+    assert!((150..500).contains(&resting), "{resting}");
+}

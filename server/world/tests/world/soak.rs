@@ -36,14 +36,14 @@ fn random_command(rng: &mut Rng, world: &World) -> Value {
         83..86 => json!({"type": "tap", "at": anywhere}),
         86 => json!({"type": "firework", "text": "hello", "delay": rng.f32()}),
         87 => json!({"type": "push", "id": id, "impulse": [size, size]}),
-        88..90 => json!({"type": "spawn", "body": {"shape": rng.choice(shapes), "position": anywhere}}),
+        88..90 => json!({"type": "spawn", "body": {"shape": shapes[usize::from(rng.u8(..3))], "position": anywhere}}),
         90 => json!({"type": "remove", "id": id}),
         91 => json!({"type": "edit", "id": id, "mass": 0.1 + 10.0 * rng.f32(), "restitution": rng.f32()}),
         92 => json!({"type": "pin", "at": on_a_body}),
         93 => json!({"type": "rope", "from": on_a_body, "to": anywhere}),
         94..96 => json!({"type": "cut", "from": anywhere, "to": elsewhere}),
         96 => json!({"type": "weather", "rain": rng.bool().then(|| rng.f32()), "snow": rng.bool().then(|| rng.f32())}),
-        97 => json!({"type": "spell", "rows": vec!["#. ##".repeat(rng.usize(..20)); rng.usize(..12)]}),
+        97 => json!({"type": "spell", "rows": vec!["#. ##".repeat(rng.u8(..20).into()); rng.u8(..12).into()]}),
         _ => json!({"type": "undo"}),
     }
 }

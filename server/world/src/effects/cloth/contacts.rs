@@ -5,13 +5,16 @@ use ballroom_protocol::BodyId;
 use glam::{Vec2, Vec3A, Vec3Swizzles};
 
 use super::{
-    solver::{Knot, SUBSTEP},
-    weave::Weave,
+    mesh::Mesh,
+    solver::{Knot, SUBSTEP, SUBSTEPS},
 };
-use crate::{TICK, effects::obstacles::Nearby, room::Room};
+use crate::{
+    core::{Nearby, View},
+    math::TICK,
+};
 
 /// Metres a second. A knot that is found deep inside a body is eased out rather than shot out.
-const FASTEST_ESCAPE: f32 = 40.0;
+const MAX_PUSH_OUT_SPEED: f32 = 40.0;
 /// The most knot travel, in knot spacings, that is allowed for when looking for bodies.
 const LOOKAHEAD: f32 = 4.0;
 
@@ -22,18 +25,18 @@ pub(super) struct Contacts {
     knot_radius: f32,
     inverse_knot_mass: f32,
     /// The impulse and the angular impulse that each obstacle has had.
-    felt: Vec<(Vec2, f32)>,
+    impulses: Vec<(Vec2, f32)>,
 }
 
 impl Contacts {
-    /// The cloth passes through the bodies that carry it.
-    pub(super) fn find(weave: &Weave, room: &Room, carriers: &[BodyId]) -> Self {
-        let points: Vec<Vec2> = weave.positions.iter().map(|position| position.xy()).collect();
-        let fastest = weave.velocities.iter().map(|velocity| velocity.length_squared()).fold(0.0, f32::max).sqrt();
-        let margin = 2.0 * weave.knot_radius + (fastest * TICK).min(LOOKAHEAD * weave.spacing.x);
-        let nearby = Nearby::find(room, &points, margin, |id| !carriers.contains(&id));
-        let felt = vec![(Vec2::ZERO, 0.0); nearby.obstacles.len()];
-        Self { nearby, knot_radius: weave.knot_radius, inverse_knot_mass: weave.knot_mass.recip(), felt }
+    /// The cloth passes through its `carriers`, which are in the order of ids.
+    pub(super) fn find(mesh: &Mesh, view: &mut View, carriers: &[BodyId]) -> Self {
+        let points: Vec<Vec2> = mesh.positions.iter().map(|position| position.xy()).collect();
+        let fastest = mesh.velocities.iter().map(|velocity| velocity.length_squared()).fold(0.0, f32::max).sqrt();
+        let margin = 2.0 * mesh.knot_radius + (fastest * TICK).min(LOOKAHEAD * mesh.spacing.x);
+        let nearby = Nearby::find(view, &points, margin, SUBSTEPS as usize, carriers);
+        let impulses = vec![(Vec2::ZERO, 0.0); nearby.obstacles.len()];
+        Self { nearby, knot_radius: mesh.knot_radius, inverse_knot_mass: mesh.knot_mass.recip(), impulses }
     }
 
     /// One substep: moves the obstacles on, and parts them from the knots.
@@ -45,8 +48,8 @@ impl Contacts {
             if !knot.is_free {
                 continue;
             }
-            let Some((normal, depth)) = obstacle.way_out(at, self.knot_radius) else { continue };
-            let depth = depth.min(FASTEST_ESCAPE * SUBSTEP);
+            let Some((normal, depth)) = obstacle.penetration(at, self.knot_radius) else { continue };
+            let depth = depth.min(MAX_PUSH_OUT_SPEED * SUBSTEP);
             let slip =
                 ((knot.moved - knot.before).xy() - obstacle.velocity_at(at) * SUBSTEP).reject_from_normalized(normal);
             let parting = normal * depth - slip.clamp_length_max(obstacle.friction * depth);
@@ -54,21 +57,22 @@ impl Contacts {
             // The parting is shared by mass. Times a mass, a distance is an impulse times the substep.
             let arm = at - obstacle.state.position;
             let turning = obstacle.inverse_inertia * arm.length_squared();
-            let shove = parting / (self.inverse_knot_mass + obstacle.inverse_mass + turning);
-            knot.moved += Vec3A::from((shove * self.inverse_knot_mass).extend(0.0));
-            let (moved, turned) = (-shove * obstacle.inverse_mass, -arm.perp_dot(shove) * obstacle.inverse_inertia);
+            let correction = parting / (self.inverse_knot_mass + obstacle.inverse_mass + turning);
+            knot.moved += Vec3A::from((correction * self.inverse_knot_mass).extend(0.0));
+            let (moved, turned) =
+                (-correction * obstacle.inverse_mass, -arm.perp_dot(correction) * obstacle.inverse_inertia);
             let State { position, angle, velocity, spin } = &mut obstacle.state;
             (*position, *velocity) = (*position + moved, *velocity + moved / SUBSTEP);
             (*angle, *spin) = (*angle + turned, *spin + turned / SUBSTEP);
-            self.felt[index].0 -= shove / SUBSTEP;
-            self.felt[index].1 -= arm.perp_dot(shove) / SUBSTEP;
+            self.impulses[index].0 -= correction / SUBSTEP;
+            self.impulses[index].1 -= arm.perp_dot(correction) / SUBSTEP;
         }
     }
 
-    pub(super) fn push_back(self, room: &mut Room) {
-        for (obstacle, (impulse, twist)) in self.nearby.obstacles.iter().zip(self.felt) {
+    pub(super) fn apply_to_bodies(self, view: &mut View) {
+        for (obstacle, (impulse, angular_impulse)) in self.nearby.obstacles.iter().zip(self.impulses) {
             if obstacle.inverse_mass > 0.0 && impulse != Vec2::ZERO {
-                room.engine.apply_force(obstacle.handle, impulse / TICK, twist / TICK);
+                view.apply_force(obstacle.id, impulse / TICK, angular_impulse / TICK);
             }
         }
     }

@@ -5,7 +5,7 @@
 
 use glam::Vec3A;
 
-use crate::TICK;
+use crate::math::TICK;
 
 /// Steps in a tick. A hanging sheet's stretch falls with the square of this.
 pub(super) const SUBSTEPS: u32 = 24;
@@ -22,7 +22,7 @@ pub(super) struct Knot {
 }
 
 /// A thread during one tick.
-pub(super) struct Tension {
+pub(super) struct DistanceConstraint {
     /// From one end to the other when the tick began.
     span: Vec3A,
     ends: [u32; 2],
@@ -31,15 +31,15 @@ pub(super) struct Tension {
     shares: [f32; 2],
 }
 
-impl Tension {
-    pub(super) fn new(ends: [u32; 2], length: f32, knots: &[Knot], firmness: f32) -> Self {
+impl DistanceConstraint {
+    pub(super) fn new(ends: [u32; 2], length: f32, knots: &[Knot], stiffness: f32) -> Self {
         let [a, b] = ends.map(|end| &knots[end as usize]);
-        let share = if a.is_free && b.is_free { firmness / 2.0 } else { firmness };
+        let share = if a.is_free && b.is_free { stiffness / 2.0 } else { stiffness };
         Self { span: b.start - a.start, ends, length, shares: [a, b].map(|end| share * f32::from(end.is_free)) }
     }
 
     #[inline]
-    pub(super) fn pull(&self, knots: &mut [Knot]) {
+    pub(super) fn solve(&self, knots: &mut [Knot]) {
         let (a, b) = (self.ends[0] as usize, self.ends[1] as usize);
         let span = self.span + (knots[b].moved - knots[a].moved);
         // The tiny term matters only when the ends coincide.

@@ -1,24 +1,25 @@
-//! A jet that pushes. A few parcels a second fly down the middle of the spray, and stand for all its particles.
+//! A jet that pushes. A few tracers a second fly down the middle of the spray, and stand for all its particles.
 
 use ballroom_protocol::{
-    prop::EMITTER_SAMPLE_TICKS,
+    prop::{EMITTER_SAMPLE_TICKS, JetImpact},
     scene::{Boundary, Span, Spray},
 };
 use glam::Vec2;
 
-use crate::{TICK, air::Puff, room::Room};
+use crate::{
+    core::{AirImpulse, View},
+    math::{TICK, angle_of, direction},
+};
 
-/// The flight time that says "hit nothing": longer than any particle lives.
-const NO_HIT: f32 = 16.0;
-/// How far from a parcel light things feel it, in screen heights.
+/// How far from a tracer light things feel it, in screen heights.
 const WAKE_RADIUS: f32 = 0.05;
-/// The share of a parcel's velocity that it gives them.
+/// The share of a tracer's velocity that it gives them.
 const WAKE: f32 = 0.2;
-/// Metres a second. However light a body is, one parcel changes its speed by no more.
-const HARDEST_KNOCK: f32 = 3.0;
+/// Metres a second. However light a body is, one tracer changes its speed by no more.
+const MAX_SPEED_CHANGE: f32 = 3.0;
 
 #[derive(Clone, Copy)]
-struct Parcel {
+struct Tracer {
     position: Vec2,
     velocity: Vec2,
     age: f32,
@@ -27,9 +28,9 @@ struct Parcel {
 
 #[derive(Clone)]
 pub(super) struct Jet {
-    flying: Vec<Parcel>,
-    /// For each sample of the emitter's path: how long its parcel flew, and the angle of the surface's normal.
-    hits: Vec<Vec2>,
+    flying: Vec<Tracer>,
+    /// For each sample of the emitter's path, what its tracer hit.
+    pub(super) impacts: Vec<JetImpact>,
 }
 
 fn mean([least, greatest]: Span) -> f32 {
@@ -38,58 +39,61 @@ fn mean([least, greatest]: Span) -> f32 {
 
 impl Jet {
     pub(super) fn new(samples: usize) -> Self {
-        Self { flying: Vec::new(), hits: vec![Vec2::new(NO_HIT, 0.0); samples] }
-    }
-
-    pub(super) fn hits(&self) -> impl Iterator<Item = Vec2> {
-        self.hits.iter().copied()
+        Self {
+            flying: Vec::new(),
+            impacts: vec![JetImpact { flight_time: JetImpact::NEVER, normal_angle: 0.0 }; samples],
+        }
     }
 
     /// `source` is where the emitter is, if it is running.
-    pub(super) fn step(&mut self, room: &mut Room, source: Option<Vec2>, spray: &Spray, force: f32) {
+    pub(super) fn step(&mut self, view: &mut View, source: Option<Vec2>, spray: &Spray, force: f32) {
         let [least, greatest] = spray.acceleration.map(Vec2::from);
-        let acceleration = least.midpoint(greatest) + room.stage.gravity() * spray.gravity_scale;
-        let (wind, taken) = (room.wind(), 1.0 - (-spray.drag * TICK).exp());
-        self.flying.retain_mut(|parcel| {
-            let (from, before) = (parcel.position, parcel.velocity);
-            parcel.velocity += acceleration * TICK + (wind - before) * taken;
-            parcel.position += before.midpoint(parcel.velocity) * TICK;
-            let hit = strike(room, from, parcel, force * EMITTER_SAMPLE_TICKS as f32 * TICK);
+        let acceleration = least.midpoint(greatest) + view.gravity() * spray.gravity_scale;
+        let (wind, taken) = (view.wind(), 1.0 - libm::expf(-spray.drag * TICK));
+        self.flying.retain_mut(|tracer| {
+            let (from, before) = (tracer.position, tracer.velocity);
+            tracer.velocity += acceleration * TICK + (wind - before) * taken;
+            tracer.position += before.midpoint(tracer.velocity) * TICK;
+            let hit = strike(view, from, tracer, force * EMITTER_SAMPLE_TICKS as f32 * TICK);
             if let Some((share, normal)) = hit {
-                self.hits[parcel.slot] = Vec2::new(parcel.age + share * TICK, normal.to_angle());
+                self.impacts[tracer.slot] =
+                    JetImpact { flight_time: tracer.age + share * TICK, normal_angle: angle_of(normal) };
             }
-            parcel.age += TICK;
-            hit.is_none() && parcel.age < spray.life[1]
+            tracer.age += TICK;
+            hit.is_none() && tracer.age < spray.life[1]
         });
 
-        if room.tick.is_multiple_of(EMITTER_SAMPLE_TICKS) {
-            let radius = WAKE_RADIUS * room.stage.screen_height();
-            let wake = |parcel: &Parcel| Puff {
-                centre: parcel.position,
+        if view.tick().is_multiple_of(EMITTER_SAMPLE_TICKS) {
+            let radius = WAKE_RADIUS * view.screen_height();
+            let wake = |tracer: &Tracer| AirImpulse {
+                centre: tracer.position,
                 radius,
                 outward: 0.0,
-                onward: WAKE * parcel.velocity,
+                onward: WAKE * tracer.velocity,
             };
-            room.air.puffs.extend(self.flying.iter().map(wake));
+            self.flying.iter().for_each(|tracer| view.add_air_impulse(wake(tracer)));
 
-            let (slot, samples) = ((room.tick / EMITTER_SAMPLE_TICKS) as usize, self.hits.len());
-            self.hits[(slot + 2) % samples].x = NO_HIT;
-            let velocity = Vec2::from_angle(spray.angle) * mean(spray.speed);
-            self.flying.extend(source.map(|position| Parcel { position, velocity, age: 0.0, slot: slot % samples }));
+            let (slot, samples) = ((view.tick() / EMITTER_SAMPLE_TICKS) as usize, self.impacts.len());
+            self.impacts[(slot + 2) % samples].flight_time = JetImpact::NEVER;
+            let velocity = direction(spray.angle) * mean(spray.speed);
+            self.flying.extend(source.map(|position| Tracer { position, velocity, age: 0.0, slot: slot % samples }));
         }
     }
 }
 
-/// Knocks the first thing on a parcel's way. Returns how far along the way that is, and its surface's normal.
-fn strike(room: &mut Room, from: Vec2, parcel: &Parcel, impulse: f32) -> Option<(f32, Vec2)> {
-    let to = parcel.position;
-    let Some(hit) = room.engine.cast_ray(from, to, |body| !room.engine.spec(body).sensor) else {
-        let lands = to.y < 0.0 && from.y >= 0.0 && room.stage.settings.boundary == Boundary::Bounce;
+/// Pushes the first thing on a tracer's way. Returns how far along the way that is, and its surface's normal.
+fn strike(view: &mut View, from: Vec2, tracer: &Tracer, impulse: f32) -> Option<(f32, Vec2)> {
+    let to = tracer.position;
+    let Some((body, hit)) = view.cast_ray(from, to, |body| !body.is_sensor()) else {
+        let lands = to.y < 0.0 && from.y >= 0.0 && view.boundary() == Boundary::Bounce;
         return lands.then(|| (from.y / (from.y - to.y), Vec2::Y));
     };
-    if room.record_of(hit.body).is_free() {
-        let impulse = impulse.min(HARDEST_KNOCK * room.engine.mass(hit.body));
-        room.engine.apply_impulse(hit.body, parcel.velocity.normalize_or_zero() * impulse, hit.point);
+    if body.is_free() {
+        let (id, pieces, impulse) =
+            (body.id(), body.shape().piece_count(), impulse.min(MAX_SPEED_CHANGE * body.mass()));
+        // Finding its mass took a look at each piece.
+        let _ = view.spend(pieces);
+        view.apply_impulse(id, tracer.velocity.normalize_or_zero() * impulse, hit.point);
     }
     Some((hit.fraction, hit.normal))
 }

@@ -1,36 +1,34 @@
 //! One figure: what its player wants, which clips that blends, and whether it has gone limp.
 
-use std::hash::{DefaultHasher, Hash};
-
 use ballroom_protocol::{
     Color, PlayerId,
     scene::{Clip, ExtraState, Key},
 };
 use glam::Vec2;
 
-use super::{
-    limbs::Limbs,
-    rig::{Rig, short_way},
+use super::{limbs::Limbs, rig::Rig};
+use crate::{
+    core::{Keys, View},
+    math::{StateHasher, TICK, square, ticks, wrap_angle},
 };
-use crate::{TICK, effects::hash_floats, players::Keys, room::Room, ticks};
 
 /// Seconds in which one clip gives way to another.
 const BLEND: f32 = 0.18;
 /// Seconds in which a figure reaches a running speed.
 const RUN_UP: f32 = 0.3;
 /// Ticks for which a hand must hold a figure before it goes limp, so that a tap does not fell it.
-const GRIP: u32 = ticks(0.15) as u32;
+const LIMP_AFTER: u32 = ticks(0.15) as u32;
 /// Seconds that it lies after it is let go and has landed, and that it then takes to get up.
 const LYING: f32 = 1.3;
 const RISING: f32 = 1.0;
 /// Ticks off the ground after which it counts as airborne: longer than the flight of a running stride.
 const AIRBORNE: u32 = ticks(0.22) as u32;
 /// Ticks against a wall after which a figure that nobody steers turns round.
-const PATIENCE: u32 = ticks(0.5) as u32;
+const TURN_ROUND_AFTER: u32 = ticks(0.5) as u32;
 /// The colour of the figures that belong to nobody.
 const IVORY: Color = Color::hex(0xe8e2d4);
 
-#[derive(Clone, Copy, PartialEq, PartialOrd, Hash)]
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
 enum Gait {
     Idle,
     Walk,
@@ -57,15 +55,15 @@ pub(super) struct Figure {
 }
 
 impl Figure {
-    pub(super) fn new(rig: &Rig, player: Option<PlayerId>, room: &mut Room) -> Option<Self> {
-        let at = Vec2::from(rig.settings.position) + Vec2::X * room.random.around_zero(rig.settings.spread);
-        let at = at.clamp(Vec2::ZERO, room.stage.size());
-        let facing = if player.is_some() { 1.0 } else { room.random.pick(&[-1.0, 1.0]) };
+    pub(super) fn new(rig: &Rig, player: Option<PlayerId>, view: &mut View) -> Option<Self> {
+        let at = Vec2::from(rig.settings.position) + Vec2::X * view.random().around_zero(rig.settings.spread);
+        let at = at.clamp(Vec2::ZERO, view.size());
+        let facing = if player.is_some() { 1.0 } else { view.random().pick(&[-1.0, 1.0]) };
         let angles = rig.angles(&rig.sample(&rig.settings.clips.idle, 0.0, true), facing);
-        let color = player.map_or(IVORY, |player| room.players.present[&player].color);
+        let color = player.and_then(|player| view.player(player)).map_or(IVORY, |player| player.color);
         Some(Self {
             player,
-            limbs: Limbs::add(rig, at, &angles, color, player.unwrap_or_default(), room)?,
+            limbs: Limbs::add(rig, at, &angles, color, player.unwrap_or_default(), view)?,
             gait: if player.is_some() { Gait::Idle } else { Gait::Walk },
             facing,
             weights: [1.0, 0.0, 0.0, 0.0],
@@ -77,13 +75,13 @@ impl Figure {
         })
     }
 
-    pub(super) fn export(&self, room: &Room) -> ExtraState {
+    pub(super) fn export(&self, view: &View) -> ExtraState {
         let Self { facing, stride, weights, strength, .. } = *self;
-        ExtraState { bones: self.limbs.export(room), left: facing < 0.0, stride, blend: weights, strength }
+        ExtraState { bones: self.limbs.export(view), left: facing < 0.0, stride, blend: weights, strength }
     }
 
-    pub(super) fn resume(&mut self, state: &ExtraState, room: &mut Room) {
-        self.limbs.place(&state.bones, room);
+    pub(super) fn resume(&mut self, state: &ExtraState, view: &mut View) {
+        self.limbs.place(&state.bones, view);
         self.facing = if state.left { -1.0 } else { 1.0 };
         (self.stride, self.weights, self.strength) = (state.stride, state.blend, state.strength);
     }
@@ -96,30 +94,30 @@ impl Figure {
         };
     }
 
-    pub(super) fn step(&mut self, rig: &Rig, room: &mut Room) {
-        let player = self.player.and_then(|player| room.players.present.get(&player));
+    pub(super) fn step(&mut self, rig: &Rig, view: &mut View) {
+        let player = self.player.and_then(|player| view.player(player));
         let (keys, label) =
             (player.map(|player| player.keys), player.map(|player| (player.name.clone(), player.color)));
         if let Some((name, color)) = label {
-            room.show_label(self.limbs.id(rig.highest), name, Some(color));
+            view.show_label(self.limbs.id(rig.highest), name, Some(color));
         }
-        self.air_ticks = if self.limbs.is_grounded(rig, room) { 0 } else { self.air_ticks.saturating_add(1) };
-        self.held_ticks = if self.limbs.is_held(room) { self.held_ticks.saturating_add(1) } else { 0 };
-        if self.held_ticks > GRIP {
+        self.air_ticks = if self.limbs.is_grounded(rig, view) { 0 } else { self.air_ticks.saturating_add(1) };
+        self.held_ticks = if self.limbs.is_held(view) { self.held_ticks.saturating_add(1) } else { 0 };
+        if self.held_ticks > LIMP_AFTER {
             self.strength = -LYING / RISING;
-        } else if self.air_ticks < AIRBORNE || self.strength > 0.0 || self.limbs.motion(room).1.length() < 1.0 {
+        } else if self.air_ticks < AIRBORNE || self.strength > 0.0 || self.limbs.motion(view).1.length() < 1.0 {
             self.strength = (self.strength + TICK / RISING).min(1.0);
         }
         if self.strength > 0.0 {
-            self.act(rig, keys.unwrap_or_default(), room);
+            self.act(rig, keys.unwrap_or_default(), view);
         } else {
-            self.limbs.dangle(rig, self.facing, room);
+            self.limbs.dangle(rig, self.facing, view);
         }
     }
 
-    fn act(&mut self, rig: &Rig, keys: Keys, room: &mut Room) {
+    fn act(&mut self, rig: &Rig, keys: Keys, view: &mut View) {
         let clips = &rig.settings.clips;
-        let (_, mut velocity) = self.limbs.motion(room);
+        let (_, mut velocity) = self.limbs.motion(view);
         let steering = keys.axis(Key::Left, Key::Right);
         if keys.holds(Key::Down) {
             self.gait = Gait::Idle;
@@ -134,7 +132,7 @@ impl Figure {
         self.blocked_ticks = if is_blocked && steering == 0.0 { self.blocked_ticks + 1 } else { 0 };
         if steering != 0.0 {
             self.facing = steering;
-        } else if self.blocked_ticks > PATIENCE {
+        } else if self.blocked_ticks > TURN_ROUND_AFTER {
             (self.facing, self.blocked_ticks) = (-self.facing, 0);
         }
         let most = clips.run.speed.max(clips.walk.speed) / RUN_UP * TICK;
@@ -147,8 +145,8 @@ impl Figure {
             (velocity.y, self.air_ticks) = (rig.settings.jump_speed, AIRBORNE);
         }
         let playing = if self.air_ticks >= AIRBORNE { 3 } else { gait as usize };
-        let turns = self.blend(rig, playing, room.tick);
-        self.limbs.pose(rig, &rig.angles(&turns, self.facing), velocity, self.strength.powi(2), room);
+        let turns = self.blend(rig, playing, view.tick());
+        self.limbs.pose(rig, &rig.angles(&turns, self.facing), velocity, square(self.strength), view);
     }
 
     /// Fades towards one clip, and returns each bone's turn from rest in the mixture.
@@ -171,14 +169,14 @@ impl Figure {
         for ((clip, share, loops), weight) in layers.into_iter().zip(self.weights).filter(|(_, weight)| *weight > 0.0) {
             total += weight;
             for (turn, own) in turns.iter_mut().zip(rig.sample(clip, share, loops)) {
-                *turn += short_way(*turn, own) * weight / total;
+                *turn += wrap_angle(own - *turn) * weight / total;
             }
         }
         turns
     }
 
-    pub(super) fn hash(&self, hasher: &mut DefaultHasher) {
-        self.gait.hash(hasher);
-        hash_floats([self.facing, self.stride, self.strength], hasher);
+    pub(super) fn hash(&self, hasher: &mut StateHasher) {
+        hasher.words([self.gait as u64]);
+        hasher.floats([self.facing, self.stride, self.strength]);
     }
 }

@@ -1,14 +1,11 @@
 //! Bones and clips as geometry: from a clip and a time to each bone's angle, and from angles to places.
 
-use std::f32::consts::{PI, TAU};
+use std::f32::consts::PI;
 
 use ballroom_protocol::scene::{self, Clip};
 use glam::Vec2;
 
-/// The turn from one angle to another, the short way round.
-pub(super) fn short_way(from: f32, to: f32) -> f32 {
-    (to - from + PI).rem_euclid(TAU) - PI
-}
+use crate::math::{direction, wrap_angle};
 
 /// A checked figure, ready to be posed.
 pub(super) struct Rig {
@@ -44,8 +41,8 @@ impl Rig {
             };
             // A Catmull-Rom curve, with each key taken to within half a turn of the one before.
             let (start, t) = (key(0), place.fract());
-            let (before, end) = (short_way(start, key(-1)), short_way(start, key(1)));
-            let after = end + short_way(key(1), key(2));
+            let (before, end) = (wrap_angle(key(-1) - start), wrap_angle(key(1) - start));
+            let after = end + wrap_angle(key(2) - key(1));
             start + 0.5 * t * (end - before + t * (2.0 * before + 4.0 * end - after + t * (after - before - 3.0 * end)))
         };
         self.settings.bones.iter().map(|bone| clip.keys.get(&bone.name).map_or(0.0, turn)).collect()
@@ -68,7 +65,7 @@ impl Rig {
             let scene::Bone { at, length, .. } = self.settings.bones[bone];
             let start =
                 self.parents[bone].map_or(Vec2::ZERO, |parent| places[parent].0.lerp(places[parent].1, 2.0 * at));
-            places[bone] = (start, start + Vec2::from_angle(angles[bone]) * length / 2.0);
+            places[bone] = (start, start + direction(angles[bone]) * length / 2.0);
         }
         places
     }
@@ -85,7 +82,7 @@ mod tests {
             Clip { seconds: 1.0, speed: 0.0, keys: [(rig.settings.bones[0].name.clone(), vec![3.0, -3.0])].into() };
         for step in 0..20 {
             let turn = rig.sample(&clip, step as f32 / 20.0, true)[0];
-            assert!(short_way(PI, turn).abs() < 0.15, "{turn}");
+            assert!(wrap_angle(turn - PI).abs() < 0.15, "{turn}");
         }
     }
 }

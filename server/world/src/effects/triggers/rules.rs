@@ -4,12 +4,15 @@ use ballroom_protocol::scene::{Cause, Trigger};
 use foldhash::HashMap;
 
 use crate::{
-    room::{Meeting, Room},
-    ticks,
+    core::{NewContact, View},
+    math::ticks,
 };
 
+/// Triggers run on one tick. Two that set each other off would otherwise never stop.
+pub(super) const MAX_FIRINGS: usize = 4_096;
+
 /// A rule that has been set off, and the touch that did it.
-pub(super) type Firing = (usize, Option<Meeting>);
+pub(super) type Firing = (usize, Option<NewContact>);
 
 pub(super) struct Rules {
     pub(super) all: Vec<Trigger>,
@@ -36,15 +39,21 @@ impl Rules {
     }
 
     /// What this tick's touches and time set off, in the scene's order.
-    pub(super) fn due(&self, room: &Room) -> Vec<Firing> {
-        let timely = self.on_time.iter().filter(|(_, period)| room.tick.is_multiple_of(*period));
+    pub(super) fn due(&self, view: &mut View) -> Vec<Firing> {
+        let timely = self.on_time.iter().filter(|(_, period)| view.tick().is_multiple_of(*period));
         let mut due: Vec<Firing> = timely.map(|&(index, _)| (index, None)).collect();
-        for meeting in room.meetings.iter().flat_map(|&meeting| [meeting, meeting.reversed()]) {
-            let Some(touched) = room.bodies.get(meeting.touched) else { continue };
-            let is_visitor = |word| room.bodies.get(meeting.visitor).is_some_and(|visitor| visitor.is_called(word));
-            let waiting = touched.words().filter_map(|word| self.on_touch.get(word)).flatten();
-            let fitting = waiting.filter(|(_, by)| by.as_deref().is_none_or(is_visitor));
-            due.extend(fitting.map(|&(index, _)| (index, Some(meeting))));
+        let contacts: Vec<_> = view.new_contacts().iter().flat_map(|&contact| [contact, contact.reversed()]).collect();
+        for contact in contacts {
+            let (Some(touched), Some(visitor)) = (view.body(contact.touched), view.body(contact.visitor)) else {
+                continue;
+            };
+            let mut tests = 0;
+            let waiting = touched.words().filter_map(|word| self.on_touch.get(word)).flatten().inspect(|_| tests += 1);
+            let fitting = waiting.filter(|(_, by)| by.as_ref().is_none_or(|word| visitor.is_called(word)));
+            due.extend(fitting.map(|&(index, _)| (index, Some(contact))));
+            if due.len() >= MAX_FIRINGS || !view.spend(tests) {
+                break;
+            }
         }
         due.sort_by_key(|&(index, _)| index);
         due

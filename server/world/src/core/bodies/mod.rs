@@ -1,0 +1,243 @@
+//! Adding, changing and removing bodies, in the engine and in everything that refers to them.
+
+mod picking;
+mod table;
+
+use std::sync::Arc;
+
+use ballroom_physics::{BodyHandle, BodySpec, Filter, Kind, MAX_SPEED, MAX_SPIN, Mass, Material, Pose, State};
+use ballroom_protocol::{
+    BodyId, Color, PlayerId,
+    event::Event,
+    prop::{LabelProp, Prop},
+    range::POSITION,
+    scene::{Body, Start, Xy},
+};
+use foldhash::HashSet;
+use glam::Vec2;
+
+pub(super) use self::{
+    picking::MAX_THROW_SPEED,
+    table::{Bodies, BodyRecord},
+};
+use super::{Core, boundaries::RegionIndex, steering};
+use crate::{budget::Usage, error::Invalid, shapes};
+
+/// A body that is built and that the room has space for, but that is not in it yet.
+pub(super) struct NewBody {
+    body: Body,
+    spec: BodySpec,
+    region: RegionIndex,
+    pub(super) usage: Usage,
+    /// Square metres.
+    pub(super) area: f32,
+}
+
+impl Core {
+    /// Adds a checked body, if there is space.
+    pub(super) fn add_body(&mut self, body: Body, owner: Option<PlayerId>) -> Result<BodyId, Invalid> {
+        self.prepare_body(body).map(|new| self.insert_body(new, owner))
+    }
+
+    pub(super) fn prepare_body(&self, body: Body) -> Result<NewBody, Invalid> {
+        if self.body_count() >= self.limits.bodies || self.bodies.next_id.0 == u32::MAX {
+            return Err(Invalid::full(format!("the room holds at most {} bodies", self.limits.bodies)));
+        }
+        if let Some(name) = body.name.as_ref().filter(|name| self.bodies.named(name).is_some()) {
+            return Err(Invalid::new(format!("a body is already named {name:?}")).under("name"));
+        }
+        self.check_vertices(shapes::vertex_count(&body.shape))?;
+        let new = self.build(self.bodies.next_id, self.regions.of(&body)?, body)?;
+        self.check_budget(new.usage).map(|()| new)
+    }
+
+    /// Takes the result of the last [`Self::prepare_body`].
+    pub(super) fn insert_body(&mut self, new: NewBody, owner: Option<PlayerId>) -> BodyId {
+        let NewBody { body, spec, region, usage, area } = new;
+        let (id, handle, reach) = (BodyId(spec.tag), self.engine.add_body(spec), body.shape.reach());
+        let body = Arc::new(body);
+        self.bodies.push(BodyRecord {
+            id,
+            handle,
+            body,
+            region,
+            usage,
+            reach,
+            area,
+            owner,
+            avatar_of: None,
+            label: None,
+        });
+        self.start_behaviours(id);
+        id
+    }
+
+    /// Prepares to make a body into another checked one.
+    pub(super) fn prepare_change(&self, id: BodyId, body: Body) -> Result<NewBody, Invalid> {
+        let old = self.record(id);
+        self.check_vertices(shapes::vertex_count(&body.shape).saturating_sub(shapes::vertex_count(&old.body.shape)))?;
+        let new = self.build(id, old.region, body)?;
+        // The old body's memory is held until the next step, but its work ends now. A room that is over its budget
+        // may still make one change between steps, so that it can be made smaller.
+        let reusable = if self.resources.removed.bytes == 0 { old.usage.bytes } else { 0 };
+        self.check_budget(new.usage - Usage { bytes: reusable, ..old.usage }).map(|()| new)
+    }
+
+    /// Takes the result of the last [`Self::prepare_change`]. The body keeps its id, name, region and joints.
+    pub(super) fn change_body(&mut self, new: NewBody) {
+        let id = BodyId(new.spec.tag);
+        let BodyRecord { handle, usage, .. } = *self.record(id);
+        self.drop_bodies(|held| held == id);
+        self.engine.replace(handle, new.spec);
+        self.resources.removed += Usage::bytes(usage.bytes);
+        self.bodies.describe(id, new.body, new.usage, new.area);
+        self.jumped.insert(id);
+        self.start_behaviours(id);
+    }
+
+    fn check_vertices(&self, more: usize) -> Result<(), Invalid> {
+        if more > 0 && self.bodies.totals().vertices + more > self.limits.vertices {
+            return Err(Invalid::full(format!("the room's shapes have at most {} vertices", self.limits.vertices)));
+        }
+        Ok(())
+    }
+
+    /// Makes sure that no id below `next` is given out.
+    pub(crate) fn skip_body_ids_to(&mut self, next: BodyId) {
+        self.bodies.next_id = self.bodies.next_id.max(next);
+    }
+
+    /// Starts whatever a body does besides obeying the engine.
+    fn start_behaviours(&mut self, id: BodyId) {
+        let Some(body) = self.bodies.get(id).map(|record| record.body.clone()) else { return };
+        self.start_movers(id, &body);
+        if steering::is_driven(&body) {
+            self.driven.insert(id);
+        }
+        self.offer_controls(steering::keys_of(&body));
+        if let Some(text) = &body.label {
+            self.show_label(id, text.clone(), body.color);
+        }
+    }
+
+    /// Writes above a body.
+    pub(super) fn show_label(&mut self, id: BodyId, text: String, color: Option<Color>) {
+        let Some(record) = self.bodies.get_mut(id) else { return };
+        let height = self.environment.text_height();
+        let (shape, angle) = (&self.engine.spec(record.handle).shape, record.body.angle);
+        let keeps_its_angle = record.body.lock_rotation || record.body.fixed;
+        let top = if keeps_its_angle { shape.bounds(Pose { angle, ..Pose::default() }).max.y } else { shape.reach() };
+        let at = [0.0, top + height];
+        let prop = *record.label.get_or_insert_with(|| self.props.reserve());
+        self.props.set(prop, Prop::Label(LabelProp { text, body: Some(id), at, height, color }));
+    }
+
+    /// Removes those of the bodies that exist, with their joints.
+    pub(crate) fn remove_bodies(&mut self, ids: &[BodyId]) {
+        if ids.is_empty() {
+            return;
+        }
+        let mut places: Vec<usize> = ids.iter().filter_map(|&id| self.bodies.place(id)).collect();
+        places.sort_unstable();
+        places.dedup();
+        let going: HashSet<BodyId> = ids.iter().copied().collect();
+        self.drop_bodies(|held| going.contains(&held));
+        // Finding a body's joints means looking at them all.
+        if places.iter().any(|&place| !self.engine.joints_of(self.bodies.records()[place].handle).is_empty()) {
+            self.remove_joints(|joint| joint.bodies().any(|end| going.contains(&end)));
+        }
+        for record in self.bodies.extract(&places) {
+            self.engine.remove_body(record.handle);
+            self.resources.removed += Usage::bytes(record.usage.bytes);
+            self.movers.remove(&record.id);
+            self.driven.remove(&record.id);
+            self.jumped.remove(&record.id);
+            record.label.into_iter().for_each(|label| self.props.remove(label));
+        }
+    }
+
+    /// Removes bodies, and tells the event log and scripts.
+    pub(crate) fn remove_and_report(&mut self, ids: &[BodyId]) {
+        for &id in ids {
+            if let Some(BodyRecord { body, .. }) = self.bodies.get(id) {
+                self.report(Event::Removed { id, name: body.name.clone().or_else(|| body.tag.clone()) });
+            }
+        }
+        self.remove_bodies(ids);
+    }
+
+    /// The engine only has bodies that the room gave it, each tagged with its id.
+    pub(crate) fn record_of(&self, handle: BodyHandle) -> &BodyRecord {
+        self.bodies.get(self.id_of(handle)).expect("every body in the engine has a record")
+    }
+
+    pub(crate) fn id_of(&self, handle: BodyHandle) -> BodyId {
+        BodyId(self.engine.tag(handle))
+    }
+
+    /// The engine's name for a body; none for the ground.
+    pub(crate) fn handle(&self, body: Option<BodyId>) -> Option<BodyHandle> {
+        self.bodies.get(body?).map(|record| record.handle)
+    }
+
+    /// Where a body is, or the ground.
+    pub(crate) fn pose(&self, body: Option<BodyId>) -> Pose {
+        self.handle(body).map_or_else(Pose::default, |handle| self.engine.pose(handle))
+    }
+
+    /// Returns the record of a body that is known to exist.
+    pub(super) fn record(&self, id: BodyId) -> &BodyRecord {
+        self.bodies.get(id).expect("the body exists")
+    }
+
+    fn build(&self, id: BodyId, region: RegionIndex, body: Body) -> Result<NewBody, Invalid> {
+        let shape = shapes::solid(&body.shape).map_err(|fault| fault.under("shape"))?;
+        let kind = match (body.fixed, body.movers.is_empty()) {
+            (true, _) => Kind::Fixed,
+            (false, true) => Kind::Dynamic,
+            (false, false) => Kind::Scripted,
+        };
+        let ignored = body.ignores.iter().fold(0, |bits, layer| bits | 1 << layer);
+        let position = body.position.into();
+        let usage = Usage::of_body(&body, shape.piece_count());
+        let spec = BodySpec {
+            kind,
+            state: State { position, angle: body.angle, velocity: body.velocity.into(), spin: body.spin },
+            mass: body.mass.map_or(Mass::Density(body.density.unwrap_or(1.0)), Mass::Total),
+            material: Material { restitution: body.restitution, friction: body.friction },
+            gravity_scale: body.gravity_scale,
+            drag: body.drag,
+            spin_drag: body.spin_drag,
+            deceleration: body.deceleration,
+            lock_rotation: body.lock_rotation,
+            sensor: body.sensor,
+            filter: Filter { category: 1 << body.layer, mask: !ignored },
+            report_contacts: body.report_contacts || self.watched.contacts.includes(&body),
+            pen: self.regions.pen(region),
+            tag: id.0,
+            ..BodySpec::new(shape, position)
+        };
+        Ok(NewBody { body, area: spec.shape.area(), spec, region, usage })
+    }
+}
+
+/// Where a respawn puts a body.
+pub(crate) fn start_of(body: &Body) -> Start {
+    let own = Start { position: body.position, angle: body.angle, velocity: body.velocity, spin: body.spin };
+    body.start.as_deref().copied().unwrap_or(own)
+}
+
+pub(crate) fn as_state(Start { position, angle, velocity, spin }: Start) -> State {
+    State { position: position.into(), angle, velocity: velocity.into(), spin }
+}
+
+/// A body's motion, within what a scene may say.
+pub(crate) fn as_start(State { position, angle, velocity, spin }: State) -> Start {
+    let velocity = velocity.clamp_length_max(MAX_SPEED).map(|value| value.clamp(-MAX_SPEED, MAX_SPEED)).into();
+    Start { position: exportable(position), angle, velocity, spin: spin.clamp(-MAX_SPIN, MAX_SPIN) }
+}
+
+/// Returns the nearest position that a scene may give. A body can be flung anywhere, and its export must still load.
+pub(super) fn exportable(point: Vec2) -> Xy {
+    point.to_array().map(|value| value.clamp(*POSITION.start(), *POSITION.end()))
+}

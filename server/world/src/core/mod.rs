@@ -1,0 +1,192 @@
+//! What every scene has (bodies, joints, hands and players), and the order in which a tick moves it.
+//!
+//! The core knows no effect. Its fields are private to this folder: the world calls its methods, and an effect gets
+//! only a [`View`] of it.
+
+mod air;
+mod bodies;
+mod boundaries;
+mod edits;
+mod environment;
+mod events;
+mod export;
+mod fills;
+mod hands;
+mod joints;
+mod measures;
+mod movers;
+mod output;
+mod players;
+mod props;
+mod random;
+mod resources;
+mod steering;
+mod view;
+mod watched;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use ballroom_physics::{Engine, Settings};
+use ballroom_protocol::{BodyId, PlayerId, command::Command, scene::Scene};
+
+use self::{
+    air::Air,
+    bodies::Bodies,
+    boundaries::{Regions, walls},
+    edits::UndoStacks,
+    environment::Environment,
+    events::Events,
+    hands::Hands,
+    joints::Joints,
+    movers::MoverState,
+    players::Players,
+    props::Props,
+    random::Random,
+    resources::Resources,
+};
+pub(crate) use self::{
+    air::AirImpulse,
+    bodies::{as_start, as_state},
+    events::NewContact,
+    export::{CoreSnapshot, Identities},
+    hands::HandId,
+    players::Keys,
+    steering::keys_of,
+    view::{BodyView, Nearby, View, bounds_of},
+    watched::Watched,
+};
+use crate::{
+    error::Invalid,
+    setup::{Setup, WorldLimits},
+};
+
+/// A world without its effects. Each module of this folder adds the methods for its own part.
+#[derive(Clone)]
+pub(crate) struct Core {
+    tick: u64,
+    paused: bool,
+    limits: WorldLimits,
+    resources: Resources,
+    random: Random,
+    engine: Engine,
+    environment: Environment,
+    air: Air,
+    regions: Regions,
+    bodies: Bodies,
+    /// For the bodies that have movers.
+    movers: BTreeMap<BodyId, MoverState>,
+    /// The bodies that are steered, or have a steady force.
+    driven: BTreeSet<BodyId>,
+    joints: Joints,
+    players: Players,
+    hands: Hands,
+    undo: UndoStacks,
+    watched: Watched,
+    props: Props,
+    /// The bodies that have changed place since the last frame without travelling there.
+    jumped: BTreeSet<BodyId>,
+    events: Events,
+    /// Commands that one effect has issued for another.
+    issued: Vec<Command>,
+}
+
+impl Core {
+    /// Builds the core's part of a checked scene.
+    pub(crate) fn new(scene: &Scene, setup: Setup, watched: Watched) -> Result<Self, Invalid> {
+        let mut core = Self::empty(scene, setup, watched);
+        for (index, body) in scene.bodies.iter().enumerate() {
+            let added = core.check_inside(body).and_then(|()| core.add_body(body.clone(), None));
+            added.map_err(|fault| fault.under_item("bodies", index))?;
+        }
+        core.load_joints(scene, |_| None)?;
+        core.load_fills(scene)?;
+        Ok(core)
+    }
+
+    /// Builds it again from a save, with no limits.
+    pub(crate) fn restore(scene: &Scene, saved: &Identities, watched: Watched) -> Result<Self, Invalid> {
+        let Identities { ids, next_id, tick, random, body_owners, joint_owners } = saved;
+        if ids.len() != scene.bodies.len() || !ids.iter().chain([next_id]).is_sorted_by(|a, b| a < b) {
+            return Err(Invalid::new("do not match the bodies").under("ids"));
+        }
+        let setup = Setup { seed: *random, limits: WorldLimits::NONE, ..Setup::default() };
+        let mut core = Self { tick: *tick, ..Self::empty(scene, setup, watched) };
+        for (body, id) in scene.bodies.iter().zip(ids) {
+            core.bodies.next_id = *id;
+            core.add_body(body.clone(), body_owners.get(id).copied())?;
+        }
+        core.bodies.next_id = *next_id;
+        core.load_joints(scene, |index| joint_owners.get(&index).copied())?;
+        Ok(core)
+    }
+
+    fn empty(scene: &Scene, setup: Setup, watched: Watched) -> Self {
+        let world = &scene.world;
+        let mut engine = Engine::new(Settings {
+            size: world.size.into(),
+            gravity: world.gravity.into(),
+            sleep: world.sleep,
+            walls: walls(world.boundary, world.bounce),
+        });
+        engine.set_wind(world.wind.into());
+        let mut props = Props::default();
+        Self {
+            tick: 0,
+            paused: false,
+            limits: setup.limits,
+            resources: Resources::default(),
+            random: Random::new(setup.seed),
+            environment: Environment::new(scene, &mut props),
+            air: Air::default(),
+            regions: Regions::new(scene, &mut engine, &mut props),
+            bodies: Bodies::starting_at(setup.first_body),
+            movers: BTreeMap::new(),
+            driven: BTreeSet::new(),
+            joints: Joints::default(),
+            players: Players::default(),
+            hands: Hands::default(),
+            undo: UndoStacks::default(),
+            jumped: BTreeSet::new(),
+            events: Events::default(),
+            issued: Vec::new(),
+            watched,
+            engine,
+            props,
+        }
+    }
+
+    /// One tick. Only the engine looks at every body; the rest costs in proportion to what is going on.
+    pub(crate) fn step(&mut self) {
+        self.air.impulses.clear();
+        self.step_hands();
+        self.step_movers();
+        self.step_steering();
+        self.step_motors();
+        self.engine.step();
+        self.tick += 1;
+        self.step_resources();
+        self.collect_contacts();
+        self.step_boundaries();
+    }
+
+    pub(crate) fn tick(&self) -> u64 {
+        self.tick
+    }
+
+    /// Whether every body is asleep or fixed.
+    pub(crate) fn is_at_rest(&self) -> bool {
+        self.engine.stats().awake == 0 && self.movers.is_empty()
+    }
+
+    pub(crate) fn set_paused(&mut self, paused: bool) {
+        self.paused = paused;
+    }
+
+    pub(crate) fn take_issued(&mut self) -> Vec<Command> {
+        std::mem::take(&mut self.issued)
+    }
+
+    pub(crate) fn hands_of(&self, player: PlayerId) -> Vec<HandId> {
+        self.hands.of(player).collect()
+    }
+}

@@ -1,0 +1,91 @@
+//! Who is in the room, and which keys they hold.
+
+use std::collections::BTreeMap;
+
+use ballroom_protocol::{
+    BodyId, Color, PlayerId, PropId,
+    event::Event,
+    prop::{PlayerProp, Prop},
+    scene::Key,
+};
+
+use super::Core;
+
+/// Characters of a name that are kept.
+const NAME_LENGTH: usize = 32;
+
+/// Neighbours in this list are far apart in hue, since players who join one after another take one after another.
+const COLORS: [u32; 12] = [
+    0xffd166, 0x4cc9f0, 0xff6b9d, 0x7bf1a8, 0xb892ff, 0xff9f5a, 0x5eead4, 0xf87171, 0x93b4ff, 0xd9f36a, 0xf0abfc,
+    0xffe8c2,
+];
+
+/// A set of keys.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) struct Keys(u8);
+
+impl Keys {
+    pub(crate) fn holds(self, key: Key) -> bool {
+        self.0 & (1 << key as u8) != 0
+    }
+
+    /// 1 while only `positive` is held, -1 while only `negative` is, and otherwise 0.
+    pub(crate) fn axis(self, negative: Key, positive: Key) -> f32 {
+        f32::from(self.holds(positive)) - f32::from(self.holds(negative))
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct Player {
+    pub(crate) name: String,
+    pub(crate) color: Color,
+    pub(crate) keys: Keys,
+    pub(crate) avatar: Option<BodyId>,
+    prop: PropId,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Players {
+    pub(crate) present: BTreeMap<PlayerId, Player>,
+    /// The keys that anyone holds.
+    pub(crate) keys: Keys,
+}
+
+impl Core {
+    pub(crate) fn hold_keys(&mut self, id: PlayerId, down: &[Key]) {
+        let players = &mut self.players;
+        if let Some(player) = players.present.get_mut(&id) {
+            player.keys = Keys(down.iter().fold(0, |bits, &key| bits | 1 << key as u8));
+        }
+        players.keys = Keys(players.present.values().fold(0, |bits, player| bits | player.keys.0));
+    }
+
+    /// Lets a player in, or renames one who is in.
+    pub(crate) fn join(&mut self, id: PlayerId, name: &str) {
+        let name: String = name.trim().chars().filter(|letter| !letter.is_control()).take(NAME_LENGTH).collect();
+        let name = if name.is_empty() { format!("Guest {}", id.0 % 1000) } else { name };
+        if let Some(player) = self.players.present.get_mut(&id) {
+            player.name = name;
+        } else {
+            self.report(Event::Joined { player: id, name: name.clone() });
+            let color = Color::hex(COLORS[id.0 as usize % COLORS.len()]);
+            let player = Player { name, color, keys: Keys::default(), avatar: None, prop: self.props.reserve() };
+            self.players.present.insert(id, player);
+        }
+        self.show_player(id);
+    }
+
+    pub(crate) fn leave(&mut self, id: PlayerId) {
+        if let Some(player) = self.players.present.remove(&id) {
+            self.props.remove(player.prop);
+            self.remove_bodies(player.avatar.as_slice());
+            self.report(Event::Left { player: id, name: player.name });
+        }
+    }
+
+    pub(crate) fn show_player(&mut self, id: PlayerId) {
+        if let Some(Player { name, color, avatar, prop, .. }) = self.players.present.get(&id).cloned() {
+            self.props.set(prop, Prop::Player(PlayerProp { id, name, color, avatar }));
+        }
+    }
+}

@@ -1,0 +1,182 @@
+//! Rockets. The room knows where and when each one bursts; its sparks exist only in the viewer.
+
+use std::collections::BTreeMap;
+
+use ballroom_protocol::{
+    Color, PlayerId, PropId,
+    command::{Command, Launch, Shell},
+    event::Event,
+    prop::{FireworkProp, Prop},
+    range::POSITION,
+    scene::{self, Scene},
+};
+use glam::Vec2;
+
+use super::{Answer, Effect, Loaded, Transients};
+use crate::{
+    actor::{Actor, Outcome},
+    check::{Checked, Checker, table, text, within},
+    core::View,
+    error::Refusal,
+    math::{TICK, ticks},
+};
+
+/// Rockets waiting, climbing or fading at once.
+const MAX_ROCKETS: usize = 1_000;
+/// Characters in a rocket's message.
+const MESSAGE_LENGTH: usize = 40;
+/// Seconds that a rocket may wait.
+const MAX_DELAY: f32 = 600.0;
+/// Ticks from a burst until its last spark has faded.
+const FADE_TICKS: u64 = ticks(5.0);
+/// Rockets that a guest may launch at once, and the ticks in which they earn another: a token bucket.
+const GUEST_BURST: u64 = 12;
+const GUEST_REFILL: u64 = ticks(0.5);
+/// Ticks for which a player's rocket holds back the automatic ones.
+const AUTO_PAUSE: u64 = ticks(4.0);
+
+const COLORS: [u32; 9] = [0xff4d5e, 0xff8c42, 0xffd166, 0x7bf17b, 0x3ee6c4, 0x4cc9f0, 0x6f8cff, 0xb56bff, 0xff6bcb];
+
+#[derive(Clone)]
+pub(super) struct Fireworks {
+    settings: scene::Fireworks,
+    rockets: Vec<(PropId, FireworkProp)>,
+    /// The tick on which each guest's bucket is full again.
+    refilled: BTreeMap<PlayerId, u64>,
+    next_automatic: u64,
+}
+
+impl Effect for Fireworks {
+    fn check(checker: &Checker) -> Checked {
+        table("fireworks", checker.origin.ranges(&checker.scene.fireworks))
+    }
+
+    /// Every scene has them.
+    fn load(scene: &Scene, _: &mut View) -> Loaded<Self> {
+        let settings = scene.fireworks.clone();
+        Ok(Some(Self { settings, rockets: Vec::new(), refilled: BTreeMap::new(), next_automatic: 0 }))
+    }
+
+    fn export(&self, _: &View, scene: &mut Scene) {
+        scene.fireworks = self.settings.clone();
+    }
+
+    fn is_at_rest(&self) -> bool {
+        self.rockets.is_empty()
+    }
+
+    fn check_command(command: &Command) -> Checked {
+        let Command::Firework(launch) = command else { return Ok(()) };
+        within("at", &launch.at, POSITION)?;
+        text("text", &launch.text, MESSAGE_LENGTH)?;
+        within("delay", &launch.delay, 0.0..=MAX_DELAY)
+    }
+
+    fn save(&self, transients: &mut Transients) {
+        transients.rockets = self.rockets.iter().map(|(_, rocket)| rocket.clone()).collect();
+    }
+
+    fn restore(&mut self, view: &mut View, transients: &Transients) {
+        transients.rockets.iter().for_each(|rocket| self.add(view, rocket.clone()));
+    }
+
+    fn after_step(&mut self, view: &mut View) {
+        let now = view.tick();
+        if let Some(mean) = self.settings.auto
+            && now >= self.next_automatic
+        {
+            self.next_automatic = now + ticks(mean * view.random().within([0.2, 1.8]));
+            self.launch(view, &Launch::default(), None);
+        }
+        for (_, rocket) in self.rockets.iter().filter(|(_, rocket)| rocket.burst_tick == now) {
+            view.blast(rocket.at.into(), rocket.radius, self.settings.push);
+            view.report(Event::Burst { at: rocket.at, shell: rocket.shell });
+        }
+        for (prop, _) in self.rockets.extract_if(.., |(_, rocket)| rocket.burst_tick + FADE_TICKS <= now) {
+            view.props().remove(prop);
+        }
+    }
+
+    fn tap_on_nothing(&mut self, view: &mut View, actor: Actor, at: Vec2) -> Answer {
+        self.settings.tap.then(|| self.launch_for(view, actor, &Launch { at: Some(at.into()), ..Launch::default() }))
+    }
+
+    fn command(&mut self, view: &mut View, actor: Option<Actor>, command: &Command) -> Answer {
+        let Command::Firework(launch) = command else { return None };
+        let Some(actor) = actor else {
+            self.launch(view, launch, None);
+            return Some(Ok(Outcome::PLAY));
+        };
+        Some(self.launch_for(view, actor, launch))
+    }
+}
+
+impl Fireworks {
+    /// Launches a player's rocket, within their quota.
+    fn launch_for(&mut self, view: &mut View, actor: Actor, launch: &Launch) -> Result<Outcome, Refusal> {
+        let now = view.tick();
+        if launch.shell == Some(Shell::Text) && message(launch).is_none() {
+            return Err(Refusal::invalid("text: the text shell needs something to spell"));
+        }
+        if self.rockets.len() >= MAX_ROCKETS {
+            return Err(Refusal::full(format!("the sky holds at most {MAX_ROCKETS} rockets")));
+        }
+        if !actor.is_host {
+            // Rockets that wait must leave space for those that are wanted now.
+            let waiting = self.rockets.iter().filter(|(_, rocket)| rocket.launch_tick > now);
+            if launch.delay > 0.0 && waiting.count() >= MAX_ROCKETS / 2 {
+                return Err(Refusal::full("too many rockets are already waiting"));
+            }
+            self.take_token(actor.player, now)?;
+        }
+        self.next_automatic = now + AUTO_PAUSE;
+        let name = view.player(actor.player).map(|player| player.name.clone());
+        self.launch(view, launch, name);
+        Ok(Outcome::PLAY)
+    }
+
+    fn take_token(&mut self, guest: PlayerId, now: u64) -> Result<(), Refusal> {
+        self.refilled.retain(|_, tick| *tick > now);
+        let refilled = self.refilled.entry(guest).or_insert(now);
+        let wait = (*refilled + GUEST_REFILL - now).saturating_sub(GUEST_BURST * GUEST_REFILL);
+        if wait > 0 {
+            return Err(Refusal::quota("you are out of rockets for a moment", Some(wait as f32 * TICK)));
+        }
+        *refilled += GUEST_REFILL;
+        Ok(())
+    }
+
+    /// Launches a rocket if the sky has space, choosing whatever `launch` leaves open.
+    fn launch(&mut self, view: &mut View, launch: &Launch, by: Option<String>) {
+        if self.rockets.len() >= MAX_ROCKETS {
+            return;
+        }
+        let (size, screen, launch_tick) = (view.size(), view.screen_height(), view.tick() + ticks(launch.delay));
+        let random = view.random();
+        let anywhere = size * Vec2::new(random.within([0.12, 0.88]), random.within([0.5, 0.82]));
+        let at = launch.at.map_or(anywhere, Vec2::from).clamp(Vec2::ZERO, size);
+        let text = message(launch);
+        let patterns = &Shell::ALL[..Shell::Text as usize];
+        let rocket = FireworkProp {
+            from: [(at.x + random.around_zero(0.12 * at.y)).clamp(0.0, size.x), 0.0],
+            at: at.into(),
+            launch_tick,
+            burst_tick: launch_tick + ticks(0.45 + 0.75 * at.y / size.y),
+            radius: screen * random.within([0.18, 0.25]),
+            seed: random.seed(),
+            shell: launch.shell.unwrap_or_else(|| if text.is_some() { Shell::Text } else { random.pick(patterns) }),
+            color: launch.color.unwrap_or_else(|| Color::hex(random.pick(&COLORS))),
+            text,
+            by,
+        };
+        self.add(view, rocket);
+    }
+
+    fn add(&mut self, view: &mut View, rocket: FireworkProp) {
+        self.rockets.push((view.props().add(Prop::Firework(rocket.clone())), rocket));
+    }
+}
+
+fn message(launch: &Launch) -> Option<String> {
+    launch.text.as_deref().map(str::trim).filter(|text| !text.is_empty()).map(str::to_owned)
+}
