@@ -16,6 +16,11 @@ use crate::{
     scene::{Boundary, JointKind, Key, Overlays, Region, Theme, Xy},
 };
 
+/// Characters of a player's name that are kept.
+pub const MAX_NAME_LENGTH: usize = 32;
+/// Characters in a rocket's message.
+pub const MAX_MESSAGE_LENGTH: usize = 40;
+
 /// Something that is seen but is not a body.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]

@@ -31,7 +31,7 @@ use serde::{Deserialize, Serialize};
 
 pub use decoder::Decoder;
 pub use encoder::Encoder;
-pub use precision::Precision;
+pub use precision::{ANGLE_BITS, Precision};
 
 use crate::look::Look;
 use crate::prop::Prop;

@@ -1,12 +1,28 @@
 //! The constants that the viewer shares with the server.
 
-use ballroom_protocol::{TICKS_PER_SECOND, message::PROTOCOL_VERSION};
+use ballroom_protocol::{
+    TICKS_PER_SECOND,
+    message::PROTOCOL_VERSION,
+    prop::{EMITTER_SAMPLE_TICKS, MAX_MESSAGE_LENGTH, MAX_NAME_LENGTH},
+    range::MAX_SPEED,
+    snapshot::{ANGLE_BITS, MAX_TRACKS},
+};
 
 use crate::generated::assert_current;
 
 #[test]
 fn the_generated_constants_are_current() {
-    let constants = [("PROTOCOL_VERSION", PROTOCOL_VERSION), ("TICKS_PER_SECOND", TICKS_PER_SECOND)];
+    let constants: [(&str, &dyn std::fmt::Display); _] = [
+        ("COARSEST_ANGLE_BITS", ANGLE_BITS.start()),
+        ("EMITTER_SAMPLE_TICKS", &EMITTER_SAMPLE_TICKS),
+        ("FINEST_ANGLE_BITS", ANGLE_BITS.end()),
+        ("MAX_MESSAGE_LENGTH", &MAX_MESSAGE_LENGTH),
+        ("MAX_NAME_LENGTH", &MAX_NAME_LENGTH),
+        ("MAX_SPEED", &MAX_SPEED),
+        ("MAX_TRACKS", &MAX_TRACKS),
+        ("PROTOCOL_VERSION", &PROTOCOL_VERSION),
+        ("TICKS_PER_SECOND", &TICKS_PER_SECOND),
+    ];
     let header = "// Generated from the Rust constants by protocol/tests/protocol/constants.rs. Do not edit.\n";
     let lines = constants.map(|(name, value)| format!("export const {name} = {value};\n"));
     assert_current("web-client/src/generated/constants.ts", (header.to_owned() + &lines.concat()).as_bytes());

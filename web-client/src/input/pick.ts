@@ -2,6 +2,7 @@ import type { Attachment } from "../generated/protocol.ts";
 import { distance, type Point, rotate } from "../geometry.ts";
 import type { DrawnBody, InterpolatedFrame } from "../motion/interpolated-frame.ts";
 import { boundingRadius, nearestInShape } from "../shape.ts";
+import { positionsOf } from "../snapshot/prop-data.ts";
 
 export const canBeHeld = ({ look }: DrawnBody) => !look.fixed && !look.untouchable;
 
@@ -30,9 +31,10 @@ export function pick(frame: InterpolatedFrame, [x, y]: Point, margin: number): H
 
 /** Whether a point is within `margin` of something other than a body that reacts to a hand. */
 export function isNearProp({ props, points }: InterpolatedFrame, at: Point, margin: number): boolean {
-  return [...points].some(
-    ([id, { x, y }]) =>
-      ["cloth", "dots", "emitter"].includes(props.get(id)?.type ?? "") &&
-      x.some((_, i) => distance(at, [x[i], y[i]]) < margin),
-  );
+  return [...points].some(([id, pairs]) => {
+    const prop = props.get(id);
+    if (!prop || !["cloth", "dots", "emitter"].includes(prop.type)) return false;
+    const { x, y } = positionsOf(prop, pairs);
+    return x.some((_, i) => distance(at, [x[i], y[i]]) < margin);
+  });
 }

@@ -1,3 +1,4 @@
+import { MAX_SPEED } from "../generated/constants.ts";
 import { add, distance, type Point, subtract } from "../geometry.ts";
 import type { Decoration } from "../paint/renderer.ts";
 import { pick } from "./pick.ts";
@@ -60,7 +61,9 @@ export class Press {
     const [first, last] = [this.samples[0], this.samples[this.samples.length - 1]];
     const isFlick = time - last.time < FLICK_MS && last.time > first.time;
     const perSecond = isFlick ? 1000 / Math.min(last.time - first.time, 2 * FLICK_MS) : 0;
-    const velocity = add([0, 0], subtract(last.at, first.at), perSecond);
+    // The server refuses a faster throw, and would go on holding the body.
+    const scale = Math.min(perSecond, (0.999 * MAX_SPEED) / distance(first.at, last.at));
+    const velocity = add([0, 0], subtract(last.at, first.at), scale);
     this.room.renderer.decorations.delete(this.decoration);
     this.gesture?.end?.({ at: last.at, velocity, isTap: !this.hasStrayed && time - this.start.time < TAP_MS });
   }

@@ -1,5 +1,6 @@
 import { clamp, distance, TICKS_PER_SECOND } from "../geometry.ts";
 import { boundingRadius } from "../shape.ts";
+import { clothKnots } from "../snapshot/prop-data.ts";
 import { type InterpolatedFrame, propsOf } from "./interpolated-frame.ts";
 
 const COLUMNS = 48;
@@ -38,9 +39,9 @@ export class Activity {
       if (frame.tick < burst_tick + TICKS_PER_SECOND) count(at[0], radius ** 2);
     }
     for (const [id] of propsOf(frame.props, "cloth")) {
-      const { x = [] } = frame.points.get(id) ?? {};
-      // Only the first half of a cloth's points are positions.
-      for (let knot = 0; knot < x.length / 2; knot += 8) count(x[knot], frame.size[1] / 50);
+      const pairs = frame.points.get(id);
+      const x = pairs ? clothKnots(pairs).x : [];
+      for (let knot = 0; knot < x.length; knot += 8) count(x[knot], frame.size[1] / 50);
     }
     for (const [id, { label }] of propsOf(frame.props, "emitter")) {
       // One with no label is only scenery, such as a chimney.

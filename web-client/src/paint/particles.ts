@@ -1,16 +1,16 @@
 // An emitter's particles, each worked out in closed form from its number and the time.
 
+import { EMITTER_SAMPLE_TICKS } from "../generated/constants.ts";
 import type { EmitterProp, Spray } from "../generated/protocol.ts";
 import { lerp, type Point, TICKS_PER_SECOND } from "../geometry.ts";
 import { memo } from "../memo.ts";
 import type { Points } from "../snapshot/frame.ts";
+import { type EmitterHistory, emitterHistory } from "../snapshot/prop-data.ts";
 import { along, rgb } from "./color.ts";
 import type { Painting } from "./painting.ts";
 import { noise } from "./random.ts";
 import { gustsOf, secondsOf, windDistance } from "./weather/wind.ts";
 
-/** Ticks between the samples of an emitter's path. */
-const SAMPLE_TICKS = 4;
 /** How long a particle lasts once it has splashed, the fraction of its speed that it keeps, and its radians of scatter. */
 const SPLASH_SECONDS = 0.55;
 const SPLASH_SPEED = [0.1, 0.42];
@@ -24,34 +24,34 @@ const colorsOf = memo(({ colors }: Spray) => colors.map(rgb));
 
 /** Where an emitter has been, and what its jet hit from there. */
 export class EmitterPath {
-  readonly #points: Points;
+  readonly #history: EmitterHistory;
   readonly #samples: number;
   readonly #now: number;
 
   constructor(prop: EmitterProp, points: Points, now: number) {
-    this.#points = points;
-    this.#samples = points.x.length / (prop.splashes ? 2 : 1);
+    this.#history = emitterHistory(prop, points);
+    this.#samples = this.#history.path.x.length;
     this.#now = now;
   }
 
   at(tick: number): Point {
-    const sample = Math.ceil(tick / SAMPLE_TICKS);
-    const since = (sample - 1) * SAMPLE_TICKS;
-    const fraction = (tick - since) / Math.min(SAMPLE_TICKS, this.#now - since);
+    const sample = Math.ceil(tick / EMITTER_SAMPLE_TICKS);
+    const since = (sample - 1) * EMITTER_SAMPLE_TICKS;
+    const fraction = (tick - since) / Math.min(EMITTER_SAMPLE_TICKS, this.#now - since);
     const from = this.#slot(sample - 1);
     const to = this.#slot(sample);
-    const { x, y } = this.#points;
+    const { x, y } = this.#history.path;
     return [lerp(x[from], x[to], fraction), lerp(y[from], y[to], fraction)];
   }
 
   /** The seconds that what left at `tick` flew before it hit something. */
   flightFrom(tick: number): number {
-    return this.#points.x[this.#samples + this.#slot(Math.floor(tick / SAMPLE_TICKS))];
+    return this.#history.flightTime[this.#slot(Math.floor(tick / EMITTER_SAMPLE_TICKS))];
   }
 
   /** The angle of the normal of the surface that it hit. */
   normalFrom(tick: number): number {
-    return this.#points.y[this.#samples + this.#slot(Math.floor(tick / SAMPLE_TICKS))];
+    return this.#history.normalAngle[this.#slot(Math.floor(tick / EMITTER_SAMPLE_TICKS))];
   }
 
   #slot(sample: number): number {

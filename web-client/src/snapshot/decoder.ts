@@ -1,16 +1,12 @@
 // Turns snapshots back into frames, as protocol/src/snapshot/decoder.rs does. docs/protocol.md gives the layout.
 
+import { COARSEST_ANGLE_BITS, FINEST_ANGLE_BITS, MAX_TRACKS } from "../generated/constants.ts";
 import type { BodyId, Prop, PropId, Snapshot } from "../generated/protocol.ts";
 import type { Frame } from "./frame.ts";
 import { Model, type Styled } from "./model.ts";
 import { BitReader, malformed, SnapshotError } from "./reader.ts";
 
 export { SnapshotError };
-
-/** The most bodies, and the most points, that a snapshot may claim. */
-const MAX_TRACKS = 1 << 20;
-const COARSEST_ANGLE_BITS = 8;
-const FINEST_ANGLE_BITS = 20;
 
 const gap = () => new SnapshotError("the snapshot builds on one that was missed");
 

@@ -27,7 +27,7 @@ export interface Frame extends Points {
   /** Bodies that wrapped or respawned since the last frame, and so must not be interpolated. */
   readonly jumped: ReadonlySet<BodyId>;
   readonly props: ReadonlyMap<PropId, Prop>;
-  /** The moving points of those props that have any. */
+  /** The point set of each prop that has one. `prop-data.ts` reads those that hold more than positions. */
   readonly points: ReadonlyMap<PropId, Points>;
   /** The `seq` of each player's latest command, if it was applied since the last frame. */
   readonly applied: readonly (readonly [PlayerId, number])[];

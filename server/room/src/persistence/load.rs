@@ -59,7 +59,7 @@ pub fn load(records: Records, limits: WorldLimits, now: SystemTime) -> Result<Lo
         let EditRecord { player, next_body, command } = decode(edit).map_err(unreadable)?;
         world.skip_body_ids_to(next_body);
         // It was allowed at the time. It fails only if it removes a body that the save never held.
-        let _ = world.apply(Actor { player, is_host: true }, &command);
+        let _ = world.apply_stored(Actor { player, is_host: true }, &command);
     }
     world.skip_body_ids_to(next_body);
     if !is_last || !records.edits.is_empty() || records.unsaved_runs > 0 {

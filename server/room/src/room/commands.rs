@@ -116,7 +116,7 @@ impl Room {
             Cost::Free => Ok(()),
             Cost::Cpu if self.is_stopping => Err(busy()),
             Cost::Cpu => self.quota.check_cpu(),
-            Cost::MemoryIfRestoring if !world.may_grow(actor.player, &Command::Undo) => Ok(()),
+            Cost::MemoryIfRestoring if !world.undo_grows(actor.player) => Ok(()),
             Cost::Memory | Cost::MemoryIfRestoring => {
                 if !actor.is_host {
                     guest_quota::check(actor.player, address, self.config.max_guest_weight, world, &mut self.meta)?;

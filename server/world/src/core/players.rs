@@ -5,14 +5,11 @@ use std::collections::BTreeMap;
 use ballroom_protocol::{
     BodyId, Color, PlayerId, PropId,
     event::Event,
-    prop::{PlayerProp, Prop},
+    prop::{MAX_NAME_LENGTH, PlayerProp, Prop},
     scene::Key,
 };
 
 use super::Core;
-
-/// Characters of a name that are kept.
-const NAME_LENGTH: usize = 32;
 
 /// Neighbours in this list are far apart in hue, since players who join one after another take one after another.
 const COLORS: [u32; 12] = [
@@ -62,7 +59,7 @@ impl Core {
 
     /// Lets a player in, or renames one who is in.
     pub(crate) fn join(&mut self, id: PlayerId, name: &str) {
-        let name: String = name.trim().chars().filter(|letter| !letter.is_control()).take(NAME_LENGTH).collect();
+        let name: String = name.trim().chars().filter(|letter| !letter.is_control()).take(MAX_NAME_LENGTH).collect();
         let name = if name.is_empty() { format!("Guest {}", id.0 % 1000) } else { name };
         if let Some(player) = self.players.present.get_mut(&id) {
             player.name = name;

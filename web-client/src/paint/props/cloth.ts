@@ -2,12 +2,10 @@ import type { ClothProp } from "../../generated/protocol.ts";
 import { clamp, type Point } from "../../geometry.ts";
 import { memo } from "../../memo.ts";
 import type { Points } from "../../snapshot/frame.ts";
+import { BROKEN_DOWN, BROKEN_RIGHT, type ClothKnots, clothKnots } from "../../snapshot/prop-data.ts";
 import { along, css, mix, type Rgb, rgb, SHADE, WHITE } from "../color.ts";
 import { dot, type Painter, type Painting } from "../painting.ts";
 
-/** Which of a knot's threads are broken. */
-const RIGHT = 1;
-const DOWN = 2;
 /** A finer cloth is drawn with several cells to a patch. */
 const MAX_PATCHES = 1600;
 /** Device pixels. A cloth that is small on the screen is too. */
@@ -21,20 +19,21 @@ const colorsOf = memo(({ colors }: ClothProp) => colors.map(rgb));
 
 const threadLengths = new WeakMap<ClothProp, number>();
 
-const brokenAt = ({ y }: Points, knot: number) => Math.round(y[y.length / 2 + knot]);
+const brokenAt = ({ broken }: ClothKnots, knot: number) => Math.round(broken[knot]);
 
 /** Calls `visit` with the ends of each thread that is whole. */
 export function forEachThread(
   { knots: [columns, rows] }: ClothProp,
-  points: Points | undefined,
+  pairs: Points | undefined,
   visit: (from: Point, to: Point, knot: number) => void,
 ): void {
-  if (!points) return;
+  if (!pairs) return;
+  const points = clothKnots(pairs);
   const at = (knot: number): Point => [points.x[knot], points.y[knot]];
   for (let knot = 0; knot < columns * rows; knot++) {
     const broken = brokenAt(points, knot);
-    if ((knot + 1) % columns && !(broken & RIGHT)) visit(at(knot), at(knot + 1), knot);
-    if (knot + columns < columns * rows && !(broken & DOWN)) visit(at(knot), at(knot + columns), knot);
+    if ((knot + 1) % columns && !(broken & BROKEN_RIGHT)) visit(at(knot), at(knot + 1), knot);
+    if (knot + columns < columns * rows && !(broken & BROKEN_DOWN)) visit(at(knot), at(knot + columns), knot);
   }
 }
 
@@ -48,10 +47,9 @@ function patchColor(prop: ClothProp, column: number, row: number, span = 1): Rgb
 }
 
 /** Shades a patch by how it faces the light. `corners` go round it. */
-function lit(color: Rgb, { x, y }: Points, [a, b, c, d]: number[]): Rgb {
-  const depths = x.length / 2;
-  const [ux, uy, uz] = [x[c] - x[a], y[c] - y[a], x[depths + c] - x[depths + a]];
-  const [vx, vy, vz] = [x[d] - x[b], y[d] - y[b], x[depths + d] - x[depths + b]];
+function lit(color: Rgb, { x, y, depth }: ClothKnots, [a, b, c, d]: number[]): Rgb {
+  const [ux, uy, uz] = [x[c] - x[a], y[c] - y[a], depth[c] - depth[a]];
+  const [vx, vy, vz] = [x[d] - x[b], y[d] - y[b], depth[d] - depth[b]];
   const normal = [uy * vz - uz * vy, uz * vx - ux * vz, ux * vy - uy * vx];
   const length = Math.hypot(...normal) * Math.sign(normal[2]) || 1;
   const light = (normal[0] * LIGHT[0] + normal[1] * LIGHT[1] + normal[2] * LIGHT[2]) / length - LIGHT[2];
@@ -64,7 +62,7 @@ function cornersOf({ knots: [columns, rows] }: ClothProp, [left, top]: Point, [r
   return [knot(left, top), knot(right, top), knot(right, bottom), knot(left, bottom)];
 }
 
-function paintSheet(prop: ClothProp, points: Points, { context, camera, pixel }: Painting): void {
+function paintSheet(prop: ClothProp, points: ClothKnots, { context, camera, pixel }: Painting): void {
   const [columns, rows] = prop.knots;
   const span = Math.ceil(
     Math.max(
@@ -80,7 +78,7 @@ function paintSheet(prop: ClothProp, points: Points, { context, camera, pixel }:
       const corners = cornersOf(prop, [column, row], [right, bottom]);
       // Lit as a wider patch is, so that creases of one cell do not show as facets.
       const around = cornersOf(prop, [column - 1, row - 1], [right + 1, bottom + 1]);
-      const depth = points.x[columns * rows + corners[0]] + points.x[columns * rows + corners[2]];
+      const depth = points.depth[corners[0]] + points.depth[corners[2]];
       patches.push({ corners, color: lit(patchColor(prop, column, row, span), points, around), depth });
     }
   }
@@ -99,9 +97,9 @@ function paintSheet(prop: ClothProp, points: Points, { context, camera, pixel }:
 }
 
 /** Measured once for each cloth, along its top row, so that its patches keep their size as it moves. */
-function threadLength(prop: ClothProp, { x, y }: Points): number {
+function threadLength(prop: ClothProp, { x, y, depth }: ClothKnots): number {
   const lengthOf = (knot: number) =>
-    Math.hypot(x[knot + 1] - x[knot], y[knot + 1] - y[knot], x[x.length / 2 + knot + 1] - x[x.length / 2 + knot]);
+    Math.hypot(x[knot + 1] - x[knot], y[knot + 1] - y[knot], depth[knot + 1] - depth[knot]);
   if (!threadLengths.has(prop)) {
     const lengths = Array.from({ length: prop.knots[0] - 1 }, (_, knot) => lengthOf(knot)).sort((a, b) => a - b);
     threadLengths.set(prop, lengths[lengths.length >> 1] || 1);
@@ -109,10 +107,10 @@ function threadLength(prop: ClothProp, { x, y }: Points): number {
   return threadLengths.get(prop) ?? 1;
 }
 
-function isWhole(points: Points, columns: number, [left, top]: Point, [right, bottom]: Point): boolean {
+function isWhole(points: ClothKnots, columns: number, [left, top]: Point, [right, bottom]: Point): boolean {
   for (let row = top; row <= bottom; row++) {
     for (let column = left; column <= right; column++) {
-      const threads = (column < right ? RIGHT : 0) | (row < bottom ? DOWN : 0);
+      const threads = (column < right ? BROKEN_RIGHT : 0) | (row < bottom ? BROKEN_DOWN : 0);
       if (brokenAt(points, row * columns + column) & threads) return false;
     }
   }
@@ -120,9 +118,9 @@ function isWhole(points: Points, columns: number, [left, top]: Point, [right, bo
 }
 
 /** A rope, or the loose threads at the edges of a cloth's tears. */
-function paintThreads(prop: ClothProp, points: Points, { context, pixel }: Painting): void {
+function paintThreads(prop: ClothProp, points: ClothKnots, { context, pixel }: Painting): void {
   const [columns, rows] = prop.knots;
-  if (rows > 1 && points.y.subarray(columns * rows).every((broken) => broken < 0.5)) return;
+  if (rows > 1 && points.broken.every((broken) => broken < 0.5)) return;
   const isFrayed = (knot: number) =>
     [0, -1, 1, -columns, columns, 1 - columns, columns - 1].some(
       (offset) => knot + offset >= 0 && brokenAt(points, knot + offset) > 0,
@@ -140,8 +138,9 @@ function paintThreads(prop: ClothProp, points: Points, { context, pixel }: Paint
 
 export const cloth: Painter<ClothProp> = {
   behind(prop, painting, id) {
-    const points = painting.frame.points.get(id);
-    if (!points) return;
+    const pairs = painting.frame.points.get(id);
+    if (!pairs) return;
+    const points = clothKnots(pairs);
     paintThreads(prop, points, painting);
     if (prop.knots[1] > 1) paintSheet(prop, points, painting);
     // Pins are drawn only when there are few, so not along a whole fixed edge.

@@ -1,4 +1,5 @@
 import type { WeatherProp } from "../../generated/protocol.ts";
+import { snowLayers } from "../../snapshot/prop-data.ts";
 import type { Painter } from "../painting.ts";
 import { paintRain } from "../weather/rain.ts";
 import { paintFlakes, paintLyingSnow } from "../weather/snow.ts";
@@ -11,7 +12,7 @@ export const weather: Painter<WeatherProp> = {
 
   front({ rain, snow }, painting, id) {
     const lying = painting.frame.points.get(id);
-    if (lying) paintLyingSnow(lying, painting);
+    for (const layer of lying ? snowLayers(lying) : []) paintLyingSnow(layer, painting);
     if (rain) paintRain(rain, painting);
     if (snow) paintFlakes(snow, true, painting);
   },

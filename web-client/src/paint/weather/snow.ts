@@ -1,5 +1,5 @@
 import { clamp, lerp, type Point } from "../../geometry.ts";
-import type { Points } from "../../snapshot/frame.ts";
+import type { SnowLayer } from "../../snapshot/prop-data.ts";
 import { WHITE } from "../color.ts";
 import type { Painting } from "../painting.ts";
 import { noise } from "../random.ts";
@@ -32,18 +32,17 @@ export function paintFlakes(intensity: number, near: boolean, { frame, stage, di
   }
 }
 
-/** The snow on the ground and on the roofs, each unbroken stretch as one shape. */
-export function paintLyingSnow({ x: bases, y: depths }: Points, painting: Painting): void {
-  const columns = bases.length / 2;
-  const step = painting.frame.size[0] / columns;
+/** One layer of lying snow, each unbroken stretch as one shape. */
+export function paintLyingSnow({ base: bases, depth: depths }: SnowLayer, painting: Painting): void {
+  const step = painting.frame.size[0] / bases.length;
   let bank: { under: Point; over: Point }[] = [];
   for (let index = 0; index <= bases.length; index++) {
     const isBare = !(depths[index] > painting.pixel / 2);
-    if (isBare || index === columns || Math.abs(bases[index] - bases[index - 1]) > 2 * step) {
+    if (isBare || Math.abs(bases[index] - bases[index - 1]) > 2 * step) {
       if (bank.length > 1) paintBank(bank, step, painting);
       bank = [];
     }
-    const x = ((index % columns) + 0.5) * step;
+    const x = (index + 0.5) * step;
     if (!isBare) bank.push({ under: [x, bases[index]], over: [x, bases[index] + depths[index]] });
   }
 }

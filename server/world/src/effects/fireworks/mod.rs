@@ -6,7 +6,7 @@ use ballroom_protocol::{
     Color, PlayerId, PropId,
     command::{Command, Launch, Shell},
     event::Event,
-    prop::{FireworkProp, Prop},
+    prop::{FireworkProp, MAX_MESSAGE_LENGTH, Prop},
     range::POSITION,
     scene::{self, Scene},
 };
@@ -23,8 +23,6 @@ use crate::{
 
 /// Rockets waiting, climbing or fading at once.
 const MAX_ROCKETS: usize = 1_000;
-/// Characters in a rocket's message.
-const MESSAGE_LENGTH: usize = 40;
 /// Seconds that a rocket may wait.
 const MAX_DELAY: f32 = 600.0;
 /// Ticks from a burst until its last spark has faded.
@@ -68,7 +66,7 @@ impl Effect for Fireworks {
     fn check_command(command: &Command) -> Checked {
         let Command::Firework(launch) = command else { return Ok(()) };
         within("at", &launch.at, POSITION)?;
-        text("text", &launch.text, MESSAGE_LENGTH)?;
+        text("text", &launch.text, MAX_MESSAGE_LENGTH)?;
         within("delay", &launch.delay, 0.0..=MAX_DELAY)
     }
 
