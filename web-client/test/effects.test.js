@@ -24,10 +24,10 @@ function paint(tick, painter, wind = [0, 0]) {
     disc: (x, y, radius, _, opacity) => opacity > 0 && discs.push({ x, y, radius, opacity }),
     streak: (x, y, endX, endY) => streaks.push({ x, y, slant: (endX - x) / (endY - y) }),
   };
-  const stage = { wind, gravity: [0, -10], boundary: "bounce" };
+  const scene = { wind, gravity: [0, -10], boundary: "bounce" };
   painter({
     frame: new InterpolatedFrame(shelf, shelf, 1, tick),
-    stage,
+    scene,
     discs: marks,
     lights: marks,
     reducedMotion: false,

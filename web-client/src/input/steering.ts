@@ -1,6 +1,6 @@
 import type { Client } from "../client/client.ts";
 import type { Key } from "../generated/protocol.ts";
-import { stageOf } from "../motion/interpolated-frame.ts";
+import { sceneOf } from "../motion/interpolated-frame.ts";
 
 /** By position on the keyboard, so that AZERTY's ZQSD are QWERTY's WASD. */
 const KEYS: Record<string, Key | undefined> = {
@@ -42,7 +42,7 @@ export class Steering {
   /** The controls that do something in this room. */
   get available(): Key[] {
     const { frame } = this.client;
-    return (frame && this.client.may("play") && stageOf(frame.props)?.controls) || [];
+    return (frame && this.client.may("play") && sceneOf(frame.props)?.controls) || [];
   }
 
   /** The controls that are held down now. */

@@ -24,7 +24,8 @@ export function propsOf<Type extends Prop["type"]>(
   return (byTypeOf(props).get(type) ?? []) as [PropId, PropOf<Type>][];
 }
 
-export const stageOf = (props: Frame["props"]) => propsOf(props, "stage").at(0)?.[1];
+/** The scene's own prop, whose type on the wire is "stage". */
+export const sceneOf = (props: Frame["props"]) => propsOf(props, "stage").at(0)?.[1];
 
 export const playersOf = memo(
   (props: Frame["props"]) => new Map(propsOf(props, "player").map(([, prop]) => [prop.id, prop])),

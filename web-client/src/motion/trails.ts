@@ -1,7 +1,7 @@
 import type { BodyId } from "../generated/protocol.ts";
 import { TICKS_PER_SECOND } from "../geometry.ts";
 import type { Frame } from "../snapshot/frame.ts";
-import { stageOf } from "./interpolated-frame.ts";
+import { sceneOf } from "./interpolated-frame.ts";
 
 /** More trails than this would be a smear, and slow to draw. */
 const MAX_TRAILS = 300;
@@ -19,7 +19,7 @@ export class Trails {
   byBody = new Map<BodyId, Trail>();
 
   add({ ids, looks, x, y, jumped, props, worldTick: tick }: Frame): void {
-    const overlay = stageOf(props)?.overlays.trails ? OVERLAY_SECONDS : 0;
+    const overlay = sceneOf(props)?.overlays.trails ? OVERLAY_SECONDS : 0;
     const trails = new Map<BodyId, Trail>();
     for (let index = 0; index < ids.length && trails.size < MAX_TRAILS; index++) {
       const look = looks[index];

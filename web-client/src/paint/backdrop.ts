@@ -23,22 +23,22 @@ const SCHEMES: Record<Theme, Scheme> = {
 const GROUND = "#090a18";
 
 /** Paints the sky over the whole canvas, and marks the room's edges. The context is set to CSS pixels. */
-export function paintBackdrop(context: CanvasRenderingContext2D, camera: Camera, stage: SceneProp): void {
-  const scheme = SCHEMES[stage.theme];
+export function paintBackdrop(context: CanvasRenderingContext2D, camera: Camera, scene: SceneProp): void {
+  const scheme = SCHEMES[scene.theme];
   const { width, height } = camera;
   const [left, floor] = camera.origin;
-  const [right, ceiling] = camera.toCanvas(stage.size);
+  const [right, ceiling] = camera.toCanvas(scene.size);
   const sky = context.createLinearGradient(0, ceiling, 0, floor);
   for (const [index, color] of scheme.sky.entries()) sky.addColorStop(index / (scheme.sky.length - 1), color);
   context.fillStyle = sky;
   context.fillRect(0, 0, width, height);
   paintStars(context, (scheme.stars * width * Math.min(floor, height)) / 1e6, width, Math.min(floor, height));
-  if (scheme.grid) paintGrid(context, camera, stage);
-  if (scheme.skyline) paintSkyline(context, camera, stage);
+  if (scheme.grid) paintGrid(context, camera, scene);
+  if (scheme.skyline) paintSkyline(context, camera, scene);
 
   context.fillStyle = GROUND;
   context.fillRect(0, floor, width, height - floor);
-  if (scheme.skyline && stage.boundary !== "wrap") return;
+  if (scheme.skyline && scene.boundary !== "wrap") return;
   context.beginPath();
   context.rect(0, 0, width, floor);
   context.rect(left, ceiling, right - left, floor - ceiling);
@@ -46,7 +46,7 @@ export function paintBackdrop(context: CanvasRenderingContext2D, camera: Camera,
   context.fill("evenodd");
   context.strokeStyle = css(WHITE, 0.1);
   context.lineWidth = 1;
-  context.setLineDash(stage.boundary === "bounce" ? [] : [4, 6]);
+  context.setLineDash(scene.boundary === "bounce" ? [] : [4, 6]);
   context.strokeRect(left - 0.5, ceiling - 0.5, right - left + 1, floor - ceiling + 1);
   context.setLineDash([]);
 }

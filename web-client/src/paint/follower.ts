@@ -1,7 +1,7 @@
 import type { BodyId, LabelProp, PlayerId } from "../generated/protocol.ts";
 import { clamp, distance, lerpPoint, type Point } from "../geometry.ts";
 import { Activity } from "../motion/activity.ts";
-import { type InterpolatedFrame, playersOf, propsOf, stageOf } from "../motion/interpolated-frame.ts";
+import { type InterpolatedFrame, playersOf, propsOf, sceneOf } from "../motion/interpolated-frame.ts";
 import type { Camera } from "./camera.ts";
 
 /** The fraction of the view in which a followed body moves freely, and the fraction that it never leaves. */
@@ -75,7 +75,7 @@ function avatarOf({ props }: InterpolatedFrame, me: PlayerId | undefined): BodyI
 
 /** In a scene with steering, a body on wheels is what the keys drive. */
 function vehicleIn({ props }: InterpolatedFrame): BodyId | null | undefined {
-  if (!stageOf(props)?.controls.length) return undefined;
+  if (!sceneOf(props)?.controls.length) return undefined;
   return propsOf(props, "joint").find(([, { kind }]) => kind === "wheel")?.[1].a.body;
 }
 

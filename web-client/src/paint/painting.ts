@@ -14,7 +14,7 @@ export interface Painting {
   lights: Batch;
   /** The interpolated room: its tick, bodies, props and point sets. */
   frame: InterpolatedFrame;
-  stage: SceneProp;
+  scene: SceneProp;
   camera: Camera;
   /** One CSS pixel, in metres. */
   pixel: number;

@@ -93,13 +93,13 @@ const DRAW = {
 };
 
 export function paintSpray(prop: EmitterProp, spray: Spray, seed: number, path: EmitterPath, painting: Painting): void {
-  const { frame, stage, reducedMotion } = painting;
+  const { frame, scene, reducedMotion } = painting;
   const [marks, colors] = [spray.glow ? painting.lights : painting.discs, colorsOf(spray)];
   const [drag, seconds, gusts] = [Math.max(MIN_DRAG, spray.drag), secondsOf(frame), gustsOf(frame)];
   const runNow = windDistance(gusts, seconds);
   const splashes = prop.splashes && spray === prop.sprays[0];
-  const hasFloor = stage.boundary === "bounce";
-  const [gravityX, gravityY] = stage.gravity.map((pull) => pull * spray.gravity_scale);
+  const hasFloor = scene.boundary === "bounce";
+  const [gravityX, gravityY] = scene.gravity.map((pull) => pull * spray.gravity_scale);
   const [pushX, pushY] = [0, 1].map((axis) => spray.acceleration.map((push) => push[axis]));
   const [acrossX, acrossY] = [Math.sin(spray.angle), -Math.cos(spray.angle)];
 
@@ -118,8 +118,8 @@ export function paintSpray(prop: EmitterProp, spray: Spray, seed: number, path: 
     const aside = mouth + (spray.swirl && spray.swirl * age * fraction * eddy(seconds - age * 0.6, seed));
     const coasted = (1 - Math.exp(-drag * flown)) / drag;
     const gusting = (runNow - windDistance(gusts, seconds - age)) / age;
-    const terminalX = (gravityX + noiseIn(pushX, seed + DRAW.pushX, number)) / drag + stage.wind[0] * gusting;
-    const terminalY = (gravityY + noiseIn(pushY, seed + DRAW.pushY, number)) / drag + stage.wind[1] * gusting;
+    const terminalX = (gravityX + noiseIn(pushX, seed + DRAW.pushX, number)) / drag + scene.wind[0] * gusting;
+    const terminalY = (gravityY + noiseIn(pushY, seed + DRAW.pushY, number)) / drag + scene.wind[1] * gusting;
     const start = path.at(born);
     let x = start[0] + acrossX * aside + Math.cos(heading) * speed * coasted + terminalX * (flown - coasted);
     let y = start[1] + acrossY * aside + Math.sin(heading) * speed * coasted + terminalY * (flown - coasted);

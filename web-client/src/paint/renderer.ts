@@ -1,6 +1,6 @@
 import type { PlayerId, Prop } from "../generated/protocol.ts";
 import { memo } from "../memo.ts";
-import { type InterpolatedFrame, stageOf } from "../motion/interpolated-frame.ts";
+import { type InterpolatedFrame, sceneOf } from "../motion/interpolated-frame.ts";
 import type { Trails } from "../motion/trails.ts";
 import { Batch, type BatchRenderer, type Blend } from "./batch/batch.ts";
 import { SoftwareRenderer } from "./batch/software.ts";
@@ -37,8 +37,8 @@ export class Renderer {
 
   paint(frame: InterpolatedFrame, trails: Trails, me: PlayerId | undefined): void {
     const { context, camera, canvas, discs, lights } = this;
-    const stage = stageOf(frame.props);
-    if (!stage || !this.measure(frame)) return;
+    const scene = sceneOf(frame.props);
+    if (!scene || !this.measure(frame)) return;
     const reducedMotion = this.reducedMotion.matches;
     if (
       !this.needsPainting(
@@ -53,7 +53,7 @@ export class Renderer {
       discs,
       lights,
       frame,
-      stage,
+      scene,
       camera,
       pixel: 1 / camera.scale,
       me,

@@ -14,13 +14,13 @@ export class SceneryCache {
   private readonly context = newContext({ alpha: false });
   private painted: unknown[] = [];
 
-  paint({ context: onto, frame, camera, stage, pixel }: Painting): void {
+  paint({ context: onto, frame, camera, scene, pixel }: Painting): void {
     const { context } = this;
     const { scenery } = groupsOf(frame);
     const wanted: unknown[] = [
-      stage.theme,
-      stage.boundary,
-      ...stage.size,
+      scene.theme,
+      scene.boundary,
+      ...scene.size,
       camera.scale,
       camera.pixelRatio,
       ...camera.origin,
@@ -30,7 +30,7 @@ export class SceneryCache {
     if (resized || wanted.length !== this.painted.length || wanted.some((value, i) => value !== this.painted[i])) {
       this.painted = wanted;
       camera.inPixels(context);
-      paintBackdrop(context, camera, stage);
+      paintBackdrop(context, camera, scene);
       camera.inMetres(context);
       context.lineCap = context.lineJoin = "round";
       for (const index of scenery) paintBody(context, frame.bodyAt(index), pixel);

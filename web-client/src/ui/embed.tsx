@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import { stageOf } from "../motion/interpolated-frame.ts";
+import { sceneOf } from "../motion/interpolated-frame.ts";
 import type { RoomView } from "../room-view.ts";
 import { useLiveClient, useProblem } from "./hooks.ts";
 import { Icon } from "./icons.tsx";
@@ -14,18 +14,18 @@ export function Embed({ room, watch }: { room: RoomView; watch: boolean }) {
   useLiveClient(client);
   const [problem, report] = useProblem(client);
   const [wasTouched, setTouched] = useState(false);
-  const stage = client.frame && stageOf(client.frame.props);
-  const title = stage?.title || "Ballroom";
+  const scene = client.frame && sceneOf(client.frame.props);
+  const title = scene?.title || "Ballroom";
   const plays = !watch && !client.refusal && client.may("play");
   return (
     <div class="embed" onPointerDown={() => setTouched(true)}>
-      <RoomCanvas room={room} title={title} hint={stage?.hint} inert={!plays} />
+      <RoomCanvas room={room} title={title} hint={scene?.hint} inert={!plays} />
       <ZoomButton room={room} offersFill={false} />
       <div class="notices">
         {plays && <SceneControls client={client} report={report} />}
         {plays && !wasTouched && (
           <p class="hint" dir="auto">
-            <span>{stage?.hint}</span>
+            <span>{scene?.hint}</span>
           </p>
         )}
         <Announcement client={client} />
@@ -35,7 +35,7 @@ export function Embed({ room, watch }: { room: RoomView; watch: boolean }) {
         <ProblemNotice problem={problem} />
       </div>
       {plays && <SteeringButtons steering={room.steering} />}
-      {stage && !client.refusal && (
+      {scene && !client.refusal && (
         <a
           class="open-link card"
           href={client.address.page}

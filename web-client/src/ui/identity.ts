@@ -3,8 +3,6 @@ import { RoomAddress } from "../client/address.ts";
 import type { Client, ClientOptions } from "../client/client.ts";
 import { visibleText } from "./typed.ts";
 
-export const MAX_NAME_LENGTH = 24;
-
 const ADJECTIVES = "Bouncy Brave Dizzy Gentle Jolly Lucky Merry Nimble Plucky Swift Witty Zippy".split(" ");
 const ANIMALS = "Badger Finch Fox Gecko Heron Koala Lynx Moth Otter Panda Puffin Yak".split(" ");
 

@@ -1,5 +1,5 @@
 import type { Client } from "../client/client.ts";
-import { stageOf } from "../motion/interpolated-frame.ts";
+import { sceneOf } from "../motion/interpolated-frame.ts";
 import { useSignal, useTemporary } from "./hooks.ts";
 import { Button } from "./widgets.tsx";
 
@@ -52,7 +52,7 @@ export function SpeedNotice({ client }: { client: Client }) {
 
 /** Says when the server is not simulating the room in full. */
 export function LoadNotice({ client }: { client: Client }) {
-  const isOverloaded = client.frame && stageOf(client.frame.props)?.overloaded;
+  const isOverloaded = client.frame && sceneOf(client.frame.props)?.overloaded;
   return (
     <p class="pill note" role="status">
       {isOverloaded && "This room is too crowded to be exact"}

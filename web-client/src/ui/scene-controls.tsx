@@ -1,8 +1,8 @@
 import type { Client } from "../client/client.ts";
+import { MAX_MESSAGE_LENGTH } from "../generated/constants.ts";
 import { propsOf } from "../motion/interpolated-frame.ts";
 import { drawText, readCells } from "../paint/text-bitmap.ts";
 import type { Report } from "./hooks.ts";
-import { MAX_MESSAGE_LENGTH } from "./shells.ts";
 import { Slider } from "./widgets.tsx";
 
 /** The height and the greatest width of a word, in dots. */

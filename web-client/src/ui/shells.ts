@@ -15,8 +15,6 @@ export const SHELL_NAMES: Record<Shell, string> = {
   text: "Message",
 };
 
-export const MAX_MESSAGE_LENGTH = 24;
-
 /** The shells on offer in a room: the message is there only while the host allows messages. */
 export const shellsFor = (messages: boolean) =>
   (Object.keys(SHELL_NAMES) as Shell[]).filter((shell) => messages || shell !== "text");

@@ -1,11 +1,12 @@
 import { useLayoutEffect, useState } from "preact/hooks";
+import { MAX_MESSAGE_LENGTH } from "../generated/constants.ts";
 import type { Shell } from "../generated/protocol.ts";
 import { addTool, type NewBody } from "../input/tools/add.ts";
 import { cutTool, eraseTool, tieTool } from "../input/tools/build.ts";
 import { fireworkTool } from "../input/tools/firework.ts";
 import { handTool } from "../input/tools/hand.ts";
 import type { RoomView } from "../room-view.ts";
-import { MAX_MESSAGE_LENGTH, SHELL_NAMES, shellsFor } from "./shells.ts";
+import { SHELL_NAMES, shellsFor } from "./shells.ts";
 import { visibleText } from "./typed.ts";
 import { COLORS, IconButton, Slider, Swatches } from "./widgets.tsx";
 

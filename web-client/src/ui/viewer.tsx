@@ -1,5 +1,5 @@
 import { useEffect, useLayoutEffect, useState } from "preact/hooks";
-import { propsOf, stageOf } from "../motion/interpolated-frame.ts";
+import { propsOf, sceneOf } from "../motion/interpolated-frame.ts";
 import type { RoomView } from "../room-view.ts";
 import { Sound } from "../sound.ts";
 import { Display, enterFullScreen } from "./display.tsx";
@@ -34,8 +34,8 @@ export function Viewer({ room }: { room: RoomView }) {
   const [sound, setSound] = useState<Sound>();
   const [tip, say] = useTemporary<string>(TIP_MS);
   const [problem, report] = useProblem(client);
-  const stage = client.frame && stageOf(client.frame.props);
-  const title = stage?.title || "Ballroom";
+  const scene = client.frame && sceneOf(client.frame.props);
+  const title = scene?.title || "Ballroom";
 
   // A word of dots can be read only when all of it is in view.
   const startsWhole = display || (client.frame && propsOf(client.frame.props, "dots").length > 0);
@@ -79,13 +79,13 @@ export function Viewer({ room }: { room: RoomView }) {
             openGallery={() => setGallery({ here: false })}
           />
         )}
-        <RoomCanvas room={room} title={title} hint={stage?.hint} />
+        <RoomCanvas room={room} title={title} hint={scene?.hint} />
         <div class="above">
           <ZoomButton room={room} offersFill={showsControls} />
           <div class="notices">
             {showsControls && (
               <p class="hint" dir="auto" aria-live="polite">
-                <span key={tip || stage?.hint}>{tip || stage?.hint}</span>
+                <span key={tip || scene?.hint}>{tip || scene?.hint}</span>
               </p>
             )}
             {showsControls && <SceneControls client={client} report={report} />}
@@ -110,11 +110,11 @@ export function Viewer({ room }: { room: RoomView }) {
         <Panel key={panel} title={panel} close={() => setPanel(undefined)}>
           {panel === "People" && <People client={client} />}
           {panel === "Share" && <Share client={client} display={() => setDisplay(true)} />}
-          {panel === "Lab" && stage && <Lab room={room} stage={stage} report={report} />}
+          {panel === "Lab" && scene && <Lab room={room} scene={scene} report={report} />}
           {panel === "Settings" && (
             <Settings
               client={client}
-              stage={stage}
+              scene={scene}
               switches={switches}
               changeScene={() => setGallery({ here: !!client.room?.host })}
               report={report}

@@ -178,8 +178,8 @@ export const SHELLS: Record<Shell, (options: ShellOptions) => StarGroup[]> = {
 
   text(options) {
     const words = options.text || "★";
-    // A few characters can have more stars each, which an emoji needs.
-    const size = words.length > 8 ? 22 : 28;
+    // Each pixel is a star. A few characters can have more each, which an emoji needs, and many must have fewer.
+    const size = words.length > 24 ? 18 : words.length > 8 ? 22 : 28;
     const context = drawText(words, { size, maxWidth: 200, weight: 500, color: css(mix(options.color, WHITE, 0.2)) });
     const { data, width, height } = context.getImageData(0, 0, context.canvas.width, context.canvas.height);
     const cell = Math.min(1.1 / size, 4.4 / width);

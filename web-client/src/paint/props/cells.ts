@@ -9,9 +9,9 @@ const COLOR = 0x7fe7ff;
 export const cells: Painter<CellsProp> = {
   isStatic: true,
 
-  behind({ side, splits }, { context, pixel, stage }) {
+  behind({ side, splits }, { context, pixel, scene }) {
     context.beginPath();
-    context.rect(0, 0, ...stage.size);
+    context.rect(0, 0, ...scene.size);
     context.clip();
     context.beginPath();
     let next = 0;

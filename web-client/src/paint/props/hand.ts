@@ -18,10 +18,10 @@ export const hand: Painter<HandProp> = {
   },
 
   overlay({ player, pointer, holding }, painting, id) {
-    const { context, frame, pixel, stage } = painting;
+    const { context, frame, pixel, scene } = painting;
     const [owner, at] = [playersOf(frame.props).get(player), frame.point(id)];
     if (!owner || !at) return;
-    const range = stage.overlays.range;
+    const range = scene.overlays.range;
     if (range) {
       context.strokeStyle = owner.color;
       context.lineWidth = 1.5 * pixel;

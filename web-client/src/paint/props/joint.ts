@@ -60,11 +60,11 @@ export const joint: Painter<JointProp> = {
   },
 
   front({ kind, a, b, color }, painting) {
-    const { frame, pixel, stage } = painting;
+    const { frame, pixel, scene } = painting;
     // A pin never hides the body that it holds.
     const index = placeOf(frame.ids, b.body ?? a.body ?? -1);
     const maxRadius = index < 0 ? pixel * 4 : groupsOf(frame).radii[index] / 2;
-    const radius = Math.min(4 * pixel, Math.max(stage.size[0], stage.size[1]) / 320, maxRadius);
+    const radius = Math.min(4 * pixel, Math.max(scene.size[0], scene.size[1]) / 320, maxRadius);
     if (radius < MIN_PIN * pixel) return;
     for (const end of kind in CONNECTORS ? [a, b] : [b]) {
       const at = frame.locate(end);

@@ -15,12 +15,12 @@ const DROPLETS = 3;
 const WATER = 0xb4ccff;
 
 /** Each drop falls down a lane, splashes on the first surface in it, and starts again in another. */
-export function paintRain(intensity: number, { frame, stage, discs, reducedMotion }: Painting): void {
+export function paintRain(intensity: number, { frame, scene, discs, reducedMotion }: Painting): void {
   const [[width, height], screen, seconds] = [frame.size, screenHeight(frame), secondsOf(frame)];
-  const slant = clamp((-stage.wind[0] * gustiness(frame)) / (FALL * screen), -2, 2);
+  const slant = clamp((-scene.wind[0] * gustiness(frame)) / (FALL * screen), -2, 2);
   const surfaces = new HeightMap(frame, slant);
   // Wider than any gust leans the rain, so that no drop changes lane in mid-fall.
-  const margin = Math.min(2, (2 * Math.abs(stage.wind[0])) / (FALL * screen)) * height;
+  const margin = Math.min(2, (2 * Math.abs(scene.wind[0])) / (FALL * screen)) * height;
   for (let drop = 0; drop < MAX_DROPS * intensity ** 1.5 * (reducedMotion ? 0.3 : 1); drop++) {
     const nearness = noise(1, drop) ** 2;
     const speed = FALL * screen * lerp(0.65, 1, nearness);

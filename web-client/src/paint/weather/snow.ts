@@ -14,10 +14,10 @@ const FALL = 0.13;
 const FOREGROUND = 0.3;
 
 /** Flakes ride the wind round and round the room. Far ones are smaller and slower, which gives the sky depth. */
-export function paintFlakes(intensity: number, near: boolean, { frame, stage, discs, reducedMotion }: Painting): void {
+export function paintFlakes(intensity: number, near: boolean, { frame, scene, discs, reducedMotion }: Painting): void {
   const [[width, height], screen, seconds] = [frame.size, screenHeight(frame), secondsOf(frame)];
   const surfaces = near ? new HeightMap(frame, 0) : undefined;
-  const blown = stage.wind[0] * windDistance(gustsOf(frame), seconds);
+  const blown = scene.wind[0] * windDistance(gustsOf(frame), seconds);
   for (let flake = 0; flake < MAX_FLAKES * intensity ** 1.5 * (reducedMotion ? 0.4 : 1); flake++) {
     const nearness = noise(1, flake) ** 3;
     if (nearness > FOREGROUND !== near) continue;

@@ -1,12 +1,13 @@
 import { useEffect, useState } from "preact/hooks";
 import type { Refusal } from "../../client/refusal.ts";
 import type { ControllerHandle } from "../../controller-handle.ts";
+import { MAX_MESSAGE_LENGTH, MAX_NAME_LENGTH } from "../../generated/constants.ts";
 import type { Shell } from "../../generated/protocol.ts";
 import type { Point } from "../../geometry.ts";
 import { useLiveClient, useSignal, useTemporary } from "../hooks.ts";
-import { MAX_NAME_LENGTH, pickRandom, rename } from "../identity.ts";
+import { pickRandom, rename } from "../identity.ts";
 import { ConnectionNotice, ProblemNotice, SpeedNotice } from "../notices.tsx";
-import { MAX_MESSAGE_LENGTH, SHELL_NAMES, shellsFor } from "../shells.ts";
+import { SHELL_NAMES, shellsFor } from "../shells.ts";
 import { visibleText } from "../typed.ts";
 import { COLORS, Swatches, TextField } from "../widgets.tsx";
 import { Pad } from "./pad.tsx";

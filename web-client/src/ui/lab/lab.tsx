@@ -17,12 +17,12 @@ const OVERLAYS = { velocities: "Velocity", trails: "Trails", contacts: "Contacts
 
 interface LabProps {
   room: RoomView;
-  stage: SceneProp;
+  scene: SceneProp;
   report: Report;
 }
 
 /** For a class: control of time, overlays, one body's figures, the room's energy and momentum, and CSV. */
-export function Lab({ room, stage, report }: LabProps) {
+export function Lab({ room, scene, report }: LabProps) {
   const { client } = room;
   const [selected, select] = useSelection(room);
   const [{ samples, latest }, setTotals] = useState<{ samples: Totals[]; latest?: Totals }>({ samples: [] });
@@ -66,9 +66,9 @@ export function Lab({ room, stage, report }: LabProps) {
               <button
                 key={name}
                 type="button"
-                aria-pressed={!!stage.overlays[name]}
+                aria-pressed={!!scene.overlays[name]}
                 onClick={() =>
-                  client.send({ type: "tune", overlays: { ...stage.overlays, [name]: !stage.overlays[name] } })
+                  client.send({ type: "tune", overlays: { ...scene.overlays, [name]: !scene.overlays[name] } })
                 }
               >
                 {OVERLAYS[name]}

@@ -1,9 +1,10 @@
 import { useRef } from "preact/hooks";
 import type { Client } from "../../client/client.ts";
+import { MAX_NAME_LENGTH } from "../../generated/constants.ts";
 import type { PlayerId, PlayerProp, Shape } from "../../generated/protocol.ts";
 import { playersOf, propsOf } from "../../motion/interpolated-frame.ts";
 import { placeOf } from "../../snapshot/model.ts";
-import { MAX_NAME_LENGTH, rename } from "../identity.ts";
+import { rename } from "../identity.ts";
 import { Button, TextField } from "../widgets.tsx";
 
 const MAX_INITIALS = 4;

@@ -7,23 +7,23 @@ import { Button, Choice, type Field, Section, Slider, Switch, TextField } from "
 
 interface SettingsProps {
   client: Client;
-  stage?: SceneProp;
+  scene?: SceneProp;
   switches: Field<boolean>[];
   changeScene(): void;
   report: Report;
 }
 
 /** This screen's own settings and, for the host, the room's. */
-export function Settings({ client, stage, switches, changeScene, report }: SettingsProps) {
+export function Settings({ client, scene, switches, changeScene, report }: SettingsProps) {
   const picker = useRef<HTMLInputElement>(null);
   const { room } = client;
   const save = <Button onClick={() => download(client, "scene", "json").catch(report)}>Save to a file</Button>;
   return (
     <>
-      {room?.host && stage && (
+      {room?.host && scene && (
         <>
           <Section title="Scene">
-            <Forces client={client} stage={stage} />
+            <Forces client={client} scene={scene} />
             <div class="buttons">
               <Button onClick={changeScene}>Change scene</Button>
               <Button onClick={() => picker.current?.click()}>Open a file</Button>
@@ -70,7 +70,7 @@ export function Settings({ client, stage, switches, changeScene, report }: Setti
   );
 }
 
-function Forces({ client, stage: { gravity, wind } }: { client: Client; stage: SceneProp }) {
+function Forces({ client, scene: { gravity, wind } }: { client: Client; scene: SceneProp }) {
   return (
     <>
       <Slider
