@@ -168,7 +168,6 @@ impl Limits {
             vertices: self.max_vertices * scale,
             parts: self.max_parts,
             per_guest: self.max_guest_bodies,
-            ..Default::default()
         }
     }
 }

@@ -77,7 +77,14 @@ mod tests {
 
     #[test]
     fn a_bone_takes_the_short_way_between_keys_on_either_side_of_a_half_turn() {
-        let rig = Rig::new(crate::builtin_scene("skeleton").unwrap().figure.unwrap());
+        let still = serde_json::json!({"seconds": 1});
+        let figure = serde_json::json!({
+            "position": [0, 0],
+            "jump_speed": 1,
+            "bones": [{"name": "root", "length": 1, "radius": 0.1}],
+            "clips": {"idle": still, "walk": still, "run": still, "jump": still},
+        });
+        let rig = Rig::new(serde_json::from_value(figure).unwrap());
         let clip =
             Clip { seconds: 1.0, speed: 0.0, keys: [(rig.settings.bones[0].name.clone(), vec![3.0, -3.0])].into() };
         for step in 0..20 {
