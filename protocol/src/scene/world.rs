@@ -39,6 +39,8 @@ pub struct WorldSettings {
     /// Whether bodies at rest stop being simulated until something disturbs them.
     #[serde(default = "yes")]
     pub sleep: bool,
+    /// The engine's steps in each tick. Left out, every tick takes as many as it needs to be right.
+    pub resolution: Option<u32>,
     /// Snapshots a second. Left out, it is 60 in a small room and 30 in a big one.
     pub snapshot_rate: Option<f32>,
     /// The backdrop.
@@ -52,6 +54,7 @@ ranges! {
         gravity: RATE,
         wind: RATE,
         bounce: BOUNCE,
+        resolution: 1.0..=64.0,
         snapshot_rate: 1.0..=60.0,
     }
 }
@@ -71,6 +74,7 @@ impl WorldSettings {
             bounce: None,
             nozzle: None,
             sleep: true,
+            resolution: None,
             snapshot_rate: None,
             theme: Theme::default(),
         }

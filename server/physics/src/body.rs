@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use crate::{PenId, Pose, Shape};
+use crate::{BoundaryId, Pose, Shape};
 
 slotmap::new_key_type! {
     /// Names a body. It carries a generation, so it never comes to name another.
@@ -115,8 +115,8 @@ pub struct BodySpec {
     pub filter: Filter,
     /// Whether its contacts become events.
     pub report_contacts: bool,
-    /// The pen whose walls it obeys.
-    pub pen: PenId,
+    /// The boundary whose walls it obeys.
+    pub boundary: BoundaryId,
     /// The caller's own number for it.
     pub tag: u32,
 }
@@ -138,7 +138,7 @@ impl BodySpec {
             sensor: false,
             filter: Filter::default(),
             report_contacts: false,
-            pen: PenId::WORLD,
+            boundary: BoundaryId::WORLD,
             tag: 0,
         }
     }

@@ -22,26 +22,30 @@
 mod cpu;
 
 mod body;
+mod boundary;
+mod broad_phase;
 mod collide;
+mod disjoint_sets;
 mod engine;
 mod geometry;
-mod index;
 mod joint;
 mod lanes;
 mod parts;
-mod pen;
 mod shape;
 mod slots;
 mod solver;
-mod tuning;
+mod tier;
+mod timing;
+mod tolerance;
 
 pub use body::{BodyHandle, BodySpec, Filter, Kind, Mass, Material, State};
+pub use boundary::{BoundaryId, Walls};
+pub use broad_phase::Cell;
 pub use collide::{Touch, overlap};
 pub use engine::{Contact, ContactEvent, Engine, RayHit, Settings, Stats};
 pub use fearless_simd::Level as SimdLevel;
 pub use geometry::{Bounds, Pose, rotation, wrap_angle};
-pub use index::Cell;
 pub use joint::{JointHandle, JointKind, JointSpec, Motor, Spring, Stiffness};
-pub use pen::{PenId, Walls};
 pub use shape::{Nearest, Shape, ShapeError};
-pub use tuning::{MAX_SPEED, MAX_SPIN, TICK};
+pub use timing::{MAX_STEPS, TICK};
+pub use tolerance::{MAX_SPEED, MAX_SPIN};

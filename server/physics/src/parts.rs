@@ -1,16 +1,18 @@
-//! Parts: each body's convex pieces, laid out for the index and for collision. A part keeps its number for life.
+//! Parts: each body's convex pieces, laid out for the broad phase and for collision. A part keeps its number for life.
+
+use std::num::NonZero;
 
 use bytemuck::{Pod, Zeroable};
 use glam::Vec2;
 
 use crate::{
-    BodyHandle, BodySpec, Filter, Kind, PenId,
+    BodyHandle, BodySpec, BoundaryId, Filter, Kind,
     lanes::Table,
     shape::{Corner, MAX_CORNERS, Piece},
 };
 
-/// Part 0 is a blank for empty lanes to point at. It also ends a body's list of parts.
-pub const NO_PART: u32 = 0;
+/// A blank part, which gives empty lanes something to read.
+pub const NULL_PART: u32 = 0;
 
 /// Which collision routine a part needs.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -31,14 +33,18 @@ pub struct Part {
     /// Its place among the shape's pieces.
     pub piece: u32,
     /// The same body's next part.
-    pub next: u32,
+    next: Option<NonZero<u32>>,
     /// Where its corners start in [`Parts::corners`], plus their count less one.
     pub outline: u32,
     pub filter: Filter,
-    pub pen: PenId,
+    pub boundary: BoundaryId,
     pub form: Form,
     pub kind: Kind,
-    pub wall: bool,
+    /// What its boundary does, if it is one of that boundary's walls.
+    pub wall: Option<Wall>,
+    /// Its body's. See [`crate::tolerance`].
+    pub size: f32,
+    pub mass: f32,
     pub sensor: bool,
     pub reported: bool,
     pub jointed: bool,
@@ -46,25 +52,32 @@ pub struct Part {
     pub seamed: bool,
 }
 
+/// Whose restitution a contact with a wall has.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Wall {
+    BodyRestitution,
+    OwnRestitution,
+}
+
 /// A part's bounding circle, in its body's frame.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
-pub struct Place {
+pub struct BoundingCircle {
     pub offset: Vec2,
     pub radius: f32,
     /// How far its centre lies beneath its surface.
-    pub core: f32,
+    pub inradius: f32,
 }
 
 /// A turned rectangle about a part's centre.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub struct Slab {
+pub struct OrientedBox {
     pub axis: Vec2,
     pub half: Vec2,
 }
 
-impl Slab {
+impl OrientedBox {
     /// For a disc, which its circle bounds better.
     pub const BOUNDLESS: Self = Self { axis: Vec2::X, half: Vec2::splat(1e9) };
 
@@ -83,9 +96,9 @@ pub struct Parts {
     pub list: Vec<Part>,
     /// Each part's body's slot.
     pub slot: Table<u32>,
-    pub place: Table<Place>,
+    pub circles: Table<BoundingCircle>,
     /// In the body's frame.
-    pub slab: Table<Slab>,
+    pub boxes: Table<OrientedBox>,
     /// [`MAX_CORNERS`] for each part that is not a ball, measured from the body's pivot.
     pub corners: Vec<Corner>,
     /// Parts that contacts may still name until the next step has pruned them.
@@ -99,8 +112,8 @@ impl Default for Parts {
         Self {
             list: vec![Part::default()],
             slot: Table::default(),
-            place: Table::default(),
-            slab: Table::default(),
+            circles: Table::default(),
+            boxes: Table::default(),
             corners: vec![Corner::zeroed(); MAX_CORNERS],
             retired: Vec::new(),
             free: Vec::new(),
@@ -111,8 +124,9 @@ impl Default for Parts {
 
 impl Parts {
     /// Adds a part for each of a body's pieces, and returns the first.
-    pub fn add(&mut self, body: BodyHandle, spec: &BodySpec, slot: usize, wall: bool) -> u32 {
-        let (pieces, pivot, mut next) = (spec.shape.pieces(), spec.pivot(), NO_PART);
+    pub fn add(&mut self, body: BodyHandle, spec: &BodySpec, slot: usize, wall: Option<Wall>) -> u32 {
+        let (pieces, pivot, mut next) = (spec.shape.pieces(), spec.pivot(), None);
+        let (size, mass) = (spec.shape.size(), spec.total_mass());
         for (number, piece) in pieces.iter().enumerate() {
             let form = match piece.is_disc() {
                 true if pieces.len() == 1 && piece.centre == pivot => Form::Ball,
@@ -125,31 +139,37 @@ impl Parts {
                 next,
                 outline: if form == Form::Ball { 0 } else { self.add_outline(piece, pivot) },
                 filter: spec.filter,
-                pen: spec.pen,
+                boundary: spec.boundary,
                 form,
                 kind: spec.kind,
                 wall,
+                size,
+                mass,
                 sensor: spec.sensor,
                 reported: spec.report_contacts,
                 jointed: false,
-                seamed: form != Form::Ball && !wall && (pieces.len() > 1 || spec.kind == Kind::Fixed),
+                seamed: form != Form::Ball && wall.is_none() && (pieces.len() > 1 || spec.kind == Kind::Fixed),
             };
-            next = self.free.pop().unwrap_or_else(|| self.grow());
-            let id = next as usize;
+            let id = self.free.pop().unwrap_or_else(|| self.grow());
+            next = NonZero::new(id);
+            let id = id as usize;
             self.list[id] = part;
             self.slot[id] = slot as u32;
-            self.place[id] =
-                Place { offset: piece.centre - pivot, radius: piece.reach_from(piece.centre), core: piece.core() };
-            self.slab[id] = Slab::around(piece);
+            self.circles[id] = BoundingCircle {
+                offset: piece.centre - pivot,
+                radius: piece.reach_from(piece.centre),
+                inradius: piece.inradius(),
+            };
+            self.boxes[id] = OrientedBox::around(piece);
         }
-        next
+        next.expect("a shape has a piece").get()
     }
 
     fn grow(&mut self) -> u32 {
         self.list.push(Part::default());
         self.slot.cover(self.list.len(), 0);
-        self.place.cover(self.list.len(), Place::default());
-        self.slab.cover(self.list.len(), Slab::BOUNDLESS);
+        self.circles.cover(self.list.len(), BoundingCircle::default());
+        self.boxes.cover(self.list.len(), OrientedBox::BOUNDLESS);
         self.list.len() as u32 - 1
     }
 
@@ -162,15 +182,15 @@ impl Parts {
 
     /// The parts of the body whose first part is given.
     pub fn chain(&self, first: u32) -> impl Iterator<Item = u32> + '_ {
-        std::iter::successors(Some(first), |&part| Some(self[part].next)).take_while(|&part| part != NO_PART)
+        std::iter::successors(Some(first), |&part| self[part].next.map(NonZero::get))
     }
 
-    /// Visits the same parts, with leave to change them.
+    /// Visits the same parts, and may change them.
     pub fn edit_chain(&mut self, first: u32, mut edit: impl FnMut(&mut Self, u32)) {
-        let mut part = first;
-        while part != NO_PART {
-            edit(self, part);
-            part = self[part].next;
+        let mut next = NonZero::new(first);
+        while let Some(part) = next {
+            edit(self, part.get());
+            next = self[part.get()].next;
         }
     }
 

@@ -22,7 +22,7 @@ pub struct Args {
     /// Threads to step on; the result is the same on any number [default: one per core]
     #[arg(long, value_name = "T")]
     threads: Option<NonZero<u8>>,
-    /// Print the hash, the timings and every body's final state as JSON
+    /// Print the hash, the timings, the resolution used and every body's final state as JSON
     #[arg(long, conflicts_with = "csv")]
     json: bool,
     /// Print a row for each named body at each tick
@@ -35,10 +35,18 @@ struct Report {
     ticks: u64,
     hash: String,
     step_ms: Timings,
+    resolution: Resolution,
     bodies: Vec<BodyState>,
     /// The point set of each cloth, picture of dots and so on, as the protocol lays it out.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     points: Vec<Vec<[f32; 2]>>,
+}
+
+/// The engine's steps in a tick, for the bodies that took the most, over the ticks in which anything moved.
+#[derive(Serialize)]
+struct Resolution {
+    mean: f64,
+    max: u32,
 }
 
 #[derive(Serialize)]
@@ -67,11 +75,13 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
 }
 
 fn time(mut world: World, ticks: u64) -> Report {
+    let mut steps = Vec::new();
     let timed_step = |_| {
         let started = Instant::now();
         world.step();
         let milliseconds = started.elapsed().as_secs_f64() * 1000.0;
         world.take_events();
+        steps.extend(Some(world.engine_steps()).filter(|&steps| steps > 0));
         milliseconds
     };
     let mut times: Vec<f64> = (0..ticks).map(timed_step).collect();
@@ -80,8 +90,10 @@ fn time(mut world: World, ticks: u64) -> Report {
         |percent: usize| times.get((times.len() * percent).div_ceil(100).max(1) - 1).copied().unwrap_or(0.0);
     let mean = times.iter().fold(0.0, |sum, time| sum + time) / times.len().max(1) as f64;
     let step_ms = Timings { mean, p50: percentile(50), p99: percentile(99), max: percentile(100) };
+    let mean = steps.iter().copied().map(f64::from).sum::<f64>() / steps.len().max(1) as f64;
+    let resolution = Resolution { mean, max: steps.into_iter().max().unwrap_or(0) };
     let points = world.frame().points.into_values().map(|set| set.into_iter().map(Into::into).collect()).collect();
-    Report { ticks, hash: format!("{:016x}", world.hash()), step_ms, bodies: world.body_states(), points }
+    Report { ticks, hash: format!("{:016x}", world.hash()), step_ms, resolution, bodies: world.body_states(), points }
 }
 
 fn print(report: &Report, as_json: bool, mut out: impl Write) -> std::io::Result<()> {
@@ -91,7 +103,8 @@ fn print(report: &Report, as_json: bool, mut out: impl Write) -> std::io::Result
     }
     let Timings { mean, p50, p99, max } = report.step_ms;
     writeln!(out, "{} ticks, {} bodies, hash {}", report.ticks, report.bodies.len(), report.hash)?;
-    writeln!(out, "ms per step: mean {mean:.3}, p50 {p50:.3}, p99 {p99:.3}, max {max:.3}")
+    writeln!(out, "ms per step: mean {mean:.3}, p50 {p50:.3}, p99 {p99:.3}, max {max:.3}")?;
+    writeln!(out, "engine steps per tick: mean {:.1}, max {}", report.resolution.mean, report.resolution.max)
 }
 
 fn tabulate(mut world: World, ticks: u64, out: impl Write) -> std::io::Result<()> {

@@ -2247,6 +2247,10 @@ nozzle?: Nozzle | null,
  */
 sleep: boolean,
 /**
+ * The engine's steps in each tick. Left out, every tick takes as many as it needs to be right.
+ */
+resolution?: number | null,
+/**
  * Snapshots a second. Left out, it is 60 in a small room and 30 in a big one.
  */
 snapshot_rate?: number | null,

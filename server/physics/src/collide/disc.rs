@@ -34,12 +34,12 @@ impl<S: Simd> Collide<S, 1> for OutlineAndDisc<S> {
         let distance =
             at_corner.select(normal.dot(from_corner), height) - is_disc.select(self.radius_a, height.simd.all(0.0));
 
-        let (normal, gap) = (placement.rotation_a.rotate(normal), distance - self.radius_b);
+        let (normal, separation) = (placement.rotation_a.rotate(normal), distance - self.radius_b);
         let point = ManifoldPoint {
             anchor_a: placement.offset + arm_b - normal * distance,
             anchor_b: arm_b - normal * self.radius_b,
-            gap,
+            separation,
         };
-        Manifold { normal, separation: gap, flipped: gap.simd.mask(0), points: [point] }
+        Manifold { normal, separation, flipped: separation.simd.mask(0), points: [point] }
     }
 }

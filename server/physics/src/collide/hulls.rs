@@ -1,16 +1,18 @@
-//! Two hulls: find the face that parts them best, then clip the other hull's facing edge to it.
+//! Two hulls, by the separating axis test: find the face of greatest separation, then clip the incident edge to it.
 
 use fearless_simd::prelude::*;
 
 use super::{Best, Collide, Edge, Manifold, ManifoldPoint, Outlines, Placement};
-use crate::lanes::{Load, Wide2, inverse};
+use crate::lanes::{Load, Wide, Wide2, inverse};
 
-/// Metres by which the second hull's face must win. Without it, two flat faces take turns and a stack shivers.
-const FACE_LOYALTY: f32 = 0.0005;
+/// Scales by which the second hull's face must win. Without it, two flat faces take turns and a stack shivers.
+const FACE_HYSTERESIS: f32 = 0.005;
 
 pub struct TwoHulls<S: Simd> {
     pub a: Outlines<S>,
     pub b: Outlines<S>,
+    /// See [`crate::tolerance`].
+    pub scale: Wide<S>,
 }
 
 impl<S: Simd> Collide<S, 2> for TwoHulls<S> {
@@ -28,10 +30,10 @@ impl<S: Simd> Collide<S, 2> for TwoHulls<S> {
             (b.points[index], b.normals[index]) = (turn.rotate(b.points[index]), turn.rotate(b.normals[index]));
         }
 
-        let (on_a, on_b) = (parting_face(&a, &b), parting_face(&b, &a));
-        let flipped = on_b.score.simd_gt(on_a.score + FACE_LOYALTY);
+        let (on_a, on_b) = (max_separation_face(&a, &b), max_separation_face(&b, &a));
+        let flipped = on_b.score.simd_gt(on_a.score + self.scale * FACE_HYSTERESIS);
         let face = Edge::select(flipped, on_b.edge, on_a.edge);
-        let incident = Edge::select(flipped, facing_edge(&a, face.normal), facing_edge(&b, face.normal));
+        let incident = Edge::select(flipped, incident_edge(&a, face.normal), incident_edge(&b, face.normal));
 
         // The incident edge runs against the face, so its start is clipped by the face's end.
         let (along, path) = (face.normal.perp(), incident.to - incident.from);
@@ -39,12 +41,13 @@ impl<S: Simd> Collide<S, 2> for TwoHulls<S> {
         let start = (along.dot(incident.from - face.to) * per_metre).max(0.0).min(1.0);
         let end = (along.dot(incident.from - face.from) * per_metre).max(0.0).min(1.0);
         let normal = placement.rotation_a.rotate(Wide2::select(flipped, -face.normal, face.normal));
-        let mut points = [ManifoldPoint { anchor_a: normal, anchor_b: normal, gap: start }; 2];
+        let mut points = [ManifoldPoint { anchor_a: normal, anchor_b: normal, separation: start }; 2];
         for (point, share) in points.iter_mut().zip([flipped.select(end, start), flipped.select(start, end)]) {
             let spot = incident.from + path * share;
-            let gap = face.normal.dot(spot - face.from);
-            let anchor_b = placement.rotation_a.rotate(Wide2::select(flipped, spot - face.normal * gap, spot));
-            *point = ManifoldPoint { anchor_a: placement.offset + anchor_b - normal * gap, anchor_b, gap };
+            let separation = face.normal.dot(spot - face.from);
+            let anchor_b = placement.rotation_a.rotate(Wide2::select(flipped, spot - face.normal * separation, spot));
+            *point =
+                ManifoldPoint { anchor_a: placement.offset + anchor_b - normal * separation, anchor_b, separation };
         }
         Manifold { normal, separation: on_a.score.max(on_b.score), flipped, points }
     }
@@ -52,7 +55,7 @@ impl<S: Simd> Collide<S, 2> for TwoHulls<S> {
 
 /// The face of `hull` that `other` lies farthest in front of.
 #[inline(always)]
-fn parting_face<S: Simd>(hull: &Outlines<S>, other: &Outlines<S>) -> Best<S> {
+fn max_separation_face<S: Simd>(hull: &Outlines<S>, other: &Outlines<S>) -> Best<S> {
     let mut best = Best::new(hull);
     for index in 0..hull.count {
         let edge = hull.edge(index);
@@ -66,7 +69,7 @@ fn parting_face<S: Simd>(hull: &Outlines<S>, other: &Outlines<S>) -> Best<S> {
 }
 
 #[inline(always)]
-fn facing_edge<S: Simd>(hull: &Outlines<S>, normal: Wide2<S>) -> Edge<S> {
+fn incident_edge<S: Simd>(hull: &Outlines<S>, normal: Wide2<S>) -> Edge<S> {
     let mut best = Best::new(hull);
     for index in 0..hull.count {
         let edge = hull.edge(index);

@@ -8,12 +8,12 @@ mod sweep;
 
 use fearless_simd::prelude::*;
 
-pub use balls::balls;
+pub use balls::{balls, closest_approach};
 pub use disc::OutlineAndDisc;
 pub use hulls::TwoHulls;
-pub(crate) use overlap::overlap_pieces;
 pub use overlap::{Touch, overlap};
-pub use sweep::{Approach, first_touch};
+pub(crate) use overlap::{overlap_pieces, separate_pieces};
+pub use sweep::{Sweep, time_of_impact_manifold};
 
 use crate::{
     lanes::{Indices, Load, Mask, Wide, Wide2, gather},
@@ -31,11 +31,11 @@ pub struct Placement<S: Simd> {
 
 #[derive(Clone, Copy)]
 pub struct ManifoldPoint<S: Simd> {
-    /// From each body's pivot to the spot on its own surface.
+    /// From each body's pivot to the point on its own surface.
     pub anchor_a: Wide2<S>,
     pub anchor_b: Wide2<S>,
-    /// Metres between the spots, along the normal; negative in an overlap.
-    pub gap: Wide<S>,
+    /// Metres between the points, along the normal; negative in an overlap.
+    pub separation: Wide<S>,
 }
 
 #[derive(Clone, Copy)]

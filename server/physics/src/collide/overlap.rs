@@ -31,12 +31,17 @@ pub fn overlap(a: &Shape, pose_a: Pose, b: &Shape, pose_b: Pose) -> Option<Touch
 }
 
 pub fn overlap_pieces(a: &Piece, frame_a: Frame, b: &Piece, frame_b: Frame) -> Option<Touch> {
-    if !a.bounds(frame_a).intersects(b.bounds(frame_b)) {
-        None
-    } else if a.is_disc() && !b.is_disc() {
-        overlap_pieces(b, frame_b, a, frame_a).map(|touch| Touch { normal: -touch.normal, ..touch })
+    let are_near = a.bounds(frame_a).intersects(b.bounds(frame_b));
+    are_near.then(|| separate_pieces(a, frame_a, b, frame_b)).filter(|touch| touch.depth >= 0.0)
+}
+
+/// Where pieces are apart, the depth is minus their separation along the normal.
+pub fn separate_pieces(a: &Piece, frame_a: Frame, b: &Piece, frame_b: Frame) -> Touch {
+    if a.is_disc() && !b.is_disc() {
+        let touch = separate_pieces(b, frame_b, a, frame_a);
+        Touch { normal: -touch.normal, ..touch }
     } else {
-        Some(dispatch!(Level::new(), simd => measure(simd, a, frame_a, b, frame_b))).filter(|touch| touch.depth >= 0.0)
+        dispatch!(Level::new(), simd => measure(simd, a, frame_a, b, frame_b))
     }
 }
 
@@ -54,7 +59,10 @@ fn measure<S: Simd>(simd: S, a: &Piece, frame_a: Frame, b: &Piece, frame_b: Fram
             frame_b,
         )
     } else {
-        first_lane(TwoHulls { a: outline(simd, a), b: outline(simd, b) }.collide(&placement), frame_b)
+        first_lane(
+            TwoHulls { a: outline(simd, a), b: outline(simd, b), scale: simd.all(0.0) }.collide(&placement),
+            frame_b,
+        )
     }
 }
 
@@ -66,8 +74,8 @@ fn outline<S: Simd>(simd: S, piece: &Piece) -> Outlines<S> {
 #[inline(always)]
 fn first_lane<S: Simd, const POINTS: usize>(manifold: Manifold<S, POINTS>, frame_b: Frame) -> Touch {
     let [first, last] = [manifold.points[0], manifold.points[POINTS - 1]];
-    let deepest = if first.gap[0] <= last.gap[0] { first } else { last };
+    let deepest = if first.separation[0] <= last.separation[0] { first } else { last };
     let normal = manifold.normal.to_column().get(0);
-    let point = frame_b.origin + deepest.anchor_b.to_column().get(0) - normal * (deepest.gap[0] / 2.0);
+    let point = frame_b.origin + deepest.anchor_b.to_column().get(0) - normal * (deepest.separation[0] / 2.0);
     Touch { point, normal, depth: -manifold.separation[0] }
 }

@@ -1,49 +1,54 @@
-//! Looks ahead to where a fast pair first touches.
+//! Looks ahead to where a fast pair first touches, by conservative advancement.
 //!
 //! The solver treats a contact as a plane for the whole step. Taken where the bodies are now, that plane would stop a
-//! fast body that was going to miss, and point the wrong way under a swinging flipper.
+//! fast body that was going to miss, and point the wrong way under a swinging flipper. So the pair is moved to where
+//! it would reach the plane, a new plane is found there, and so on until it touches or the step is over.
 
 use fearless_simd::prelude::*;
 
 use super::{Collide, Manifold, Placement};
 use crate::{
-    TICK,
     lanes::{Load, Wide, Wide2},
-    tuning::{TINY, TOUCH_GAP},
+    tolerance::{MAX_SCALE, TINY, TOUCH_SEPARATION},
 };
 
-/// Metres of relative travel in one step, below which the present plane is as good as any.
-const FAST_TRAVEL: f32 = 0.08;
+/// Sizes of relative travel in one step, below which the present plane is as good as any.
+const FAST_TRAVEL: f32 = 0.25;
 
-/// Radians that a pair may turn in one advance. A longer leap could carry a thin shape right past the other.
+/// Radians that a pair may turn in one advance. A longer one could carry a thin shape right past the other.
 const MAX_TURN: f32 = 0.15;
 
-const MAX_ADVANCES: usize = 6;
+const MAX_ADVANCES: usize = 8;
 
-/// How two bodies move.
-pub struct Approach<S: Simd> {
+/// How two bodies move through a step.
+#[derive(Clone, Copy)]
+pub struct Sweep<S: Simd> {
     /// The second pivot's, less the first's.
     pub velocity: Wide2<S>,
     pub spin_a: Wide<S>,
     pub spin_b: Wide<S>,
     /// How far each shape reaches from its pivot, or zero where turning does not change it.
-    pub reach_a: Wide<S>,
-    pub reach_b: Wide<S>,
+    pub radius_a: Wide<S>,
+    pub radius_b: Wide<S>,
+    /// The contact's size. See [`crate::tolerance`].
+    pub size: Wide<S>,
+    pub seconds: f32,
 }
 
-/// The manifold at first touch, with its gaps wound back to the start of the step.
+/// The manifold at the time of impact, with its separations wound back to the start of the step.
 #[inline(always)]
-pub fn first_touch<S: Simd, const POINTS: usize>(
+pub fn time_of_impact_manifold<S: Simd, const POINTS: usize>(
     pieces: &impl Collide<S, POINTS>,
     start: Placement<S>,
-    approach: Approach<S>,
+    sweep: Sweep<S>,
 ) -> Manifold<S, POINTS> {
-    let Approach { velocity, spin_a, spin_b, reach_a, reach_b } = approach;
+    let Sweep { velocity, spin_a, spin_b, radius_a, radius_b, size, seconds } = sweep;
     let simd = spin_a.simd;
-    let zero = simd.all(0.0);
+    let (zero, touching) = (simd.all(0.0), size.min(MAX_SCALE) * TOUCH_SEPARATION);
     let (turning_a, turning_b) =
-        (reach_a.simd_gt(0.0).select(spin_a.abs(), zero), reach_b.simd_gt(0.0).select(spin_b.abs(), zero));
-    let mut searching = (velocity.length() + turning_a * reach_a + turning_b * reach_b).simd_gt(FAST_TRAVEL / TICK);
+        (radius_a.simd_gt(0.0).select(spin_a.abs(), zero), radius_b.simd_gt(0.0).select(spin_b.abs(), zero));
+    let travel = (velocity.length() + turning_a * radius_a + turning_b * radius_b) * seconds;
+    let mut searching = travel.simd_gt(size * FAST_TRAVEL);
     let (mut placement, mut time, mut advances) = (start, zero, 0);
     loop {
         let mut manifold = pieces.collide(&placement);
@@ -54,16 +59,17 @@ pub fn first_touch<S: Simd, const POINTS: usize>(
         for point in &mut manifold.points {
             let relative = velocity + point.anchor_b.perp() * spin_b - point.anchor_a.perp() * spin_a;
             let closing = (-relative.dot(manifold.normal)).max(0.0);
-            searching &= point.gap.simd_gt(TOUCH_GAP);
-            wait = wait.min(point.gap / closing.max(TINY));
-            point.gap += closing * time;
+            searching &= point.separation.simd_gt(touching);
+            wait = wait.min(point.separation / closing.max(TINY));
+            point.separation += closing * time;
         }
-        let leap = wait.min(simd.all(MAX_TURN) / (turning_a + turning_b).max(TINY));
-        searching &= (time + wait).simd_lt(TICK * 1.25) & (time + leap).simd_lt(TICK);
+        // Gravity can bring an impact from just after the step into it.
+        searching &= (time + wait).simd_lt(seconds * 1.25) & time.simd_lt(seconds);
         if advances == MAX_ADVANCES || !searching.any_true() {
             return manifold;
         }
-        (time, advances) = (searching.select(time + leap, time), advances + 1);
+        let advance = wait.min(simd.all(MAX_TURN) / (turning_a + turning_b).max(TINY));
+        (time, advances) = (searching.select((time + advance).min(seconds), time), advances + 1);
         placement = Placement {
             offset: start.offset + velocity * time,
             rotation_a: start.rotation_a.rotate(Wide2::from_angle(spin_a * time)),

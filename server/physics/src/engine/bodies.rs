@@ -2,13 +2,13 @@
 
 use glam::Vec2;
 
-use super::{Engine, sleep::Rest};
+use super::{Engine, sleep::Activity};
 use crate::{
     BodyHandle, BodySpec, JointHandle, Kind, MAX_SPEED, MAX_SPIN, Pose, State,
     geometry::{Frame, rotation, wrap_angle},
     lanes::LANES,
-    parts::NO_PART,
-    slots::{Drift, Motion, Traits},
+    parts::{NULL_PART, Wall},
+    slots::{ContactProperties, DeltaPose, Motion},
 };
 
 #[derive(Clone)]
@@ -17,29 +17,37 @@ pub(super) struct Body {
     /// The point that it turns about, in the shape's coordinates.
     pub pivot: Vec2,
     pub first_part: u32,
-    pub rest: Rest,
-    /// Whether it is one of a pen's four sides, which callers never see.
-    pub wall: bool,
+    pub activity: Activity,
+    /// Set if it is one of a boundary's four sides, which callers never see.
+    pub wall: Option<Wall>,
     pub joints: Vec<JointHandle>,
     pub spec: BodySpec,
 }
 
 impl Body {
     fn is_scenery(&self) -> bool {
-        self.spec.kind != Kind::Dynamic && !self.wall && !self.spec.sensor
+        self.spec.kind != Kind::Dynamic && self.wall.is_none() && !self.spec.sensor
     }
 }
 
 impl Engine {
     /// Adds a body. A shape with no area needs a total mass to be dynamic.
     pub fn add_body(&mut self, spec: BodySpec) -> BodyHandle {
-        self.add(spec, false)
+        self.add(spec, None)
     }
 
-    pub(super) fn add(&mut self, spec: BodySpec, wall: bool) -> BodyHandle {
+    pub(super) fn add(&mut self, spec: BodySpec, wall: Option<Wall>) -> BodyHandle {
         let handle = self.bodies.insert_with_key(|handle| {
             let slot = self.slots.push(handle);
-            Body { slot, pivot: Vec2::ZERO, first_part: NO_PART, rest: Rest::Still, wall, joints: Vec::new(), spec }
+            Body {
+                slot,
+                pivot: Vec2::ZERO,
+                first_part: NULL_PART,
+                activity: Activity::Still,
+                wall,
+                joints: Vec::new(),
+                spec,
+            }
         });
         self.solver.cover(self.slots.owner.len().next_multiple_of(LANES));
         self.install(handle);
@@ -61,7 +69,7 @@ impl Engine {
         self.bodies[handle].spec = spec;
         self.install(handle);
         for joint in self.bodies[handle].joints.clone() {
-            self.disturb_joint(joint);
+            self.invalidate_joint(joint);
         }
     }
 
@@ -75,39 +83,43 @@ impl Engine {
         let gyration = spec.shape.gyration();
         self.slots.motion[slot] = Motion { inverse_mass, ..Motion::default() };
         self.slots.previous[slot] = self.slots.motion[slot];
-        self.slots.traits[slot] = Traits {
+        self.slots.properties[slot] = ContactProperties {
             inverse_inertia: if spec.lock_rotation || gyration == 0.0 { 0.0 } else { inverse_mass / gyration },
-            grip: if body.wall { -1.0 } else { spec.material.friction.sqrt() },
+            sqrt_friction: spec.material.friction.sqrt(),
             restitution: spec.material.restitution,
-            reach: spec.shape.reach_from(body.pivot),
+            radius: spec.shape.reach_from(body.pivot),
         };
-        self.slots.range[slot] = self.pens[spec.pen.0 as usize].range(spec.kind, self.slots.traits[slot].reach);
+        self.slots.range[slot] =
+            self.boundaries[spec.boundary.0 as usize].range(spec.kind, self.slots.properties[slot].radius);
 
         body.first_part = self.parts.add(handle, spec, slot, body.wall);
-        let mut core = f32::MAX;
+        let mut inradius = f32::MAX;
         self.parts.edit_chain(body.first_part, |parts, part| {
             parts.list[part as usize].jointed = !body.joints.is_empty();
-            self.index.add(part, parts[part].form);
-            core = core.min(parts.place[part as usize].core);
+            self.broad_phase.add(part, parts[part].form, self.slots.tier_of(slot));
+            inradius = inradius.min(parts.circles[part as usize].inradius);
         });
-        self.slots.core[slot] = core;
+        self.slots.inradius[slot] = inradius;
+        self.slots.size[slot] = self.parts[body.first_part].size;
         self.scenery += usize::from(body.is_scenery());
-        self.events.watch(handle, spec);
+        self.sensors.all.extend(spec.sensor.then_some(handle));
+        self.events.reporters += usize::from(spec.report_contacts);
 
         let state = spec.state;
         self.place(handle, state.pose());
-        self.rouse(handle);
+        self.activate(handle);
         self.store_velocity(handle, state.velocity, state.spin);
     }
 
     fn uninstall(&mut self, handle: BodyHandle) {
         self.wake(handle);
-        self.still(handle, Rest::Still);
+        self.deactivate(handle, Activity::Still);
         let body = &self.bodies[handle];
         self.scenery -= usize::from(body.is_scenery());
-        self.events.unwatch(handle, &body.spec);
+        self.sensors.all.remove(&handle);
+        self.events.reporters -= usize::from(body.spec.report_contacts);
         self.parts.edit_chain(body.first_part, |parts, part| {
-            self.index.remove(part);
+            self.broad_phase.remove(part);
             parts.retire(part);
         });
     }
@@ -177,11 +189,11 @@ impl Engine {
         let frame = Frame { origin: pose.position, rotation: rotation(angle) };
         self.slots.frame[body.slot] = Frame { origin: frame.to_world(body.pivot), ..frame };
         self.slots.angle[body.slot] = angle;
-        self.slots.drift[body.slot] = Drift::default();
+        self.slots.delta[body.slot] = DeltaPose::default();
         for part in self.parts.chain(body.first_part) {
-            self.index.displace(part);
+            self.broad_phase.displace(part);
             if body.spec.kind == Kind::Fixed {
-                self.index.renew(part);
+                self.broad_phase.renew(part);
             }
         }
     }
@@ -201,6 +213,7 @@ impl Engine {
         if body.spec.kind != Kind::Fixed {
             let motion = &mut self.slots.motion[body.slot];
             (motion.velocity, motion.spin) = (velocity.clamp_length_max(MAX_SPEED), spin.clamp(-MAX_SPIN, MAX_SPIN));
+            self.slots.previous[body.slot] = *motion;
         }
     }
 
@@ -208,11 +221,11 @@ impl Engine {
     pub fn apply_impulse(&mut self, handle: BodyHandle, impulse: Vec2, at: Vec2) {
         let slot = self.bodies[handle].slot;
         let (motion, arm) = (self.slots.motion[slot], at - self.slots.frame[slot].origin);
-        let spin = motion.spin + arm.perp_dot(impulse) * self.slots.traits[slot].inverse_inertia;
+        let spin = motion.spin + arm.perp_dot(impulse) * self.slots.properties[slot].inverse_inertia;
         self.set_velocity(handle, motion.velocity + impulse * motion.inverse_mass, spin);
     }
 
-    /// Pushes on a dynamic body's centre of mass, and turns it, throughout the next step.
+    /// Pushes on a dynamic body's centre of mass, and turns it, throughout the next tick.
     pub fn apply_force(&mut self, handle: BodyHandle, force: Vec2, torque: f32) {
         if self.spec(handle).kind == Kind::Dynamic && (force, torque) != (Vec2::ZERO, 0.0) {
             self.wake(handle);

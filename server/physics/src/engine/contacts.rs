@@ -1,67 +1,101 @@
-//! Keeps the solver's contacts in step with the index: one for each pair of overlapping proxies that may collide.
+//! Keeps the solver's contacts in step with the broad phase: one for each pair of overlapping proxies that may collide.
 
 use glam::Vec2;
 use slotmap::Key;
 
 use super::Engine;
 use crate::{
-    Bounds, Kind,
+    Bounds, Kind, TICK,
     cpu::Cpu,
     geometry::rotation,
-    parts::{Form, Part},
-    slots::REGION,
-    solver::{Contact, ContactKind, GroupId, Link, flag},
+    parts::{Form, Part, Parts, Wall},
+    slots::{REGION, Slots},
+    solver::{BodyIndices, Contact, ContactKind, Group, GroupId, flag},
+    tier::{PerTier, Tier},
 };
 
-/// Bodies whose centres are closer than this share of their cores lie deep in each other, as only spawning leaves them.
+/// Bodies whose centres are closer than this share of their inradii lie deep in each other, as only spawning leaves them.
 const DEEP: f32 = 0.7;
 
 /// Radians. Turning by it again and again never comes back to a direction.
 const GOLDEN_ANGLE: f32 = 2.399_963;
 
-/// A contact on its way to a group.
-struct Fresh {
-    group: GroupId,
-    contact: Contact,
+/// Rows of contacts that a world may have for every sixteen parts, and beyond those in all. A pile needs four. Past
+/// that, contacts are rationed, which only bodies that already have many notice.
+const ROWS_PER_SIXTEEN_PARTS: usize = 10;
+const SPARE_ROWS: usize = 2048;
+
+/// Contacts that are inserted between looks at that limit.
+const INSERTION_BATCH: usize = 64;
+
+/// A new contact on its way to a group.
+struct NewContact {
+    parts: [u32; 2],
+    /// Its group's position in the solver.
+    group: u32,
     deep: bool,
+    /// Whether one body is so much the heavier that it could sink into the other.
+    is_uneven: bool,
 }
 
 impl Engine {
-    pub(super) fn update_contacts(&mut self, cpu: Cpu) {
-        self.pairs_tested = 0;
-        if !self.index.update(cpu, &self.parts, &self.slots, self.steps) {
-            return;
+    /// Readies a tier's contacts and joints for a step of which `steps` make a tick.
+    pub(super) fn update_contacts(&mut self, cpu: Cpu, tier: Tier, steps: u32) {
+        let (seconds, gravity) = (TICK / steps as f32, self.environment.gravity);
+        let changed = self.broad_phase.update(cpu, tier, seconds, gravity, &self.parts, &self.slots);
+        if changed[tier] {
+            self.replace_contacts(cpu, changed);
         }
-        let found = self.index.new_pairs(cpu, &self.parts, |a, b| self.admit(a, b));
+        self.layout_joints();
+    }
 
-        // Each region gets its own queue, and the border the last. A group with no queue has nothing to prune.
-        let border = self.solver.regions.len();
-        let mut queues: Vec<Option<Vec<&Fresh>>> =
-            self.stirred_regions().into_iter().map(|stirred| stirred.then(Vec::new)).collect();
-        queues.push(Some(Vec::new()));
-        let mut crowded = Vec::new();
+    fn replace_contacts(&mut self, cpu: Cpu, changed: PerTier<bool>) {
+        let found = self.broad_phase.new_pairs(cpu, changed, &self.parts, |a, b| self.admit(a, b));
+
+        // Each group gets its own queue. A group with no queue has nothing to prune.
+        let groups = self.regions_with_moved_proxies().into_iter().chain(changed.0).chain([true]);
+        let mut queues: Vec<Option<Vec<&NewContact>>> = groups.map(|has_moved| has_moved.then(Vec::new)).collect();
+        let (mut crowded, mut count) = (Vec::new(), 0);
         for found in &found {
-            self.pairs_tested += found.tested;
+            (self.stats.pairs_tested, count) = (self.stats.pairs_tested + found.tested, count + found.pairs.len());
             crowded.extend(&found.crowded);
-            for fresh in &found.pairs {
+            for new in &found.pairs {
                 if !self.islands.is_empty() {
-                    fresh.contact.parts.into_iter().for_each(|part| self.wake_island_of(self.parts[part].body));
+                    new.parts.into_iter().for_each(|part| self.wake_island_of(self.parts[part].body));
                 }
-                queues[fresh.group.unwrap_or(border)].get_or_insert_default().push(fresh);
+                self.schedule.is_stale |= new.is_uneven;
+                queues[new.group as usize].get_or_insert_default().push(new);
             }
         }
+        let max_rows = SPARE_ROWS + self.parts.list.len() * ROWS_PER_SIXTEEN_PARTS / 16;
+        let spare_rows = max_rows.saturating_sub(self.solver.groups().map(Group::row_count).sum());
         let jobs = self.solver.groups_mut().zip(queues).filter_map(|(group, queue)| Some((group, queue?)));
-        let turned_away = cpu.map(jobs, |(group, mut queue)| {
-            group.prune(cpu, &self.index.now);
-            queue.retain(|fresh| !group.insert(&fresh.contact, fresh.deep));
-            queue
+        let left_out = cpu.map(jobs, |(group, queue)| {
+            let max_rows = group.row_count() + spare_rows * queue.len() / count.max(1);
+            group.prune(cpu, &self.broad_phase.now);
+            let mut left_out = Vec::new();
+            for batch in queue.chunks(INSERTION_BATCH) {
+                let is_full = spare_rows < count && group.row_count() >= max_rows;
+                for new in batch {
+                    let (_, mut contact) = contact_between(new.parts, &self.parts, &self.slots);
+                    if self.broad_phase.edited
+                        && !new.deep
+                        && new.parts.iter().any(|&part| self.broad_phase.is_renewed(part))
+                    {
+                        contact.flags |= flag::NEEDS_ALLOWANCE;
+                    }
+                    if !group.insert(contact, new.deep || is_full) {
+                        left_out.extend(new.parts);
+                    }
+                }
+            }
+            left_out
         });
-        crowded.extend(turned_away.iter().flatten().flat_map(|fresh| fresh.contact.parts));
+        crowded.extend(left_out.into_iter().flatten());
 
-        self.index.turn_over();
+        self.broad_phase.finish_search();
         self.parts.recycle();
-        let stacked = found.iter().flat_map(|found| &found.pairs).filter(|fresh| fresh.deep);
-        stacked.for_each(|fresh| self.unstack(&fresh.contact));
+        found.iter().flat_map(|found| &found.pairs).filter(|new| new.deep).for_each(|new| self.unstack(new.parts[1]));
         self.search_again(crowded);
     }
 
@@ -71,36 +105,37 @@ impl Engine {
         // Crowded parts come heap by heap, so one look round serves many.
         let (mut surveyed, mut has_company) = (Bounds::NOWHERE, false);
         for part in crowded {
-            let (is_fixed, bounds) = (self.parts[part].kind == Kind::Fixed, self.index.now.bounds(part));
+            let (is_fixed, bounds) = (self.parts[part].kind == Kind::Fixed, self.broad_phase.now.bounds(part));
             if is_fixed && surveyed.union(bounds) != surveyed {
                 (surveyed, has_company) = (bounds.grown(bounds.size().min_element()), false);
-                self.index.each_near(surveyed, |other| has_company |= self.parts[other].kind == Kind::Dynamic);
+                self.broad_phase.each_near(surveyed, |other| has_company |= self.parts[other].kind == Kind::Dynamic);
             }
             if !is_fixed || has_company {
-                self.index.renew(part);
+                self.stats.overcrowded = true;
+                self.broad_phase.renew(part);
             }
         }
     }
 
     /// The regions that hold a body whose proxy moved.
-    fn stirred_regions(&self) -> Vec<bool> {
-        let mut stirred = vec![self.index.disturbed; self.solver.regions.len()];
-        let mut unstirred =
-            self.solver.regions.iter().filter(|region| region.awake > 0 && !self.index.disturbed).count();
-        self.index.each_moved(|part| {
-            let was_stirred = std::mem::replace(&mut stirred[self.parts.slot[part] as usize / REGION], true);
-            unstirred = unstirred.saturating_sub(usize::from(!was_stirred));
-            unstirred > 0
+    fn regions_with_moved_proxies(&self) -> Vec<bool> {
+        let mut has_moved = vec![self.broad_phase.edited; self.solver.regions.len()];
+        let mut unmoved =
+            self.solver.regions.iter().filter(|region| region.awake > 0 && !self.broad_phase.edited).count();
+        self.broad_phase.each_moved(|part| {
+            let was_has_moved = std::mem::replace(&mut has_moved[self.parts.slot[part] as usize / REGION], true);
+            unmoved = unmoved.saturating_sub(usize::from(!was_has_moved));
+            unmoved > 0
         });
-        stirred
+        has_moved
     }
 
     /// The contact between two parts, unless they pass through each other.
     #[inline(always)]
-    fn admit(&self, a: u32, b: u32) -> Option<Fresh> {
+    fn admit(&self, a: u32, b: u32) -> Option<NewContact> {
         let (first, second) = (&self.parts[a], &self.parts[b]);
-        let collide = if first.wall || second.wall {
-            first.pen == second.pen
+        let collide = if first.wall.is_some() || second.wall.is_some() {
+            first.boundary == second.boundary
         } else {
             let is_jointed = first.jointed && second.jointed && self.are_jointed(first.body, second.body);
             !first.sensor
@@ -113,58 +148,50 @@ impl Engine {
             return None;
         }
         // Kernels expect the hull first, and of two hulls the one whose faces matter more.
-        let rank = |part: &Part| (part.form, !part.wall, !part.seamed, part.kind == Kind::Dynamic);
+        let rank = |part: &Part| (part.form, part.wall.is_none(), !part.seamed, part.kind == Kind::Dynamic);
         let parts = if rank(first) <= rank(second) { [a, b] } else { [b, a] };
-        let (group, contact) = self.link(Contact { parts, ..Contact::default() })?;
-        Some(Fresh { group, contact, deep: contact.link.dynamic == [true; 2] && self.lie_deep(parts) })
+        let slots = parts.map(|part| self.parts.slot[part as usize]);
+        let kinds = parts.map(|part| self.parts[part].kind);
+        let group = self.solver.position_of(BodyIndices::new(slots, kinds, &self.slots).0) as u32;
+        let both_move = kinds == [Kind::Dynamic; 2];
+        let ratio = first.mass.max(second.mass) / first.mass.min(second.mass);
+        let is_uneven = both_move && self.could_sink(ratio, first.size.min(second.size));
+        // A jointed body cannot be nudged out of a heap without opening its joints.
+        let deep = both_move && !first.jointed && !second.jointed && self.lie_deep(parts);
+        Some(NewContact { parts, group, deep, is_uneven })
     }
 
     fn lie_deep(&self, [a, b]: [u32; 2]) -> bool {
-        let (circles, places) = (&self.index.now.circles, &self.parts.place);
-        let limit = DEEP * 2.0 * places[a as usize].core.min(places[b as usize].core);
+        let (circles, own) = (&self.broad_phase.now.circles, &self.parts.circles);
+        let limit = DEEP * 2.0 * own[a as usize].inradius.min(own[b as usize].inradius);
         circles[a as usize].centre.distance_squared(circles[b as usize].centre) <= limit * limit
             && self.centre_of(a).distance_squared(self.centre_of(b)) <= limit * limit
     }
 
     fn centre_of(&self, part: u32) -> Vec2 {
-        self.slots.frame[self.parts.slot[part as usize] as usize].to_world(self.parts.place[part as usize].offset)
+        self.slots.frame[self.parts.slot[part as usize] as usize].to_world(self.parts.circles[part as usize].offset)
     }
 
     /// Bodies in a perfect line could only push along it, so each that lies deep in another is nudged its own way.
-    fn unstack(&mut self, contact: &Contact) {
-        let (part, slot) = (contact.parts[1], contact.link.slots[1] as usize);
-        let nudge: Vec2 = rotation((part % 4096) as f32 * GOLDEN_ANGLE) * (0.01 * self.slots.core[slot]);
+    fn unstack(&mut self, part: u32) {
+        let slot = self.parts.slot[part as usize] as usize;
+        let nudge: Vec2 = rotation((part % 4096) as f32 * GOLDEN_ANGLE) * (0.01 * self.slots.inradius[slot]);
         self.slots.frame[slot].origin += nudge;
     }
 
-    /// Fills in all that follows from a contact's parts. Returns `None` if one has been retired.
-    #[inline(always)]
-    pub(super) fn link(&self, contact: Contact) -> Option<(GroupId, Contact)> {
-        let sides = contact.parts.map(|part| &self.parts[part]);
-        if sides.iter().any(|part| part.body.is_null()) {
-            return None;
-        }
-        let (group, link) =
-            Link::new(contact.parts.map(|part| self.parts.slot[part as usize]), sides.map(|part| part.kind));
-        let mut flags = 0;
-        for (side, part) in sides.iter().enumerate() {
-            flags |= if part.seamed { flag::SEAMED[side] } else { 0 };
-            flags |= if part.kind != Kind::Dynamic && !part.wall { flag::GUARDED[side] } else { 0 };
-            flags |= if part.reported { flag::REPORTED } else { 0 };
-        }
-        let kind = match sides.map(|part| part.form) {
-            [Form::Ball, _] => ContactKind::Balls,
-            [_, Form::Hull] => ContactKind::Hulls,
-            _ => ContactKind::Disc,
-        };
-        Some((group, Contact { kind, outlines: sides.map(|part| part.outline), link, flags, ..contact }))
+    /// A contact between two parts, with its group. Returns `None` if one has been retired.
+    pub(super) fn contact_between(&self, parts: [u32; 2]) -> Option<(GroupId, Contact)> {
+        parts
+            .iter()
+            .all(|&part| !self.parts[part].body.is_null())
+            .then(|| contact_between(parts, &self.parts, &self.slots))
     }
 
-    /// Puts contacts that were taken out of the solver back, with the impulses that they had.
+    /// Puts contacts that were taken out of the solver back, with the forces that they had.
     pub(super) fn restore_contacts(&mut self, contacts: Vec<Contact>) {
-        for contact in contacts {
-            if let Some((group, contact)) = self.link(contact) {
-                self.solver.group(group).insert(&contact, false);
+        for Contact { parts, points, .. } in contacts {
+            if let Some((group, contact)) = self.contact_between(parts) {
+                self.solver.group_mut(group).insert(Contact { points, ..contact }, false);
             }
         }
     }
@@ -175,4 +202,44 @@ impl Engine {
         self.solver.groups_mut().for_each(|group| group.extract(wanted, &mut contacts));
         contacts
     }
+}
+
+#[inline(always)]
+fn contact_between(ids: [u32; 2], parts: &Parts, slots: &Slots) -> (GroupId, Contact) {
+    let sides = ids.map(|part| &parts[part]);
+    let (group, bodies) =
+        BodyIndices::new(ids.map(|part| parts.slot[part as usize]), sides.map(|part| part.kind), slots);
+    let mut flags = match sides[0].wall {
+        Some(Wall::OwnRestitution) => flag::WALL | flag::OWN_RESTITUTION,
+        Some(Wall::BodyRestitution) => flag::WALL,
+        None => 0,
+    };
+    let mut size = f32::INFINITY;
+    for (side, part) in sides.iter().enumerate() {
+        flags |= if part.seamed { flag::SEAMED[side] } else { 0 };
+        flags |= if part.reported { flag::REPORTED } else { 0 };
+        if part.kind == Kind::Dynamic {
+            flags |= if part.jointed { flag::JOINTED[side] } else { 0 };
+            size = size.min(part.size);
+        } else if part.wall.is_none() {
+            flags |= flag::SCENERY[side];
+        }
+    }
+    let kind = match sides.map(|part| part.form) {
+        [Form::Ball, _] => ContactKind::Balls,
+        [_, Form::Hull] => ContactKind::Hulls,
+        _ => ContactKind::Disc,
+    };
+    (
+        group,
+        Contact {
+            kind,
+            parts: ids,
+            outlines: sides.map(|part| part.outline),
+            bodies,
+            flags,
+            size,
+            ..Contact::default()
+        },
+    )
 }

@@ -1,19 +1,15 @@
 //! Which bodies touch, and when that begins and ends.
 
-use std::collections::BTreeSet;
-
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use glam::Vec2;
 
 use super::Engine;
 use crate::{
-    BodyHandle, BodySpec, Kind,
+    BodyHandle, Kind,
     lanes::each_lane,
     solver::{AnyRow, flag},
+    tier::Tier,
 };
-
-/// Pieces that sensors may look at in one step, beyond four for each part. Only sensors piled on one spot need more.
-const SENSING_BUDGET: usize = 50_000;
 
 /// Two things that touch.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -35,7 +31,7 @@ pub struct Contact {
 /// A change in what touches a sensor, or a body that reports its contacts.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum ContactEvent {
-    /// They touched in this step, and not in the one before.
+    /// They touched in this tick, and not in the one before.
     Began(Contact),
     /// They no longer touch. This is the contact as it began, and either body may have been removed.
     Ended(Contact),
@@ -52,11 +48,11 @@ impl Contact {
 
 #[derive(Clone, Default)]
 pub(super) struct Events {
-    sensors: BTreeSet<BodyHandle>,
-    /// The sensor whose turn is first, if the last step ran out of budget.
-    next_sensor: Option<BodyHandle>,
-    reporters: usize,
-    /// Each contact as it began, and whether this step has seen it yet.
+    pub reporters: usize,
+    /// What has touched in the steps of this tick so far, and the sensors that have had a turn.
+    found: Vec<Contact>,
+    sensed: HashSet<BodyHandle>,
+    /// Each contact as it began, and whether this tick has seen it yet.
     touching: HashMap<PairKey, (Contact, bool)>,
     latest: Vec<ContactEvent>,
 }
@@ -66,14 +62,8 @@ impl Events {
         self.latest.clear();
     }
 
-    pub fn watch(&mut self, body: BodyHandle, spec: &BodySpec) {
-        self.sensors.extend(spec.sensor.then_some(body));
-        self.reporters += usize::from(spec.report_contacts);
-    }
-
-    pub fn unwatch(&mut self, body: BodyHandle, spec: &BodySpec) {
-        self.sensors.remove(&body);
-        self.reporters -= usize::from(spec.report_contacts);
+    pub fn are_touching(&self, a: BodyHandle, b: BodyHandle) -> bool {
+        self.touching.contains_key(&(Some(a.min(b)), Some(a.max(b))))
     }
 
     /// Compares what touches now with what did. A contact that `goes_unseen` has not ended.
@@ -96,7 +86,7 @@ impl Events {
 }
 
 impl Engine {
-    /// What began and ended in the last step.
+    /// What began and ended in the last tick.
     pub fn contact_events(&self) -> &[ContactEvent] {
         &self.events.latest
     }
@@ -104,7 +94,10 @@ impl Engine {
     /// Every pair of parts that touched in the last step and is awake. Sensors are left out.
     pub fn contacts(&self) -> Vec<Contact> {
         let rows = self.solver.groups().flat_map(|group| group.rows());
-        rows.flat_map(|row| each_lane(row.status.touched).filter_map(|lane| self.contact_in(row, lane))).collect()
+        rows.flat_map(|row| {
+            each_lane(row.status.touched & row.status.prepared).filter_map(|lane| self.contact_in(row, lane))
+        })
+        .collect()
     }
 
     fn contact_in(&self, row: &AnyRow, lane: usize) -> Option<Contact> {
@@ -113,80 +106,44 @@ impl Engine {
             return None;
         }
         let normal = row.normal.get(lane);
-        let nearest = row.points.iter().min_by(|a, b| a.base_gap[lane].total_cmp(&b.base_gap[lane]))?;
+        let nearest = row.points.iter().min_by(|a, b| a.base_separation[lane].total_cmp(&b.base_separation[lane]))?;
         // A body that bounced has moved on, so the spot is taken on the other if that cannot move.
         let side = usize::from(first.kind == Kind::Dynamic && second.kind != Kind::Dynamic);
-        let point = self.slots.frame[row.slots_in(lane)[side]].origin + nearest.anchor(lane, side, normal);
+        let point = self.slots.frame[row.bodies.slots_in(lane)[side]].origin + nearest.anchor(lane, side, normal);
         let speed = if row.status.reported { row.closing[lane] } else { 0.0 };
         let (a, b, normal) =
-            if first.wall { (second.body, None, -normal) } else { (first.body, Some(second.body), normal) };
+            if first.wall.is_some() { (second.body, None, -normal) } else { (first.body, Some(second.body), normal) };
         Some(Contact { a, b, point, normal, speed, sensor: false })
     }
 
-    pub(super) fn report_touches(&mut self) {
-        if self.events.reporters == 0 && self.events.sensors.is_empty() && self.events.touching.is_empty() {
-            return;
+    /// Notes what touched in a tier's step, of which `steps` make a tick.
+    pub(super) fn collect_contacts(&mut self, tier: Tier, steps: u32) {
+        let mut found = std::mem::take(&mut self.events.found);
+        if self.events.reporters > 0 {
+            for row in self.groups_in(tier).flat_map(|group| group.rows()).filter(|row| row.status.reported) {
+                let touched = row.flagged(flag::REPORTED).filter(|lane| row.status.touched & 1 << lane != 0);
+                found.extend(touched.filter_map(|lane| self.contact_in(row, lane)));
+            }
         }
-        let mut now = Vec::with_capacity(self.events.touching.len());
-        for row in self.solver.groups().flat_map(|group| group.rows()).filter(|row| row.status.reported) {
-            let touched = row.flagged(flag::REPORTED).filter(|lane| row.status.touched & 1 << lane != 0);
-            now.extend(touched.filter_map(|lane| self.contact_in(row, lane)));
-        }
-        let unvisited = self.sense_in_turn(&mut now);
-        self.events.next_sensor = unvisited.first().copied();
-        let unvisited = BTreeSet::from_iter(unvisited);
+        let sensed = self.sense_in_turn(steps, &mut found);
+        self.events.sensed.extend(sensed);
+        self.events.found = found;
+    }
 
+    /// Turns what the tick's steps found into events.
+    pub(super) fn report_contacts(&mut self) {
+        if self.stats.steps == 0 {
+            self.collect_contacts(Tier::Base, 1);
+        }
+        let (found, sensed) = (std::mem::take(&mut self.events.found), std::mem::take(&mut self.events.sensed));
         // Sleepers' contacts are out of the solver, but they touch as they did.
-        let sleeps = |body| self.bodies.get(body).is_some_and(|body| !body.rest.is_awake());
-        self.events.compare(now, |contact| {
+        let sleeps = |body| self.bodies.get(body).is_some_and(|body| !body.activity.is_awake());
+        self.events.compare(found, |contact| {
             if contact.sensor {
-                unvisited.contains(&contact.a)
+                self.sensors.all.contains(&contact.a) && !sensed.contains(&contact.a)
             } else {
                 sleeps(contact.a) && contact.b.is_none_or(sleeps)
             }
         });
-    }
-
-    /// Returns the sensors that must wait for the next step, in their turn.
-    fn sense_in_turn(&self, found: &mut Vec<Contact>) -> Vec<BodyHandle> {
-        let (sensors, mut budget) = (&self.events.sensors, SENSING_BUDGET + 4 * self.parts.list.len());
-        let mut turns: Vec<BodyHandle> = sensors.iter().copied().collect();
-        turns.rotate_left(self.events.next_sensor.map_or(0, |next| sensors.range(..next).count()));
-        let mut turns = turns.into_iter();
-        while budget > 0
-            && let Some(sensor) = turns.next()
-        {
-            budget = budget.saturating_sub(self.sense(sensor, found));
-        }
-        turns.collect()
-    }
-
-    /// Finds each solid body that overlaps a sensor, or whose centre went right through it in this step.
-    /// Returns how many pieces it looked at.
-    fn sense(&self, handle: BodyHandle, found: &mut Vec<Contact>) -> usize {
-        let mut looked_at = 0;
-        let sensor = &self.bodies[handle];
-        let frame = self.shape_frame(sensor);
-        for piece in sensor.spec.shape.pieces() {
-            self.each_piece_near(piece.bounds(frame).grown(self.index.slack), |other, body, other_piece| {
-                looked_at += 1;
-                let both_fixed = sensor.spec.kind == Kind::Fixed && body.spec.kind == Kind::Fixed;
-                if body.spec.sensor || both_fixed || !sensor.spec.filter.admits(body.spec.filter) {
-                    return;
-                }
-                let touch = crate::collide::overlap_pieces(piece, frame, other_piece, self.shape_frame(body));
-                let crossing = || {
-                    let [from, to] = [0.0, 1.0]
-                        .map(|share| self.frame_during(body.slot, share).to_world(other_piece.centre - body.pivot));
-                    let (share, normal) = piece.entry(frame.to_local(from), frame.to_local(to), 0.0)?;
-                    Some((from.lerp(to, share), frame.rotation.rotate(normal)))
-                };
-                if let Some((point, normal)) = touch.map(|touch| (touch.point, touch.normal)).or_else(crossing) {
-                    let speed = (self.velocity_at(handle, point) - self.velocity_at(other, point)).dot(normal).abs();
-                    found.push(Contact { a: handle, b: Some(other), point, normal, speed, sensor: true });
-                }
-            });
-        }
-        looked_at
     }
 }

@@ -3,7 +3,7 @@
 use glam::Vec2;
 use slotmap::SlotMap;
 
-use super::{Engine, bodies::Body, joint_rows::Seating};
+use super::{Engine, bodies::Body, joint_rows::JointRows};
 use crate::{BodyHandle, JointHandle, JointKind, JointSpec, Motor, geometry::Frame};
 
 #[derive(Clone)]
@@ -15,7 +15,7 @@ pub(super) struct Joint {
     pub axis: Vec2,
     /// The second body's angle less the first's, when it was added.
     pub reference_angle: f32,
-    pub seating: Seating,
+    pub rows: JointRows,
 }
 
 impl Joint {
@@ -63,13 +63,13 @@ impl Engine {
             anchors: [0, 1].map(|side| frames[side].to_local(ends[side])),
             axis: frames[0].unrotate(axis.normalize_or(Vec2::Y)),
             reference_angle: angle_b - angle_a,
-            seating: Seating::default(),
+            rows: JointRows::default(),
         });
         for body in self.joints[handle].bodies() {
             self.bodies[body].joints.push(handle);
             self.parts.edit_chain(self.bodies[body].first_part, |parts, part| parts.list[part as usize].jointed = true);
         }
-        self.disturb_joint(handle);
+        self.invalidate_joint(handle);
         self.reconsider_contacts(&spec);
         handle
     }
@@ -79,11 +79,13 @@ impl Engine {
     /// Of a body's many joints, the newest is the quickest to remove.
     pub fn remove_joint(&mut self, handle: JointHandle) {
         if self.joints.contains_key(handle) {
-            self.disturb_joint(handle);
+            self.invalidate_joint(handle);
             let joint = self.joints.remove(handle).expect("it was just found");
             for body in joint.bodies() {
                 let joints = &mut self.bodies[body].joints;
                 joints.remove(joints.iter().rposition(|&other| other == handle).expect("a body lists its joints"));
+                let (jointed, first_part) = (!joints.is_empty(), self.bodies[body].first_part);
+                self.parts.edit_chain(first_part, |parts, part| parts.list[part as usize].jointed = jointed);
             }
             self.reconsider_contacts(&joint.spec);
         }
@@ -120,9 +122,9 @@ impl Engine {
         };
         let old = std::mem::replace(motor, new);
         if old.is_some() != new.is_some() {
-            self.disturb_joint(handle);
+            self.invalidate_joint(handle);
         } else if old != new {
-            self.retune_joint(handle);
+            self.update_joint(handle);
         }
     }
 
@@ -131,7 +133,7 @@ impl Engine {
         let joint = &mut self.joints[handle];
         if let JointKind::Pull { target, .. } = &mut joint.spec.kind {
             (*target, joint.anchors[0]) = (new, new);
-            self.retune_joint(handle);
+            self.update_joint(handle);
         }
     }
 
@@ -140,15 +142,15 @@ impl Engine {
     }
 
     /// Wakes a joint's bodies, and has the next step lay out the rows again.
-    pub(super) fn disturb_joint(&mut self, handle: JointHandle) {
+    pub(super) fn invalidate_joint(&mut self, handle: JointHandle) {
         self.wake_jointed(handle);
-        self.joints_changed = true;
+        (self.joints_changed, self.schedule.is_stale) = (true, true);
     }
 
     pub(super) fn wake_jointed(&mut self, handle: JointHandle) {
         for body in self.joints[handle].bodies() {
             self.wake_island_of(body);
-            self.slots.calm[self.bodies[body].slot] = 0.0;
+            self.slots.sleep_time[self.bodies[body].slot] = 0.0;
         }
     }
 
@@ -156,7 +158,7 @@ impl Engine {
     fn reconsider_contacts(&mut self, spec: &JointSpec) {
         if let (Some(a), Some(b)) = (spec.a, spec.b) {
             let simpler = if self.spec(a).kind == crate::Kind::Dynamic { a } else { b };
-            self.parts.chain(self.bodies[simpler].first_part).for_each(|part| self.index.renew(part));
+            self.parts.chain(self.bodies[simpler].first_part).for_each(|part| self.broad_phase.renew(part));
         }
     }
 

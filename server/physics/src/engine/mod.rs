@@ -1,16 +1,19 @@
 //! The engine's public face. Each file here adds one group of methods to [`Engine`].
 
 mod bodies;
+mod boundaries;
 mod contacts;
+mod continuous;
 mod events;
-mod guard;
 mod joint_rows;
 mod joints;
-mod pens;
 mod query;
 mod regroup;
+mod resolution;
+mod sensors;
 mod sleep;
 mod step;
+mod validate;
 
 use fearless_simd::Level;
 use glam::Vec2;
@@ -21,16 +24,19 @@ pub use query::RayHit;
 
 use crate::{
     BodyHandle, Bounds, JointHandle, Walls,
-    index::Index,
+    boundary::Boundary,
+    broad_phase::BroadPhase,
     parts::Parts,
-    pen::Pen,
-    slots::{Air, Slots},
+    slots::{Environment, Slots},
     solver::Solver,
 };
 use bodies::Body;
 use events::Events;
 use joints::Joint;
+use query::Counter;
 use regroup::Grouping;
+use resolution::Schedule;
+use sensors::Sensors;
 use sleep::{Island, IslandId};
 
 /// How an engine starts.
@@ -44,16 +50,24 @@ pub struct Settings {
     pub sleep: bool,
     /// What the world's edges do.
     pub walls: Walls,
+    /// Steps in every tick, up to [`MAX_STEPS`](crate::MAX_STEPS). Left out, each tick takes as many as it needs.
+    pub resolution: Option<u32>,
 }
 
 impl Settings {
     /// Earth's gravity, solid walls and sleep.
     pub fn new(size: Vec2) -> Self {
-        Self { size, gravity: Vec2::new(0.0, -9.81), sleep: true, walls: Walls::Solid { restitution: None } }
+        Self {
+            size,
+            gravity: Vec2::new(0.0, -9.81),
+            sleep: true,
+            walls: Walls::Solid { restitution: None },
+            resolution: None,
+        }
     }
 }
 
-/// Counts from the last step.
+/// Counts from the last tick.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Stats {
     /// Bodies that are moving, or not yet asleep.
@@ -62,6 +76,12 @@ pub struct Stats {
     pub pairs_tested: usize,
     /// Pairs near enough to be solved.
     pub contacts: usize,
+    /// The most steps that any body took, or none if all were asleep.
+    pub steps: u32,
+    /// The bodies and constraints that were handled, summed over the steps.
+    pub work: usize,
+    /// Whether some bodies lay so densely that not all of their contacts were solved.
+    pub overcrowded: bool,
 }
 
 /// A world of rigid bodies. A clone carries on exactly as the original would.
@@ -69,75 +89,79 @@ pub struct Stats {
 /// Methods that take a handle panic if its body or joint has been removed, unless they say otherwise.
 #[derive(Clone)]
 pub struct Engine {
-    air: Air,
+    environment: Environment,
     may_sleep: bool,
     simd_level: Level,
-    steps: u64,
-    pens: Vec<Pen>,
+    ticks: u64,
+    schedule: Schedule,
+    boundaries: Vec<Boundary>,
     bodies: SlotMap<BodyHandle, Body>,
     joints: SlotMap<JointHandle, Joint>,
     islands: SlotMap<IslandId, Island>,
     slots: Slots,
     parts: Parts,
-    index: Index,
+    broad_phase: BroadPhase,
     solver: Solver,
     grouping: Grouping,
     events: Events,
+    sensors: Sensors,
     /// Whether the solver's joint rows must be laid out again.
     joints_changed: bool,
-    /// Forces and torques for the coming step.
+    /// Forces and torques for the coming tick.
     forces: Vec<(BodyHandle, Vec2, f32)>,
     /// How many fixed and scripted bodies there are to pass through.
     scenery: usize,
     escaped: Vec<BodyHandle>,
-    pairs_tested: usize,
-    pieces_visited: query::Counter,
+    stats: Stats,
+    pieces_visited: Counter,
 }
 
 impl Engine {
     /// An empty world.
     pub fn new(settings: Settings) -> Self {
         let mut engine = Self {
-            air: Air { gravity: settings.gravity, wind: Vec2::ZERO },
+            environment: Environment { gravity: settings.gravity, wind: Vec2::ZERO },
             may_sleep: settings.sleep,
             simd_level: Level::new(),
-            steps: 0,
-            pens: Vec::new(),
+            ticks: 0,
+            schedule: Schedule::new(settings.resolution),
+            boundaries: Vec::new(),
             bodies: SlotMap::with_key(),
             joints: SlotMap::with_key(),
             islands: SlotMap::with_key(),
             slots: Slots::default(),
             parts: Parts::default(),
-            index: Index::default(),
+            broad_phase: BroadPhase::default(),
             solver: Solver::default(),
             grouping: Grouping::default(),
             events: Events::default(),
+            sensors: Sensors::default(),
             joints_changed: false,
             forces: Vec::new(),
             scenery: 0,
             escaped: Vec::new(),
-            pairs_tested: 0,
-            pieces_visited: query::Counter::default(),
+            stats: Stats::default(),
+            pieces_visited: Counter::default(),
         };
-        engine.add_pen(Bounds::new(Vec2::ZERO, settings.size), settings.walls);
+        engine.add_boundary(Bounds::new(Vec2::ZERO, settings.size), settings.walls);
         engine
     }
 
     /// Metres a second squared.
     pub fn gravity(&self) -> Vec2 {
-        self.air.gravity
+        self.environment.gravity
     }
 
     /// Changes gravity, and wakes everything.
     pub fn set_gravity(&mut self, gravity: Vec2) {
-        if std::mem::replace(&mut self.air.gravity, gravity) != gravity {
+        if std::mem::replace(&mut self.environment.gravity, gravity) != gravity {
             self.wake_islands(|_| true);
         }
     }
 
-    /// Changes the velocity of the air, and wakes the bodies that have drag.
+    /// Changes the velocity of the environment, and wakes the bodies that have drag.
     pub fn set_wind(&mut self, wind: Vec2) {
-        if std::mem::replace(&mut self.air.wind, wind) != wind {
+        if std::mem::replace(&mut self.environment.wind, wind) != wind {
             self.wake_islands(|island| island.feels_wind);
         }
     }
@@ -147,13 +171,9 @@ impl Engine {
         self.simd_level = level;
     }
 
-    /// Counts from the last step.
+    /// Counts from the last tick.
     pub fn stats(&self) -> Stats {
-        Stats {
-            awake: self.solver.awake_count(),
-            pairs_tested: self.pairs_tested,
-            contacts: self.solver.contact_count(),
-        }
+        Stats { awake: self.solver.awake_count(), contacts: self.solver.contact_count(), ..self.stats }
     }
 
     /// A digest of every body's state.

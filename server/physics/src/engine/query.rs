@@ -36,7 +36,7 @@ impl Clone for Counter {
 }
 
 impl Engine {
-    /// A running count of the pieces that queries have looked at.
+    /// A running count of the pieces that queries and sensors have looked at, by which a caller can ration its queries.
     pub fn pieces_visited(&self) -> u64 {
         self.pieces_visited.0.load(Ordering::Relaxed)
     }
@@ -102,15 +102,15 @@ impl Engine {
 
     /// The occupied cells of the spatial index, as the last step sorted them.
     pub fn cells(&self) -> Vec<Cell> {
-        self.index.cells(|part| !self.parts[part].wall)
+        self.broad_phase.cells(|part| self.parts[part].wall.is_none())
     }
 
     pub(super) fn each_piece_near(&self, bounds: Bounds, mut visit: impl FnMut(BodyHandle, &Body, &Piece)) {
         let mut count = 0;
-        self.index.each_near(bounds, |part| {
+        self.broad_phase.each_near(bounds, |part| {
             count += 1;
             let part = &self.parts[part];
-            if !part.wall {
+            if part.wall.is_none() {
                 let body = &self.bodies[part.body];
                 visit(part.body, body, &body.spec.shape.pieces()[part.piece as usize]);
             }

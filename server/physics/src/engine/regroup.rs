@@ -1,4 +1,4 @@
-//! Deals bodies into regions of neighbours again, once they have wandered, arrived or left.
+//! Sorts bodies into regions of neighbours again, once they have wandered, arrived, left or changed their tier.
 
 use glam::Vec2;
 use slotmap::Key;
@@ -7,54 +7,72 @@ use super::Engine;
 use crate::{
     Bounds, Kind,
     slots::{REGION, Slots},
+    tier::{PerTier, Tier},
 };
 
 /// Regrouping costs about two steps, so wandering alone brings it on no more often than this.
-const MIN_STEPS_BETWEEN: u64 = 120;
+const MIN_TICKS_BETWEEN: u64 = 120;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Grouping {
-    step: u64,
+    tick: u64,
     slots: usize,
 }
 
 impl Engine {
     pub(super) fn regroup_if_due(&mut self) {
-        let (slots, regions) = (self.slots.owner.len(), self.solver.regions.len());
+        let (slots, regions) = (self.slots.used(), self.solver.regions.len());
         let has_holes = slots - self.bodies.len() > regions + 16 + slots / 4;
         let has_grown = regions > 1 && slots > self.grouping.slots + self.grouping.slots / 4;
-        let has_mixed = self.steps >= self.grouping.step + MIN_STEPS_BETWEEN
-            && self.solver.border.contact_count() > 256 + self.solver.contact_count() / 10;
+        let has_mixed = self.ticks >= self.grouping.tick + MIN_TICKS_BETWEEN
+            && self.solver.borders.0.iter().map(|border| border.contact_count()).sum::<usize>()
+                > 256 + self.solver.contact_count() / 10;
         if has_holes || has_grown || has_mixed {
-            self.regroup();
+            self.regroup(&[]);
         }
     }
 
-    fn regroup(&mut self) {
+    /// `moves` are the slots that change their tier.
+    pub(super) fn regroup(&mut self, moves: &[(usize, Tier)]) {
         let contacts = self.extract_contacts(&|_| true);
         self.clear_joint_rows();
 
         let old = std::mem::take(&mut self.slots);
-        let occupied = (0..old.owner.len()).filter(|&slot| !old.owner[slot].is_null());
-        let (fixed, mut movable): (Vec<_>, Vec<_>) = occupied
-            .map(|slot| (old.frame[slot].origin, slot))
-            .partition(|&(_, slot)| self.bodies[old.owner[slot]].spec.kind == Kind::Fixed);
-        split_into_regions(&mut movable);
-
-        let mut slots = Slots::default();
-        slots.push(Default::default());
-        self.solver = Default::default();
-        for (_, from) in movable.into_iter().chain(fixed) {
-            let (body, slot) = (&mut self.bodies[old.owner[from]], slots.push_from(&old, from));
-            body.slot = slot;
-            self.parts.edit_chain(body.first_part, |parts, part| parts.slot[part as usize] = slot as u32);
-            self.solver.cover(slot + 1);
-            self.solver.regions[slot / REGION].awake += usize::from(body.rest.is_awake());
+        let mut tiers: Vec<Tier> = (0..old.owner.len()).map(|slot| old.tier_of(slot)).collect();
+        moves.iter().for_each(|&(slot, tier)| tiers[slot] = tier);
+        let (mut movable, mut fixed) = (PerTier::<Vec<_>>::default(), Vec::new());
+        for slot in (0..old.owner.len()).filter(|&slot| !old.owner[slot].is_null()) {
+            let is_fixed = self.bodies[old.owner[slot]].spec.kind == Kind::Fixed;
+            if is_fixed { &mut fixed } else { &mut movable[tiers[slot]] }.push((old.frame[slot].origin, slot));
         }
-        self.solver.cover(slots.owner.len());
-        self.grouping = Grouping { step: self.steps, slots: slots.owner.len() };
-        self.slots = slots;
+        movable.0.iter_mut().for_each(|bodies| split_into_regions(bodies));
+
+        let timings = PerTier(Tier::ALL.map(|tier| self.solver.borders[tier].timing));
+        self.solver = Default::default();
+        movable[Tier::Fine].iter().for_each(|&(_, from)| self.move_to_next_slot(&old, from, Tier::Fine));
+        self.slots.end_fine_tier();
+        movable[Tier::Base].iter().chain(&fixed).for_each(|&(_, from)| self.move_to_next_slot(&old, from, Tier::Base));
+        self.solver.cover(self.slots.owner.len());
+        for tier in Tier::ALL {
+            self.solver.borders[tier].timing = timings[tier];
+            self.solver.regions[self.slots.tier_regions(tier)]
+                .iter_mut()
+                .for_each(|region| region.timing = timings[tier]);
+        }
+        self.grouping = Grouping { tick: self.ticks, slots: self.slots.used() };
+        self.broad_phase.slack = PerTier([self.broad_phase.max_slack(), 0.0]);
         self.restore_contacts(contacts);
+    }
+
+    fn move_to_next_slot(&mut self, old: &Slots, from: usize, tier: Tier) {
+        let (body, slot) = (&mut self.bodies[old.owner[from]], self.slots.push_from(old, from));
+        body.slot = slot;
+        self.parts.edit_chain(body.first_part, |parts, part| {
+            parts.slot[part as usize] = slot as u32;
+            self.broad_phase.set_tier(part, tier);
+        });
+        self.solver.cover(slot + 1);
+        self.solver.regions[slot / REGION].awake += usize::from(body.activity.is_awake());
     }
 }
 

@@ -1,15 +1,19 @@
-//! One step, stage by stage.
+//! One tick, stage by stage.
 
 use super::Engine;
 use crate::{
     Kind,
     cpu::Cpu,
-    slots::{Arrivals, REGION},
-    tuning::SUBSTEP,
+    slots::{CommitReport, REGION},
+    tier::Tier,
+    timing::Timing,
 };
 
 /// With fewer bodies awake, handing work to other threads costs more than it saves.
 const PARALLEL_BODIES: usize = 3 * REGION;
+
+/// Rows that the impacts on supported bodies may read in one tick, in each tier.
+const IMPACT_BUDGET: usize = 8_000;
 
 impl Engine {
     /// Advances the world by [`TICK`](crate::TICK). A large one uses the current rayon pool.
@@ -19,58 +23,97 @@ impl Engine {
             Cpu { level: self.simd_level, parallel: awake >= PARALLEL_BODIES && rayon::current_num_threads() > 1 };
         self.events.clear();
         self.escaped.clear();
-        if awake == 0 && !self.index.disturbed {
-            self.pairs_tested = 0;
-        } else if cpu.parallel {
+        self.stats = Default::default();
+        if awake == 0 && !self.broad_phase.edited {
+            return;
+        }
+        if cpu.parallel {
             // Entering the pool once saves a hand-over at every stage.
-            rayon::scope(|_| self.run_stages(cpu));
+            rayon::scope(|_| self.run_tick(cpu));
         } else {
-            self.run_stages(cpu);
+            self.run_tick(cpu);
         }
     }
 
-    fn run_stages(&mut self, cpu: Cpu) {
+    fn run_tick(&mut self, cpu: Cpu) {
         self.regroup_if_due();
-        self.update_contacts(cpu);
-        self.lay_out_joints();
-        self.apply_forces(cpu);
-        self.solver.solve(cpu, &mut self.slots, &self.parts);
-        let arrivals = self.commit(cpu);
-        self.guard_scenery(&arrivals.fast);
-        self.enforce_pens(&arrivals.outside);
-        self.report_touches();
-        self.steps += 1;
+        self.broad_phase.start_tick(self.ticks);
+        let mut pace = self.update_first_contacts(cpu);
+        if self.review_resolution_if_due(cpu, &pace) {
+            pace = self.update_first_contacts(cpu);
+        }
+        for tier in Tier::ALL {
+            let (pace, mut impact_budget) = (pace[tier], IMPACT_BUDGET);
+            for step in 0..if self.awake_in(tier) > 0 { pace.steps } else { 0 } {
+                if step > 0 {
+                    self.update_contacts(cpu, tier, pace.steps);
+                }
+                let pieces = self.subdivisions(cpu, tier, pace);
+                for _ in 0..pieces {
+                    if pieces > 1 {
+                        self.update_contacts(cpu, tier, pace.steps * pieces);
+                    }
+                    self.run_step(cpu, tier, pace.steps * pieces, &mut impact_budget);
+                }
+            }
+        }
+        self.forces.clear();
+        self.report_contacts();
+        self.list_escaped();
+        self.ticks += 1;
         self.sleep_if_due();
     }
 
-    fn apply_forces(&mut self, cpu: Cpu) {
-        let (air, (mut moving, placed)) = (self.air, self.slots.split());
-        let regions = moving.regions().zip(placed.resistance.chunks(REGION));
-        let jobs = regions.zip(&self.solver.regions).filter(|(_, group)| group.awake > 0);
-        cpu.map(
-            jobs,
-            |((mut moving, resistance), _)| dispatch!(cpu.level, simd => moving.accelerate(simd, resistance, air)),
-        );
+    /// Takes one step of which `steps` make a tick. The tier's contacts must be up to date.
+    fn run_step(&mut self, cpu: Cpu, tier: Tier, steps: u32, impact_budget: &mut usize) {
+        let timing = Timing::new(steps, self.schedule.tiers[tier].stiffness);
+        self.apply_forces(cpu, tier, timing);
+        let slots = self.slots.tier_range(tier);
+        let (mut bodies, context) = self.slots.split(&self.parts, timing, self.environment);
+        self.solver.solve(cpu, (tier, slots), &mut bodies, &context, impact_budget);
+        let report = self.commit(cpu, tier, timing);
+        self.prevent_tunnelling(tier, &report.fast);
+        self.enforce_boundaries(&report.outside);
+        self.collect_contacts(tier, steps);
+        self.stats.steps = self.stats.steps.max(steps);
+        self.stats.work += self.work_in(tier);
+    }
 
-        for (body, force, torque) in self.forces.drain(..) {
-            if let Some(body) = self.bodies.get(body).filter(|body| body.spec.kind == Kind::Dynamic) {
+    fn apply_forces(&mut self, cpu: Cpu, tier: Tier, timing: Timing) {
+        let (slots, regions) = (self.slots.tier_range(tier), self.slots.tier_regions(tier));
+        let (mut bodies, context) = self.slots.split(&self.parts, timing, self.environment);
+        let jobs = bodies.regions(slots.clone()).zip(context.free_forces[slots].chunks(REGION));
+        let jobs = jobs.zip(&self.solver.regions[regions]).filter(|(_, group)| group.awake > 0);
+        cpu.map(jobs, |((mut bodies, forces), group)| {
+            if group.timing.substep != timing.substep {
+                bodies.restagger(group.timing.substep, timing.substep, context.environment.gravity);
+            }
+            dispatch!(cpu.level, simd => bodies.apply_free_forces(simd, forces, context.environment, &timing));
+        });
+
+        for &(body, force, torque) in &self.forces {
+            let Some(body) = self.bodies.get(body) else { continue };
+            if body.spec.kind == Kind::Dynamic && self.slots.tier_of(body.slot) == tier {
                 let previous = &mut self.slots.previous[body.slot];
-                previous.velocity -= force * (previous.inverse_mass * SUBSTEP);
-                previous.spin -= torque * self.slots.traits[body.slot].inverse_inertia * SUBSTEP;
+                previous.velocity -= force * (previous.inverse_mass * timing.substep);
+                previous.spin -= torque * self.slots.properties[body.slot].inverse_inertia * timing.substep;
             }
         }
     }
 
-    fn commit(&mut self, cpu: Cpu) -> Arrivals {
-        let list_fast = self.scenery > 0;
-        let jobs = self.slots.committing().zip(&self.solver.regions).filter(|(_, group)| group.awake > 0);
-        let mut all = Arrivals::default();
-        for region in cpu.map(jobs, |(slots, _)| dispatch!(cpu.level, simd => slots.commit(simd, list_fast))) {
+    fn commit(&mut self, cpu: Cpu, tier: Tier, timing: Timing) -> CommitReport {
+        let (list_fast, regions) = (self.scenery > 0, self.slots.tier_regions(tier));
+        let jobs =
+            self.slots.region_commits(tier).zip(&self.solver.regions[regions]).filter(|(_, group)| group.awake > 0);
+        let mut all = CommitReport::default();
+        for region in
+            cpu.map(jobs, |(slots, _)| dispatch!(cpu.level, simd => slots.commit(simd, timing.step, list_fast)))
+        {
             all.outside.extend(region.outside);
             all.fast.extend(region.fast);
             all.farthest = all.farthest.max(region.farthest);
         }
-        self.index.slack = all.farthest;
+        self.broad_phase.slack[tier] = all.farthest;
         // The border writes to the first blank even while its region sleeps, and so is not committed.
         self.slots.vacate(0);
         all

@@ -31,13 +31,17 @@ impl Offsets {
     }
 }
 
-/// Picks sixteen records. Multiplying its numbers by `BYTES` gives multiples of a record.
-pub trait Pick {
+/// Picks sixteen records.
+///
+/// # Safety
+/// Each number times `BYTES` is a multiple of a record, and `numbers` returns the same numbers every time.
+pub unsafe trait Pick {
     const BYTES: usize;
     fn numbers(&self) -> &Indices;
 }
 
-impl Pick for Indices {
+// SAFETY: `BYTES` is a whole record.
+unsafe impl Pick for Indices {
     const BYTES: usize = RECORD as usize;
 
     #[inline(always)]
@@ -46,7 +50,8 @@ impl Pick for Indices {
     }
 }
 
-impl Pick for Offsets {
+// SAFETY: only `set` writes an offset, and it multiplies by a record.
+unsafe impl Pick for Offsets {
     const BYTES: usize = 1;
 
     #[inline(always)]

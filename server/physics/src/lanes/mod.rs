@@ -15,7 +15,7 @@ pub use gather::{Offsets, gather, load, prefetch_beyond, scatter, store};
 pub use table::Table;
 pub use vector::{Column2, Wide2, wrap_angles};
 
-use crate::tuning::TINY;
+use crate::tolerance::TINY;
 
 /// The width of every kernel on every processor, so that rows are packed alike everywhere.
 pub const LANES: usize = 16;
@@ -86,7 +86,7 @@ pub fn inverse<S: Simd>(value: Wide<S>) -> Wide<S> {
 
 /// Zero in place of anything that overflowed. Impossible demands can do that, and it must not outlive their step.
 #[inline(always)]
-pub fn sane<S: Simd>(value: Wide<S>) -> Wide<S> {
+pub fn finite_or_zero<S: Simd>(value: Wide<S>) -> Wide<S> {
     value.abs().simd_lt(1e18).select(value, value.simd.all(0.0))
 }
 

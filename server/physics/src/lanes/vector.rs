@@ -10,7 +10,7 @@ use fearless_simd::prelude::*;
 use glam::Vec2;
 
 use super::{Column, Load, Mask, Wide};
-use crate::tuning::TINY;
+use crate::tolerance::TINY;
 
 /// A vector in each lane, in memory.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]

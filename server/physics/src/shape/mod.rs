@@ -160,6 +160,16 @@ impl Shape {
         self.pieces.iter().map(|piece| piece.reach_from(point)).fold(0.0, f32::max)
     }
 
+    /// Half the thickness of its thickest piece. A line counts as thick as it weighs, and a sliver as a hundredth of its
+    /// length.
+    pub(crate) fn size(&self) -> f32 {
+        let own = |piece: &Piece| match piece.inradius() {
+            ..MIN_LENGTH => MIN_WEIGHED_THICKNESS / 2.0,
+            inradius => inradius.max(piece.reach_from(piece.centre) / 100.0),
+        };
+        self.pieces.iter().map(own).fold(0.0, f32::max)
+    }
+
     /// The smallest upright rectangle that holds it.
     pub fn bounds(&self, pose: Pose) -> Bounds {
         let frame = Frame::from(pose);

@@ -96,7 +96,7 @@ impl Piece {
     }
 
     /// How far the centre lies beneath the surface.
-    pub fn core(&self) -> f32 {
+    pub fn inradius(&self) -> f32 {
         self.radius - self.outermost_face(self.centre).1.min(0.0)
     }
 

@@ -1,57 +1,70 @@
-//! Moves bodies: the passes over slots that open a step, run in each substep, and close it.
+//! Semi-implicit Euler integration, with forces and warm starting folded into one pass.
+//!
+//! A substep must add gravity and each constraint's last impulse `λ` to the velocities before it corrects them:
+//!
+//! ```text
+//! v[n+1] = v[n] + h g + M⁻¹ Jᵀ λ[n]
+//! ```
+//!
+//! Those two terms are exactly what the substep before added, so this is the same as
+//!
+//! ```text
+//! v[n+1] = v[n] + (v[n] − v[n−1])
+//! ```
+//!
+//! which visits no constraint. `motion` holds `v[n]` and `previous` holds `v[n−1]`. A step starts by setting `previous`
+//! to `motion` less every force and stored impulse. Anything that must happen only once, such as a bounce, changes
+//! both tables alike.
 
 use bytemuck::{cast_slice, cast_slice_mut};
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 use glam::Vec2;
 
-use super::{Drift, Motion, Moving, REGION, Resistance, Slots, Traits};
+use super::{FreeForces, Slots, SolverBodies};
 use crate::{
-    Bounds, MAX_SPEED, MAX_SPIN, TICK,
-    geometry::Frame,
-    lanes::{Column, LANES, Load, Wide, Wide2, bits, each_lane, load, sane, store, wrap_angles},
-    tuning::SUBSTEP,
+    lanes::{Column, LANES, Load, Wide, Wide2, load, store},
+    tier::Tier,
+    timing::Timing,
 };
 
-/// Metres a second. A body whose every point is slower is calm, and may come to sleep.
-const CALM_SPEED: f32 = 0.05;
-
-/// Metres or radians a second. Anything slower is stopped, before it decays into subnormal numbers, which are slow.
-const NO_SPEED: f32 = 1e-7;
-
-/// The most that one step may move and turn a body, even when it is struck harder than its top speed allows.
-const MAX_SHIFT: f32 = 2.0 * MAX_SPEED * TICK;
-const MAX_TURN: f32 = 2.0 * MAX_SPIN * TICK;
-
 #[derive(Clone, Copy)]
-pub struct Air {
+pub struct Environment {
     pub gravity: Vec2,
     pub wind: Vec2,
 }
 
-impl Moving<'_> {
-    /// Sets `previous` back by one substep of gravity and resistance, so that repeating the difference applies them.
+impl SolverBodies<'_> {
+    /// Sets `previous` back by one substep of gravity, drag and deceleration.
     #[simd]
-    pub fn accelerate<S: Simd>(&mut self, simd: S, resistance: &[Resistance], air: Air) {
+    pub fn apply_free_forces<S: Simd>(
+        &mut self,
+        simd: S,
+        forces: &[FreeForces],
+        environment: Environment,
+        timing: &Timing,
+    ) {
         let groups = self.motion.as_chunks().0.iter().zip(self.previous.as_chunks_mut().0);
-        for ((motion, previous), resistance) in groups.zip(resistance.as_chunks().0) {
-            let [x, y, spin, inverse_mass] = load(simd, motion);
-            let [gravity_scale, drag, spin_drag, deceleration] = load(simd, resistance);
+        for ((motion, previous), forces) in groups.zip(forces.as_chunks().0) {
+            let [x, y, mut spin, inverse_mass] = load(simd, motion);
+            let [gravity_scale, drag, spin_drag, deceleration] = load(simd, forces);
             let velocity = Wide2::new(x, y);
-            let mut pull =
-                Wide2::all(simd, air.gravity) * gravity_scale + (Wide2::all(simd, air.wind) - velocity) * drag;
-            if deceleration.simd_gt(0.0).any_true() {
-                pull = pull - (velocity * (1.0 / TICK) + pull).clamp_length_max(deceleration);
+            let mut acceleration = Wide2::all(simd, environment.gravity) * gravity_scale;
+            if (drag + spin_drag + deceleration).simd_gt(0.0).any_true() {
+                let airspeed = Wide2::all(simd, environment.wind) - velocity;
+                acceleration = (acceleration + airspeed * drag) * mean_decay(drag * timing.step);
+                let stopping = velocity * (1.0 / timing.step) + acceleration;
+                acceleration = acceleration - stopping.clamp_length_max(deceleration);
+                spin += spin * spin_drag * mean_decay(spin_drag * timing.step) * timing.substep;
             }
-            let before = velocity - pull * SUBSTEP;
-            store(previous, [before.x, before.y, spin + spin * spin_drag * SUBSTEP, inverse_mass]);
+            let before = velocity - acceleration * timing.substep;
+            store(previous, [before.x, before.y, spin, inverse_mass]);
         }
     }
 
-    /// Repeats the last substep's change in velocity. That applies every force and warm starts every constraint,
-    /// without visiting one of them.
+    /// Repeats the last substep's change in velocity, which applies every force and warm starts every constraint.
     #[simd]
-    pub fn extrapolate<S: Simd>(&mut self, simd: S) {
+    pub fn warm_start<S: Simd>(&mut self, simd: S) {
         let (motion, previous) = (cast_slice_mut::<_, Column>(self.motion), cast_slice_mut::<_, Column>(self.previous));
         for (motion, previous) in motion.iter_mut().zip(previous) {
             let (now, before) = (simd.wide(motion), simd.wide(previous));
@@ -61,110 +74,52 @@ impl Moving<'_> {
 
     /// Moves every body at its velocity for one substep.
     #[simd]
-    pub fn advance<S: Simd>(&mut self, simd: S) {
-        let seconds = Wide::block_splat([SUBSTEP, SUBSTEP, SUBSTEP, 0.0].simd_into(simd));
-        for (drift, motion) in cast_slice_mut::<_, Column>(self.drift).iter_mut().zip(cast_slice(self.motion)) {
-            *drift = (simd.wide(drift) + simd.wide(motion) * seconds).to_array();
+    pub fn integrate_positions<S: Simd>(&mut self, simd: S, substep: f32) {
+        let seconds = Wide::block_splat([substep, substep, substep, 0.0].simd_into(simd));
+        for (delta, motion) in cast_slice_mut::<_, Column>(self.delta).iter_mut().zip(cast_slice(self.motion)) {
+            *delta = (simd.wide(delta) + simd.wide(motion) * seconds).to_array();
+        }
+    }
+
+    /// A stored velocity is that of the middle of the last substep. When substeps change in length, this moves it to
+    /// match, or a falling body would gain or lose energy. An acceleration well above gravity was a passing impact.
+    pub fn restagger(&mut self, old_substep: f32, new_substep: f32, gravity: Vec2) {
+        let most = 4.0 * gravity.length_squared() * old_substep * old_substep;
+        for (motion, previous) in self.motion.iter_mut().zip(&*self.previous) {
+            let change = motion.velocity - previous.velocity;
+            if motion.inverse_mass > 0.0 && change.length_squared() < most {
+                motion.velocity += change * ((1.0 - new_substep / old_substep) / 2.0);
+            }
         }
     }
 }
 
-/// One region's slots, about to take up the step's movement.
-pub struct Committing<'a> {
-    first: usize,
-    frame: &'a mut [[Frame; LANES]],
-    angle: &'a mut [Column],
-    motion: &'a mut [[Motion; LANES]],
-    drift: &'a mut [[Drift; LANES]],
-    travel: &'a mut [[Drift; LANES]],
-    calm: &'a mut [Column],
-    traits: &'a [[Traits; LANES]],
-    range: &'a [[Bounds; LANES]],
-    core: &'a [Column],
+/// `(1 − exp(−x)) / x`, from the series of `exp(x)`. Drag is one steady force for the whole step, and this factor makes
+/// it end where the true exponential does.
+#[inline(always)]
+fn mean_decay<S: Simd>(x: Wide<S>) -> Wide<S> {
+    let series = (x * (1.0 / 6.0) + 0.5) * x + 1.0;
+    series / (series * x + 1.0)
 }
 
-/// What a commit noticed.
-#[derive(Default)]
-pub struct Arrivals {
-    /// Slots that ended outside their range.
-    pub outside: Vec<usize>,
-    /// Slots that moved far enough to have passed into something. Listed only on request.
-    pub fast: Vec<usize>,
-    /// The farthest that any point of any body moved.
-    pub farthest: f32,
+/// The speeds of a tier's bodies, in their own sizes a second.
+#[derive(Clone, Copy, Default)]
+pub struct Speeds {
+    pub sum: f32,
+    pub max: f32,
 }
 
 impl Slots {
-    pub fn committing(&mut self) -> impl Iterator<Item = Committing<'_>> {
-        const GROUPS: usize = REGION / LANES;
-        let mut frame = self.frame.groups_mut().chunks_mut(GROUPS);
-        let mut angle = self.angle.groups_mut().chunks_mut(GROUPS);
-        let mut motion = self.motion.groups_mut().chunks_mut(GROUPS);
-        let mut drift = self.drift.groups_mut().chunks_mut(GROUPS);
-        let mut travel = self.travel.groups_mut().chunks_mut(GROUPS);
-        let mut calm = self.calm.groups_mut().chunks_mut(GROUPS);
-        let (traits, range, core) = (self.traits.groups(), self.range.groups(), self.core.groups());
-        (0..).map_while(move |region| {
-            Some(Committing {
-                first: region * REGION,
-                frame: frame.next()?,
-                angle: angle.next()?,
-                motion: motion.next()?,
-                drift: drift.next()?,
-                travel: travel.next()?,
-                calm: calm.next()?,
-                traits: &traits[region * GROUPS..],
-                range: &range[region * GROUPS..],
-                core: &core[region * GROUPS..],
-            })
-        })
-    }
-}
-
-impl Committing<'_> {
     #[simd]
-    pub fn commit<S: Simd>(self, simd: S, list_fast: bool) -> Arrivals {
-        let mut arrivals = Arrivals::default();
-        let (zero, mut farthest) = (simd.all(0.0), simd.all(0.0));
-        for group in 0..self.frame.len() {
-            let ([x, y, ..], [shift_x, shift_y, turn, _]) =
-                (load(simd, &self.frame[group]), load(simd, &self.drift[group]));
-            let (start, turn) = (Wide2::new(x, y), sane(turn).max(-MAX_TURN).min(MAX_TURN));
-            let shift = Wide2::new(sane(shift_x), sane(shift_y)).clamp_length_max(simd.all(MAX_SHIFT));
-            let (end, angle) = (start + shift, wrap_angles(simd.wide(&self.angle[group]) + turn));
-            let (rotation, leftover) = (Wide2::from_angle(angle), shift - (end - start));
-            store(&mut self.frame[group], [end.x, end.y, rotation.x, rotation.y]);
-            self.angle[group] = angle.to_array();
-            store(&mut self.travel[group], [shift.x, shift.y, turn, zero]);
-            store(&mut self.drift[group], [leftover.x, leftover.y, zero, zero]);
-
-            let [vx, vy, spin, inverse_mass] = load(simd, &self.motion[group]);
-            let velocity = Wide2::new(flush(vx), flush(vy)).clamp_length_max(simd.all(MAX_SPEED));
-            let spin = flush(spin).max(-MAX_SPIN).min(MAX_SPIN);
-            store(&mut self.motion[group], [velocity.x, velocity.y, spin, inverse_mass]);
-
-            let [.., reach] = load(simd, &self.traits[group]);
-            let distance = (end - start).length();
-            let swept = distance + turn.abs().min(2.0) * reach;
-            let is_calm = swept.simd_lt(CALM_SPEED * TICK) & velocity.length_squared().simd_lt(CALM_SPEED * CALM_SPEED);
-            self.calm[group] = is_calm.select(simd.wide(&self.calm[group]) + 1.0, zero).to_array();
-            farthest = farthest.max(swept);
-
-            let first = self.first + group * LANES;
-            let [left, bottom, right, top] = load(simd, &self.range[group]);
-            let outside = end.x.simd_lt(left) | end.y.simd_lt(bottom) | end.x.simd_gt(right) | end.y.simd_gt(top);
-            arrivals.outside.extend(each_lane(bits(outside)).map(|lane| first + lane));
-            if list_fast {
-                let fast = swept.simd_gt(simd.wide(&self.core[group]) * 0.5) & inverse_mass.simd_gt(0.0);
-                arrivals.fast.extend(each_lane(bits(fast)).map(|lane| first + lane));
-            }
+    pub fn speeds<S: Simd>(&self, simd: S, tier: Tier) -> Speeds {
+        let (slots, mut sum, mut max) = (self.tier_range(tier), simd.all(0.0), simd.all(0.0));
+        let motions = self.motion[slots.clone()].as_chunks::<LANES>().0;
+        for (motion, size) in motions.iter().zip(self.size[slots].as_chunks().0) {
+            let [x, y, ..] = load(simd, motion);
+            let speed = Wide2::new(x, y).length() / simd.wide(size);
+            (sum, max) = (sum + speed, max.max(speed));
         }
-        arrivals.farthest = farthest.reduce_max();
-        arrivals
+        // Lane by lane, since the order of a vector's own sum depends on the processor.
+        Speeds { sum: sum.to_array().iter().sum(), max: max.reduce_max() }
     }
-}
-
-#[inline(always)]
-fn flush<S: Simd>(speed: Wide<S>) -> Wide<S> {
-    speed.abs().simd_gt(NO_SPEED).select(sane(speed), speed.simd.all(0.0))
 }

@@ -1,16 +1,27 @@
 //! What a step reads and writes of each body, in 16-byte records that kernels can gather.
 //!
 //! A body's slot changes when bodies are regrouped. Slots come in regions of neighbouring bodies, and the first slot
-//! of each region is a blank that stands in for everything immovable.
+//! of each region is a blank that stands in for everything immovable. The fine tier's regions come first.
 
+mod commit;
 mod integrate;
+
+use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 use glam::Vec2;
 
-pub use integrate::{Air, Arrivals};
+pub use commit::CommitReport;
+pub use integrate::Environment;
 
-use crate::{BodyHandle, Bounds, geometry::Frame, lanes::Table};
+use crate::{
+    BodyHandle, Bounds,
+    geometry::Frame,
+    lanes::{LANES, Table},
+    parts::Parts,
+    tier::Tier,
+    timing::Timing,
+};
 
 /// Slots in a region: the unit of work for one thread. Its velocities fit the first cache, and its contacts the second.
 pub const REGION: usize = 2048;
@@ -29,16 +40,16 @@ pub struct Motion {
 /// A movement within one step. It is small, so it stays precise however far the body is from the origin.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
-pub struct Drift {
-    pub shift: Vec2,
-    pub turn: f32,
-    pub unused: f32,
+pub struct DeltaPose {
+    pub translation: Vec2,
+    pub rotation: f32,
+    padding: f32,
 }
 
 /// What speeds a free body up or slows it down. All zero unless it is dynamic and awake.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
-pub struct Resistance {
+pub struct FreeForces {
     pub gravity_scale: f32,
     pub drag: f32,
     pub spin_drag: f32,
@@ -48,20 +59,40 @@ pub struct Resistance {
 /// What a contact needs to know of a body.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
-pub struct Traits {
+pub struct ContactProperties {
     pub inverse_inertia: f32,
-    /// The square root of the friction. Negative for a wall, which takes the other body's.
-    pub grip: f32,
-    /// A wall's replaces the other body's, unless it is negative.
+    /// Two of these multiply to the geometric mean.
+    pub sqrt_friction: f32,
     pub restitution: f32,
     /// How far the shape reaches from the pivot: a ball's radius.
-    pub reach: f32,
+    pub radius: f32,
+}
+
+/// What the last review of the resolution found for a body's island.
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C)]
+pub struct Demand {
+    /// The stiffness and the steps a tick that it needs. They fade slowly, so that the resolution does not flicker.
+    pub stiffness: f32,
+    pub steps: f32,
+    /// Its bodies, contacts and joints.
+    pub island_work: u32,
+    padding: u32,
+}
+
+impl Demand {
+    pub fn new(stiffness: f32, steps: f32, island_work: u32) -> Self {
+        Self { stiffness, steps, island_work, padding: 0 }
+    }
 }
 
 #[derive(Clone, Default)]
 pub struct Slots {
     /// The body in each slot; null in a blank, or where one was removed.
     pub owner: Vec<BodyHandle>,
+    pub is_awake: Vec<bool>,
+    /// How many slots, from the first, are the fine tier's. The rest of its last region is unused.
+    fine_len: usize,
     /// The pivot and rotation at the start of the step.
     pub frame: Table<Frame>,
     pub angle: Table<f32>,
@@ -69,17 +100,20 @@ pub struct Slots {
     /// The motion one substep ago. The difference is what every force and contact did, and is repeated to warm start.
     pub previous: Table<Motion>,
     /// The movement so far in this step. Between steps it holds what rounding left out of the frame.
-    pub drift: Table<Drift>,
+    pub delta: Table<DeltaPose>,
     /// The movement in the last step.
-    pub travel: Table<Drift>,
-    pub resistance: Table<Resistance>,
-    pub traits: Table<Traits>,
-    /// Where the pivot may be before the body's pen has to act.
+    pub last_delta: Table<DeltaPose>,
+    pub free_forces: Table<FreeForces>,
+    pub properties: Table<ContactProperties>,
+    /// Where the pivot may be before the body's boundary has to act.
     pub range: Table<Bounds>,
     /// The least depth of any piece's centre beneath its surface.
-    pub core: Table<f32>,
-    /// Steps for which the body has hardly moved.
-    pub calm: Table<f32>,
+    pub inradius: Table<f32>,
+    /// Half the body's thickness. See [`crate::tolerance`].
+    pub size: Table<f32>,
+    /// Seconds for which the body has hardly moved.
+    pub sleep_time: Table<f32>,
+    pub demand: Table<Demand>,
 }
 
 impl Slots {
@@ -90,90 +124,142 @@ impl Slots {
         }
         self.owner.push(owner);
         let count = self.owner.len();
+        self.is_awake.resize(count, false);
         self.frame.cover(count, Frame::IDENTITY);
         self.angle.cover(count, 0.0);
         self.motion.cover(count, Motion::default());
         self.previous.cover(count, Motion::default());
-        self.drift.cover(count, Drift::default());
-        self.travel.cover(count, Drift::default());
-        self.resistance.cover(count, Resistance::default());
-        self.traits.cover(count, Traits::default());
+        self.delta.cover(count, DeltaPose::default());
+        self.last_delta.cover(count, DeltaPose::default());
+        self.free_forces.cover(count, FreeForces::default());
+        self.properties.cover(count, ContactProperties::default());
         self.range.cover(count, Bounds::EVERYWHERE);
-        self.core.cover(count, 0.0);
-        self.calm.cover(count, 0.0);
+        self.inradius.cover(count, 0.0);
+        self.size.cover(count, 1.0);
+        self.sleep_time.cover(count, 0.0);
+        self.demand.cover(count, Demand::default());
         count - 1
     }
 
     /// Appends a copy of another table's slot.
     pub fn push_from(&mut self, other: &Self, from: usize) -> usize {
         let slot = self.push(other.owner[from]);
+        self.is_awake[slot] = other.is_awake[from];
         self.frame[slot] = other.frame[from];
         self.angle[slot] = other.angle[from];
         self.motion[slot] = other.motion[from];
         self.previous[slot] = other.previous[from];
-        self.drift[slot] = other.drift[from];
-        self.travel[slot] = other.travel[from];
-        self.resistance[slot] = other.resistance[from];
-        self.traits[slot] = other.traits[from];
+        self.delta[slot] = other.delta[from];
+        self.last_delta[slot] = other.last_delta[from];
+        self.free_forces[slot] = other.free_forces[from];
+        self.properties[slot] = other.properties[from];
         self.range[slot] = other.range[from];
-        self.core[slot] = other.core[from];
-        self.calm[slot] = other.calm[from];
+        self.inradius[slot] = other.inradius[from];
+        self.size[slot] = other.size[from];
+        self.sleep_time[slot] = other.sleep_time[from];
+        self.demand[slot] = other.demand[from];
         slot
+    }
+
+    /// Makes every slot so far the fine tier's, and starts a region for the base tier.
+    pub fn end_fine_tier(&mut self) {
+        self.fine_len = self.owner.len();
+        self.owner.resize(self.fine_len.next_multiple_of(REGION), BodyHandle::default());
+        self.push(BodyHandle::default());
+    }
+
+    /// The slots that steps pass over, blanks and holes included.
+    pub fn used(&self) -> usize {
+        self.owner.len() - self.fine_len.next_multiple_of(REGION) + self.fine_len
+    }
+
+    pub fn tier_of(&self, slot: usize) -> Tier {
+        if slot < self.fine_len { Tier::Fine } else { Tier::Base }
+    }
+
+    /// A tier's slots. They start with a region, and fill whole groups of lanes.
+    pub fn tier_range(&self, tier: Tier) -> Range<usize> {
+        match tier {
+            Tier::Fine => 0..self.fine_len.next_multiple_of(LANES),
+            Tier::Base => self.fine_len.next_multiple_of(REGION)..self.motion.len(),
+        }
+    }
+
+    /// The regions that hold a tier's slots.
+    pub fn tier_regions(&self, tier: Tier) -> Range<usize> {
+        let Range { start, end } = self.tier_range(tier);
+        start / REGION..end.div_ceil(REGION)
+    }
+
+    pub fn is_dynamic(&self, slot: usize) -> bool {
+        self.motion[slot].inverse_mass > 0.0
     }
 
     /// Leaves a slot still, so that steps may pass over it or skip it alike.
     pub fn halt(&mut self, slot: usize) {
         self.motion[slot] = Motion { inverse_mass: self.motion[slot].inverse_mass, ..Motion::default() };
         self.previous[slot] = self.motion[slot];
-        self.travel[slot] = Drift::default();
-        self.resistance[slot] = Resistance::default();
+        self.last_delta[slot] = DeltaPose::default();
+        self.free_forces[slot] = FreeForces::default();
     }
 
     /// Makes a slot as blank as a region's first.
     pub fn vacate(&mut self, slot: usize) {
         self.owner[slot] = BodyHandle::default();
-        (self.motion[slot], self.drift[slot], self.range[slot]) =
-            (Motion::default(), Drift::default(), Bounds::EVERYWHERE);
+        (self.motion[slot], self.delta[slot], self.range[slot]) =
+            (Motion::default(), DeltaPose::default(), Bounds::EVERYWHERE);
         self.halt(slot);
     }
 
     /// What the solver changes, and what it only reads.
-    pub fn split(&mut self) -> (Moving<'_>, Placed<'_>) {
-        let is_large = self.owner.len() > LARGE_WORLD;
-        (
-            Moving { motion: &mut self.motion, previous: &mut self.previous, drift: &mut self.drift, is_large },
-            Placed { frame: &self.frame, angle: &self.angle, traits: &self.traits, resistance: &self.resistance },
-        )
+    pub fn split<'a>(
+        &'a mut self,
+        parts: &'a Parts,
+        timing: Timing,
+        environment: Environment,
+    ) -> (SolverBodies<'a>, StepContext<'a>) {
+        let context = StepContext {
+            frame: &self.frame,
+            angle: &self.angle,
+            properties: &self.properties,
+            free_forces: &self.free_forces,
+            demand: &self.demand,
+            parts,
+            timing,
+            environment,
+            prefetch: self.owner.len() > LARGE_WORLD,
+        };
+        (SolverBodies { motion: &mut self.motion, previous: &mut self.previous, delta: &mut self.delta }, context)
     }
 }
 
 /// The slots that one group of constraints may change: a region's, or all of them.
-pub struct Moving<'a> {
+pub struct SolverBodies<'a> {
     pub motion: &'a mut [Motion],
     pub previous: &'a mut [Motion],
-    pub drift: &'a mut [Drift],
-    /// Whether the world is so large that rows leave the near caches between passes.
-    pub is_large: bool,
+    pub delta: &'a mut [DeltaPose],
 }
 
-impl Moving<'_> {
-    pub fn regions(&mut self) -> impl Iterator<Item = Moving<'_>> {
-        let is_large = self.is_large;
-        let tables = self.motion.chunks_mut(REGION).zip(self.previous.chunks_mut(REGION));
-        tables.zip(self.drift.chunks_mut(REGION)).map(move |((motion, previous), drift)| Moving {
-            motion,
-            previous,
-            drift,
-            is_large,
-        })
+impl SolverBodies<'_> {
+    /// Each region of a range of slots.
+    pub fn regions(&mut self, slots: Range<usize>) -> impl Iterator<Item = SolverBodies<'_>> {
+        let motions =
+            self.motion[slots.clone()].chunks_mut(REGION).zip(self.previous[slots.clone()].chunks_mut(REGION));
+        let tables = motions.zip(self.delta[slots].chunks_mut(REGION));
+        tables.map(|((motion, previous), delta)| SolverBodies { motion, previous, delta })
     }
 }
 
-/// Every slot as it was when the step began.
-#[derive(Clone, Copy)]
-pub struct Placed<'a> {
+/// What stays the same throughout a step. The tables hold every slot.
+pub struct StepContext<'a> {
     pub frame: &'a [Frame],
     pub angle: &'a [f32],
-    pub traits: &'a [Traits],
-    pub resistance: &'a [Resistance],
+    pub properties: &'a [ContactProperties],
+    pub free_forces: &'a [FreeForces],
+    pub demand: &'a [Demand],
+    pub parts: &'a Parts,
+    pub timing: Timing,
+    pub environment: Environment,
+    /// Whether the world is so large that rows leave the near caches between passes.
+    pub prefetch: bool,
 }

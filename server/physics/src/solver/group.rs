@@ -2,33 +2,36 @@
 
 use super::{
     AnyRow, Contact, ContactKind,
-    axis::AxisRow,
-    colours::{Colours, OVERFLOW},
-    contact::Contacts,
-    pin::PinRow,
-    seams::hide_phantoms,
+    colouring::{Colouring, OVERFLOW},
+    contact::{Contacts, disable_ghosts},
+    flag,
+    point::PointRow,
+    scalar::ScalarRow,
 };
 use crate::{
+    broad_phase::Proxies,
     cpu::Cpu,
-    index::Proxies,
-    parts::Parts,
-    slots::{Moving, Placed},
+    lanes::each_lane,
+    slots::{SolverBodies, StepContext},
+    timing::Timing,
 };
 
-/// Colours open to bodies that lie deep in each other. A heap on one spot is parted this many pairs a body at a time.
-const HEAP_COLOURS: usize = 8;
+/// Colours open to contacts in a heap, which is parted this many pairs a body at a time.
+const RATIONED_COLOURS: usize = 8;
 
 #[derive(Clone, Default)]
 pub struct Group {
     balls: Contacts<1>,
     discs: Contacts<1>,
     hulls: Contacts<2>,
-    pub pins: Colours<PinRow>,
-    pub axes: Colours<AxisRow>,
+    pub points: Colouring<PointRow>,
+    pub scalars: Colouring<ScalarRow>,
     /// How many of the region's bodies are awake. With none, it is skipped.
     pub awake: usize,
-    /// Whether some lane waits for [`Self::bounce`].
-    arriving: bool,
+    /// That of the last step, which the stored impulses belong to.
+    pub timing: Timing,
+    /// Whether some lane has an impact to resolve.
+    pub(super) has_impacts: bool,
 }
 
 impl Group {
@@ -36,23 +39,43 @@ impl Group {
         self.balls.len() + self.discs.len() + self.hulls.len()
     }
 
+    pub fn constraint_count(&self) -> usize {
+        self.contact_count() + self.points.len() + self.scalars.len()
+    }
+
+    pub fn row_count(&self) -> usize {
+        self.balls.row_count() + self.discs.row_count() + self.hulls.row_count()
+    }
+
+    /// The rows of contacts.
     pub fn rows(&self) -> impl Iterator<Item = &AnyRow> {
         let single = self.balls.rows().chain(self.discs.rows()).map(|row| row as &AnyRow);
         single.chain(self.hulls.rows().map(|row| row as &AnyRow))
     }
 
-    fn rows_mut(&mut self) -> impl Iterator<Item = &mut AnyRow> {
+    pub(super) fn rows_mut(&mut self) -> impl Iterator<Item = &mut AnyRow> {
         let single = self.balls.rows_mut().chain(self.discs.rows_mut()).map(|row| row as &mut AnyRow);
         single.chain(self.hulls.rows_mut().map(|row| row as &mut AnyRow))
     }
 
-    /// Returns false if the contact is `deep` and its bodies already have their fill.
-    pub fn insert(&mut self, contact: &Contact, deep: bool) -> bool {
-        let last_colour = if deep { HEAP_COLOURS - 1 } else { OVERFLOW };
+    /// The two slots of each of its joints' constraints.
+    pub fn jointed_slots(&self) -> impl Iterator<Item = [usize; 2]> {
+        let points = self.points.rows().map(|row| (row.lanes(), &row.anchors.bodies));
+        let rows = points.chain(self.scalars.rows().map(|row| (row.lanes(), &row.anchors.bodies)));
+        rows.flat_map(|(lanes, bodies)| each_lane(lanes).map(|lane| bodies.slots_in(lane)))
+    }
+
+    /// Returns false, and leaves the contact out, if it is `rationed` and its bodies already have their share.
+    pub fn insert(&mut self, mut contact: Contact, rationed: bool) -> bool {
+        contact.scale_impulses(self.timing.substep);
+        if self.timing.stiffness > 1.0 || flag::JOINTED.iter().all(|side| contact.flags & side != 0) {
+            contact.flags |= flag::NEEDS_ALLOWANCE;
+        }
+        let last_colour = if rationed { RATIONED_COLOURS - 1 } else { OVERFLOW };
         match contact.kind {
-            ContactKind::Balls => self.balls.insert(contact, last_colour),
-            ContactKind::Disc => self.discs.insert(contact, last_colour),
-            ContactKind::Hulls => self.hulls.insert(contact, last_colour),
+            ContactKind::Balls => self.balls.insert(&contact, last_colour),
+            ContactKind::Disc => self.discs.insert(&contact, last_colour),
+            ContactKind::Hulls => self.hulls.insert(&contact, last_colour),
         }
     }
 
@@ -65,46 +88,60 @@ impl Group {
     }
 
     pub fn extract(&mut self, wanted: &dyn Fn([usize; 2]) -> bool, taken: &mut Vec<Contact>) {
+        let first = taken.len();
         self.balls.extract(wanted, taken);
         self.discs.extract(wanted, taken);
         self.hulls.extract(wanted, taken);
+        taken[first..].iter_mut().for_each(|contact| contact.scale_impulses(self.timing.inverse_substep));
     }
 
-    pub(super) fn prepare(&mut self, cpu: Cpu, moving: &mut Moving, placed: Placed, parts: &Parts) {
-        dispatch!(cpu.level, simd => {
-            self.axes.prepare(simd, moving, placed);
-            self.pins.prepare(simd, moving, placed);
-            self.arriving = self.balls.prepare_balls(simd, moving, placed)
-                | self.discs.prepare_discs(simd, moving, placed, parts)
-                | self.hulls.prepare_hulls(simd, moving, placed, parts);
-        });
-        hide_phantoms(&mut self.rows_mut().filter(|row| row.status.seamed).collect::<Vec<_>>(), placed);
-    }
-
-    pub(super) fn bounce(&mut self, moving: &mut Moving) {
-        if std::mem::take(&mut self.arriving) {
-            self.rows_mut().filter(|row| row.status.arriving != 0).for_each(|row| row.bounce(moving));
+    /// Keeps every force as it was when the step changes in length or stiffness.
+    fn retime(&mut self, new: Timing) {
+        let old = std::mem::replace(&mut self.timing, new);
+        if old.substep != new.substep {
+            let scale = |column: &mut [f32; _]| column.iter_mut().for_each(|it| *it *= new.substep / old.substep);
+            for point in self.rows_mut().flat_map(|row| &mut row.points) {
+                [&mut point.normal_impulse, &mut point.tangent_impulse].into_iter().for_each(scale);
+            }
+            self.points.rows_mut().flat_map(|row| [&mut row.impulse.x, &mut row.impulse.y]).for_each(scale);
+            self.scalars.rows_mut().map(|row| &mut row.impulse).for_each(scale);
+        }
+        if old.stiffness != new.stiffness {
+            self.rows_mut().flat_map(|row| &mut row.flags).for_each(|flags| *flags |= flag::NEEDS_ALLOWANCE);
         }
     }
 
-    /// Contacts come last, so that no joint, and no hand, has the last word against a wall.
-    pub(super) fn push(&mut self, cpu: Cpu, moving: &mut Moving) {
+    pub(super) fn prepare(&mut self, cpu: Cpu, bodies: &mut SolverBodies, context: &StepContext) {
+        self.retime(context.timing);
         dispatch!(cpu.level, simd => {
-            self.axes.push(simd, moving);
-            self.pins.push(simd, moving);
-            self.balls.push::<_, true>(simd, moving);
-            self.discs.push::<_, false>(simd, moving);
-            self.hulls.push::<_, false>(simd, moving);
+            self.scalars.prepare(simd, bodies, context);
+            self.points.prepare(simd, bodies, context);
+            self.has_impacts = self.balls.prepare_balls(simd, bodies, context)
+                | self.discs.prepare_discs(simd, bodies, context)
+                | self.hulls.prepare_hulls(simd, bodies, context);
+        });
+        disable_ghosts(&mut self.rows_mut().filter(|row| row.status.seamed).collect::<Vec<_>>(), context);
+    }
+
+    /// Contacts come last, so that no joint, and no hand, has the last word against a wall.
+    pub(super) fn solve(&mut self, cpu: Cpu, bodies: &mut SolverBodies, context: &StepContext) {
+        dispatch!(cpu.level, simd => {
+            self.scalars.solve(simd, bodies, &context.timing);
+            self.points.solve(simd, bodies, &context.timing);
+            self.balls.solve::<_, true>(simd, bodies, context);
+            self.discs.solve::<_, false>(simd, bodies, context);
+            self.hulls.solve::<_, false>(simd, bodies, context);
         });
     }
 
-    pub(super) fn relax(&mut self, cpu: Cpu, moving: &mut Moving, look_ahead: bool) {
+    pub(super) fn relax(&mut self, cpu: Cpu, bodies: &mut SolverBodies, context: &StepContext, look_ahead: bool) {
+        let timing = &context.timing;
         dispatch!(cpu.level, simd => {
-            self.axes.relax(simd, moving);
-            self.pins.relax(simd, moving);
-            self.arriving = self.balls.relax::<_, true>(simd, moving, look_ahead)
-                | self.discs.relax::<_, false>(simd, moving, look_ahead)
-                | self.hulls.relax::<_, false>(simd, moving, look_ahead);
+            self.scalars.relax(simd, bodies, timing);
+            self.points.relax(simd, bodies);
+            self.has_impacts = self.balls.relax::<_, true>(simd, bodies, timing, look_ahead)
+                | self.discs.relax::<_, false>(simd, bodies, timing, look_ahead)
+                | self.hulls.relax::<_, false>(simd, bodies, timing, look_ahead);
         });
     }
 }

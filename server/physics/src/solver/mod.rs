@@ -1,59 +1,93 @@
-//! The solver: soft constraints, sixteen to a row, over four substeps.
+//! The constraint solver: soft constraints, substeps and relaxation, as in Box2D 3's "soft step".
 //!
-//! Constraints within one region of slots form a group, which one thread solves while its rows are in cache. Those
-//! between regions form the border group, solved in between. The order is fixed, so threads change no result.
+//! Each substep does this, once over every constraint:
+//!
+//! ```text
+//! 1. resolve the impacts that are about to happen      impact/
+//! 2. add forces, and warm start                        slots/integrate.rs
+//! 3. solve, with a bias that corrects position error   contact/solve.rs, point.rs, scalar.rs
+//! 4. integrate positions
+//! 5. relax: solve again with no bias
+//! ```
+//!
+//! Constraints are stored sixteen to a row. Those within one region of slots form a group, which one thread solves
+//! while its rows are in cache. Those between regions form a border group, solved in between. The order is fixed, so
+//! threads change no result.
 
-mod axis;
-mod bounce;
-mod colours;
+mod anchors;
+mod body_pair;
+mod colouring;
 mod contact;
-mod ends;
-mod geometry;
 mod group;
-mod pair;
-mod pin;
-mod prepare;
-mod push;
-mod seams;
+mod impact;
+mod point;
+mod scalar;
 
-pub use axis::{Axis, Law, Measure};
-pub use colours::Seat;
-pub use contact::{AnyRow, Contact, ContactKind, flag};
-pub use ends::Ends;
+use std::ops::Range;
+
+pub use anchors::Anchors;
+pub use body_pair::BodyIndices;
+pub use colouring::Location;
+pub use contact::{AnyRow, Contact, ContactKind, FastPair, flag};
 pub use group::Group;
-pub use pair::Link;
-pub use pin::Pin;
+pub use impact::PILE_WORK;
+pub use point::PointConstraint;
+pub use scalar::{Coordinate, Law, ScalarConstraint};
 
 use crate::{
     cpu::Cpu,
-    parts::Parts,
-    slots::{Moving, REGION, Slots},
-    tuning::SUBSTEPS,
+    slots::{REGION, SolverBodies, StepContext},
+    tier::{PerTier, Tier},
+    timing::SUBSTEPS,
 };
 
-/// Names a group: a region's number, or `None` for the border.
-pub type GroupId = Option<usize>;
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum GroupId {
+    Region(usize),
+    Border(Tier),
+    /// Contacts between the tiers. They are never solved: the next tick puts both bodies in one tier.
+    CrossTier,
+}
 
 #[derive(Clone, Default)]
 pub struct Solver {
     pub regions: Vec<Group>,
-    pub border: Group,
+    pub borders: PerTier<Group>,
+    pub cross_tier: Group,
 }
 
 impl Solver {
-    pub fn group(&mut self, id: GroupId) -> &mut Group {
+    pub fn group(&self, id: GroupId) -> &Group {
         match id {
-            Some(region) => &mut self.regions[region],
-            None => &mut self.border,
+            GroupId::Region(region) => &self.regions[region],
+            GroupId::Border(tier) => &self.borders[tier],
+            GroupId::CrossTier => &self.cross_tier,
+        }
+    }
+
+    pub fn group_mut(&mut self, id: GroupId) -> &mut Group {
+        match id {
+            GroupId::Region(region) => &mut self.regions[region],
+            GroupId::Border(tier) => &mut self.borders[tier],
+            GroupId::CrossTier => &mut self.cross_tier,
         }
     }
 
     pub fn groups(&self) -> impl Iterator<Item = &Group> {
-        self.regions.iter().chain([&self.border])
+        self.regions.iter().chain(&self.borders.0).chain([&self.cross_tier])
     }
 
     pub fn groups_mut(&mut self) -> impl Iterator<Item = &mut Group> {
-        self.regions.iter_mut().chain([&mut self.border])
+        self.regions.iter_mut().chain(&mut self.borders.0).chain([&mut self.cross_tier])
+    }
+
+    /// A group's place among [`Self::groups`].
+    pub fn position_of(&self, id: GroupId) -> usize {
+        match id {
+            GroupId::Region(region) => region,
+            GroupId::Border(tier) => self.regions.len() + tier as usize,
+            GroupId::CrossTier => self.regions.len() + Tier::ALL.len(),
+        }
     }
 
     pub fn awake_count(&self) -> usize {
@@ -69,33 +103,43 @@ impl Solver {
         self.regions.resize_with(slots.div_ceil(REGION), Group::default);
     }
 
-    /// Runs one step's substeps, leaving each body's movement in its drift.
-    pub fn solve(&mut self, cpu: Cpu, slots: &mut Slots, parts: &Parts) {
-        let (mut all, placed) = slots.split();
-        let Self { regions, border } = self;
-        let mut in_regions = |all: &mut Moving, run: &(dyn Fn(&mut Group, &mut Moving) + Sync)| {
-            let jobs = regions.iter_mut().zip(all.regions()).filter(|(group, _)| group.awake > 0);
-            cpu.map(jobs, |(group, mut moving)| run(group, &mut moving));
-        };
+    /// Runs one step's substeps for a tier and its `slots`, leaving each body's movement in its delta pose.
+    pub fn solve(
+        &mut self,
+        cpu: Cpu,
+        (tier, slots): (Tier, Range<usize>),
+        bodies: &mut SolverBodies,
+        context: &StepContext,
+        impact_budget: &mut usize,
+    ) {
+        let (regions, substep) = (slots.start / REGION..slots.end.div_ceil(REGION), context.timing.substep);
+        let in_regions =
+            |solver: &mut Self, all: &mut SolverBodies, run: &(dyn Fn(&mut Group, &mut SolverBodies) + Sync)| {
+                let jobs = solver.regions[regions.clone()].iter_mut().zip(all.regions(slots.clone()));
+                cpu.map(jobs.filter(|(group, _)| group.awake > 0), |(group, mut bodies)| run(group, &mut bodies));
+            };
 
-        border.prepare(cpu, &mut all, placed, parts);
-        in_regions(&mut all, &|group, moving| {
-            group.prepare(cpu, moving, placed, parts);
-            group.bounce(moving);
+        self.borders[tier].prepare(cpu, bodies, context);
+        in_regions(self, bodies, &|group, bodies| {
+            group.prepare(cpu, bodies, context);
+            group.resolve_isolated_impacts(bodies, context);
         });
-        for substep in 1..=SUBSTEPS {
-            // A bounce belongs to the coming substep, so after the last it is left to the next step's fresh normals.
-            let look_ahead = substep < SUBSTEPS;
-            border.bounce(&mut all);
-            in_regions(&mut all, &|_, moving| dispatch!(cpu.level, simd => moving.extrapolate(simd)));
-            border.push(cpu, &mut all);
-            in_regions(&mut all, &|group, moving| {
-                group.push(cpu, moving);
-                dispatch!(cpu.level, simd => moving.advance(simd));
-                group.relax(cpu, moving, look_ahead);
-                group.bounce(moving);
+        for count in 1..=SUBSTEPS {
+            // An impact belongs to the coming substep, so after the last it is left to the next step's fresh normals.
+            let look_ahead = count < SUBSTEPS;
+            self.borders[tier].resolve_isolated_impacts(bodies, context);
+            for group in regions.clone().map(GroupId::Region).chain([GroupId::Border(tier)]) {
+                self.resolve_supported_impacts(group, tier, bodies, context, impact_budget);
+            }
+            in_regions(self, bodies, &|_, bodies| dispatch!(cpu.level, simd => bodies.warm_start(simd)));
+            self.borders[tier].solve(cpu, bodies, context);
+            in_regions(self, bodies, &|group, bodies| {
+                group.solve(cpu, bodies, context);
+                dispatch!(cpu.level, simd => bodies.integrate_positions(simd, substep));
+                group.relax(cpu, bodies, context, look_ahead);
+                group.resolve_isolated_impacts(bodies, context);
             });
-            border.relax(cpu, &mut all, look_ahead);
+            self.borders[tier].relax(cpu, bodies, context, look_ahead);
         }
     }
 }

@@ -54,11 +54,12 @@ fn a_huge_body_keeps_every_contact_with_thousands_of_tiny_ones() {
 #[test]
 fn a_pile_settles_in_the_far_corner_of_a_vast_world() {
     let (mut engine, rng) = (room(10_000.0, 10_000.0), &mut Rng::with_seed(2));
-    let pen =
-        engine.add_pen(Bounds::new(vec2(9990.0, 9970.0), vec2(10_000.0, 10_000.0)), Walls::Solid { restitution: None });
+    let boundary = engine
+        .add_boundary(Bounds::new(vec2(9990.0, 9970.0), vec2(10_000.0, 10_000.0)), Walls::Solid { restitution: None });
     let far_off = engine.add_body(ball(0.25, 1.0, 5000.0).moving(0.01, 0.0).with(|spec| spec.gravity_scale = 0.0));
     let creeping = engine.add_body(ball(0.25, 9000.0, 10.0).moving(0.01, 0.0).with(|spec| spec.gravity_scale = 0.0));
-    let add = |at: Vec2| engine.add_body(any_body(rng, 0.3, at + vec2(9990.0, 9970.0)).with(|spec| spec.pen = pen));
+    let add =
+        |at: Vec2| engine.add_body(any_body(rng, 0.3, at + vec2(9990.0, 9970.0)).with(|spec| spec.boundary = boundary));
     let bodies: Vec<_> = lattice(&mut Rng::with_seed(3), 400, 14, 0.7).into_iter().map(add).collect();
     run(&mut engine, 10.0);
     assert!(are_all_inside(&engine, &bodies, 10_000.0));
@@ -158,4 +159,15 @@ fn a_heap_of_fixed_bodies_stops_costing_anything_and_is_still_solid() {
     let dropped = engine.add_body(ball(0.5, 20.0, 13.0));
     (0..90).for_each(|_| engine.step());
     assert!((engine.pose(dropped).position.y - 11.5).abs() < 0.02, "{:?}", engine.pose(dropped));
+}
+
+#[test]
+fn marbles_on_one_spot_part_no_faster_than_large_balls_do() {
+    for radius in [0.004, 0.02] {
+        let mut engine = room(400.0 * radius, 400.0 * radius);
+        let marbles: Vec<_> = (0..100).map(|_| engine.add_body(ball(radius, 200.0 * radius, radius))).collect();
+        let top = |engine: &Engine| marbles.iter().map(|&it| engine.pose(it).position.y).fold(0.0, f32::max);
+        assert!(highest(&record(&mut engine, 5.0, top)) < 30.0 * radius);
+        assert!(deepest_overlap(&engine, &marbles) < 0.1 * radius);
+    }
 }

@@ -111,10 +111,11 @@ fn a_body_turns_about_its_centre_of_mass() {
 }
 
 #[test]
-fn a_pen_holds_only_its_own_bodies_and_may_overrule_their_bounce() {
+fn a_boundary_holds_only_its_own_bodies_and_may_overrule_their_bounce() {
     let mut engine = weightless(40.0, 20.0);
-    let pen = engine.add_pen(Bounds::new(vec2(5.0, 5.0), vec2(15.0, 15.0)), Walls::Solid { restitution: Some(1.5) });
-    let kept = engine.add_body(ball(0.5, 12.0, 8.0).moving(4.0, 0.0).with(|spec| spec.pen = pen));
+    let boundary =
+        engine.add_boundary(Bounds::new(vec2(5.0, 5.0), vec2(15.0, 15.0)), Walls::Solid { restitution: Some(1.5) });
+    let kept = engine.add_body(ball(0.5, 12.0, 8.0).moving(4.0, 0.0).with(|spec| spec.boundary = boundary));
     let free = engine.add_body(ball(0.5, 12.0, 12.0).moving(4.0, 0.0));
     run(&mut engine, 1.0);
     assert_near(engine.state(kept).velocity.x, -6.0, 0.001);
@@ -122,7 +123,7 @@ fn a_pen_holds_only_its_own_bodies_and_may_overrule_their_bounce() {
 }
 
 #[test]
-fn an_open_pen_lists_a_body_once_it_is_wholly_outside() {
+fn an_open_boundary_lists_a_body_once_it_is_wholly_outside() {
     let mut engine =
         Engine::new(Settings { walls: Walls::Open, gravity: Vec2::ZERO, ..Settings::new(vec2(10.0, 10.0)) });
     let body = engine.add_body(ball(0.5, 9.0, 5.0).moving(1.0, 0.0));

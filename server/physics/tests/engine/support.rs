@@ -61,6 +61,7 @@ pub fn to_ground(engine: &mut Engine, body: BodyHandle, kind: JointKind) -> Join
 
 pub fn run(engine: &mut Engine, seconds: f32) {
     (0..(seconds * 60.0).round() as usize).for_each(|_| engine.step());
+    engine.validate();
 }
 
 #[track_caller]
@@ -138,9 +139,43 @@ pub fn record(engine: &mut Engine, seconds: f32, mut sample: impl FnMut(&Engine)
         engine.step();
         sample(engine)
     };
-    (0..(seconds * 60.0) as usize).map(step).collect()
+    let samples = (0..(seconds * 60.0) as usize).map(step).collect();
+    engine.validate();
+    samples
 }
 
 pub fn highest(samples: &[f32]) -> f32 {
     samples.iter().copied().fold(f32::MIN, f32::max)
+}
+
+pub fn lowest(samples: &[f32]) -> f32 {
+    samples.iter().copied().fold(f32::MAX, f32::min)
+}
+
+/// As likely in each decade.
+pub fn log_between(rng: &mut Rng, low: f32, high: f32) -> f32 {
+    low * (high / low).powf(rng.f32())
+}
+
+/// Runs a case for each seed, and fails with all that went wrong. A case returns whether it holds, and what it saw.
+#[track_caller]
+pub fn for_seeds(count: u64, case: impl Fn(&mut Rng) -> (bool, String)) {
+    let outcomes = (0..count).map(|seed| (seed, case(&mut Rng::with_seed(seed * 7919 + 1))));
+    let failures: Vec<_> =
+        outcomes.filter(|(_, (holds, _))| !holds).map(|(seed, (_, seen))| format!("{seed}: {seen}")).collect();
+    assert!(failures.is_empty(), "{} of {count} fail:\n{}", failures.len(), failures.join("\n"));
+}
+
+/// A room whose left 6 m are free, and whose right is a pit of half-metre balls that never sleep.
+pub fn beside_a_crowd(count: usize) -> Engine {
+    let mut engine = Engine::new(Settings { sleep: false, ..Settings::new(vec2(100.0, 40.0)) });
+    engine.add_body(block(1.0, 40.0, 6.5, 20.0).fixed());
+    for at in lattice(&mut Rng::with_seed(1), count, 160, 0.56) {
+        engine.add_body(ball(0.25, at.x + 7.5, at.y));
+    }
+    engine
+}
+
+pub fn join(engine: &mut Engine, a: Option<BodyHandle>, b: BodyHandle, kind: JointKind) -> JointHandle {
+    engine.add_joint(JointSpec { a, b: Some(b), kind })
 }

@@ -127,6 +127,7 @@ impl Core {
             gravity: world.gravity.into(),
             sleep: world.sleep,
             walls: walls(world.boundary, world.bounce),
+            resolution: world.resolution,
         });
         engine.set_wind(world.wind.into());
         let mut props = Props::default();

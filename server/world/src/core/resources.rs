@@ -37,6 +37,10 @@ impl Core {
         self.content() + self.resources.removed + Usage::bytes(self.undo.bytes())
     }
 
+    pub(crate) fn engine_steps(&self) -> u32 {
+        self.engine.stats().steps
+    }
+
     pub(crate) fn usage_of(&self, player: PlayerId) -> Usage {
         self.bodies.owned_by(player).usage + Usage::JOINT * self.joints.owned_by(player)
     }
@@ -86,6 +90,7 @@ impl Core {
 
     pub(super) fn step_resources(&mut self) {
         self.resources.removed = Usage::default();
+        self.note_overload(self.engine.stats().overcrowded);
     }
 
     fn note_overload(&mut self, is_overloaded: bool) {

@@ -177,7 +177,12 @@ impl World {
         hasher.finish()
     }
 
-    /// Steps taken.
+    /// The most steps into which the engine divided the last tick for any body, or none if all were asleep.
+    pub fn engine_steps(&self) -> u32 {
+        self.core.engine_steps()
+    }
+
+    /// Ticks taken.
     pub fn tick(&self) -> u64 {
         self.core.tick()
     }

@@ -213,7 +213,7 @@ impl Core {
             sensor: body.sensor,
             filter: Filter { category: 1 << body.layer, mask: !ignored },
             report_contacts: body.report_contacts || self.watched.contacts.includes(&body),
-            pen: self.regions.pen(region),
+            boundary: self.regions.boundary(region),
             tag: id.0,
             ..BodySpec::new(shape, position)
         };

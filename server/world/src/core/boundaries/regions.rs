@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use ballroom_physics::{Bounds, Engine, PenId, Walls};
+use ballroom_physics::{BoundaryId, Bounds, Engine, Walls};
 use ballroom_protocol::{
     prop::Prop,
     scene::{Body, Boundary, Region, Scene},
@@ -23,7 +23,7 @@ pub(crate) struct RegionIndex(u32);
 #[derive(Clone)]
 pub(crate) struct Regions {
     all: Arc<[Region]>,
-    pens: Arc<[PenId]>,
+    boundaries: Arc<[BoundaryId]>,
 }
 
 pub(crate) fn walls(boundary: Boundary, bounce: Option<f32>) -> Walls {
@@ -40,13 +40,13 @@ impl Regions {
             bounce: scene.world.bounce,
             nozzle: scene.world.nozzle,
         };
-        let mut pens = vec![PenId::WORLD];
+        let mut boundaries = vec![BoundaryId::WORLD];
         for region in &scene.regions {
             let bounds = Bounds { min: region.min.into(), max: region.max.into() };
-            pens.push(engine.add_pen(bounds, walls(region.boundary, region.bounce)));
+            boundaries.push(engine.add_boundary(bounds, walls(region.boundary, region.bounce)));
             props.add(Prop::Region(region.clone()));
         }
-        Self { all: [world].into_iter().chain(scene.regions.iter().cloned()).collect(), pens: pens.into() }
+        Self { all: [world].into_iter().chain(scene.regions.iter().cloned()).collect(), boundaries: boundaries.into() }
     }
 
     /// The region whose rule a body obeys: the one that it names, or else the last that it is in.
@@ -71,8 +71,8 @@ impl Regions {
         &self.get(id).name
     }
 
-    pub(crate) fn pen(&self, id: RegionIndex) -> PenId {
-        self.pens[id.0 as usize]
+    pub(crate) fn boundary(&self, id: RegionIndex) -> BoundaryId {
+        self.boundaries[id.0 as usize]
     }
 
     /// Whether the region sends the bodies that leave it back to their start.

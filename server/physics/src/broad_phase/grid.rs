@@ -76,7 +76,7 @@ impl Grid {
         if self.len == 0 {
             return;
         }
-        self.lay_out_cells();
+        self.layout_cells();
         let groups = self.len.div_ceil(LANES);
         for group in 0..groups {
             let (x, y) = (simd.wide(&self.x.groups()[group]), simd.wide(&self.y.groups()[group]));
@@ -136,7 +136,7 @@ impl Grid {
         }
     }
 
-    fn lay_out_cells(&mut self) {
+    fn layout_cells(&mut self) {
         let extent = self.corner - self.origin;
         // The allowance keeps neighbours in neighbouring bands despite rounding, however vast the grid.
         let height = 2.02 * self.max_radius + 1e-6 * extent.max_element() + f32::EPSILON;

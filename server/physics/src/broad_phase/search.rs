@@ -6,12 +6,13 @@ use fearless_simd::{prelude::*, u32x16};
 use fearless_simd_macros::simd;
 use glam::{Vec2, vec2};
 
-use super::{Index, grid::Grid, proxy::RESTLESS};
+use super::{BroadPhase, grid::Grid, proxy::MOVING};
 use crate::{
     Bounds,
     cpu::Cpu,
     lanes::{Bits, LANES, Mask, Wide, Wide2, bits, each_lane, first_lanes, having},
-    parts::{NO_PART, Parts},
+    parts::{NULL_PART, Parts},
+    tier::{PerTier, Tier},
 };
 
 /// Probes in one thread's job.
@@ -23,6 +24,11 @@ const CROWD: usize = 64;
 
 /// How many times as many it may have if it does not. Long parts that lie side by side overlap only in their circles.
 const MOST_CROWDS: usize = 64;
+
+/// Pairs of circles that a search may list for each part, and beyond those in all. Past that, each further probe is held
+/// to this many, whatever it looks like.
+const PAIRS_PER_PART: usize = 12;
+const SPARE_PAIRS: usize = 1 << 18;
 
 /// Neighbours passed between looks at the crowd limit.
 const STRETCH: usize = 64;
@@ -42,19 +48,22 @@ struct Job<'a> {
     probes: &'a Grid,
     entries: Range<usize>,
     targets: &'a Grid,
-    /// Whether the probes, and the targets, are in the settled layer.
-    settled: [bool; 2],
+    /// Whether the probes, and the targets, are in the resting layer.
+    resting: [bool; 2],
+    /// Its share of the pairs that the search may list.
+    budget: usize,
 }
 
-impl Index {
+impl BroadPhase {
     /// Pairs come in the same order at any thread count.
     pub fn new_pairs<T: Send>(
         &self,
         cpu: Cpu,
+        changed: PerTier<bool>,
         parts: &Parts,
         admit: impl Fn(u32, u32) -> Option<T> + Sync,
     ) -> Vec<Found<T>> {
-        cpu.map(self.jobs().into_iter(), |job| {
+        cpu.map(self.jobs(changed).into_iter(), |job| {
             let Found { pairs, crowded, tested } = dispatch!(cpu.level, simd => job.run(simd, self, parts));
             let mut admitted = Vec::with_capacity(pairs.len());
             admitted.extend(pairs.into_iter().filter_map(|[a, b]| admit(a, b)));
@@ -62,23 +71,33 @@ impl Index {
         })
     }
 
-    /// Pairs each restless grid with itself and every other grid. Of two grids, the cheaper one to ask from probes.
-    fn jobs(&self) -> Vec<Job<'_>> {
+    /// Pairs each grid that `changed` with itself and every other grid. Of two grids, the cheaper one to ask from probes.
+    fn jobs(&self, changed: PerTier<bool>) -> Vec<Job<'_>> {
         let cost = |probes: &Grid, targets: &Grid| probes.len() as f32 * targets.cost_of_probe(probes.max_radius);
-        let (restless, mut jobs) = (self.restless.grids(), Vec::new());
-        for (level, grid) in restless.iter().enumerate() {
-            let others = restless[level..].iter().map(|other| (other, false));
-            for (other, is_settled) in others.chain(self.settled.grids().iter().map(|other| (other, true))) {
-                let (probes, targets, settled) = if cost(grid, other) <= cost(other, grid) {
-                    (grid, other, [false, is_settled])
+        let grids = |is_changed| {
+            Tier::ALL
+                .into_iter()
+                .filter(move |&tier| changed[tier] == is_changed)
+                .flat_map(|tier| self.moving[tier].grids())
+        };
+        let mut jobs = Vec::new();
+        for (level, grid) in grids(true).enumerate() {
+            let others = grids(true).skip(level).chain(grids(false)).map(|other| (other, false));
+            for (other, is_resting) in others.chain(self.resting.grids().iter().map(|other| (other, true))) {
+                let (probes, targets, resting) = if cost(grid, other) <= cost(other, grid) {
+                    (grid, other, [false, is_resting])
                 } else {
-                    (other, grid, [is_settled, false])
+                    (other, grid, [is_resting, false])
                 };
                 for first in (0..probes.len()).step_by(JOB_PROBES) {
-                    jobs.push(Job { probes, entries: first..probes.len().min(first + JOB_PROBES), targets, settled });
+                    let entries = first..probes.len().min(first + JOB_PROBES);
+                    let budget = PAIRS_PER_PART * entries.len() + targets.len() * entries.len() / probes.len();
+                    jobs.push(Job { probes, entries, targets, resting, budget });
                 }
             }
         }
+        let spare = SPARE_PAIRS / jobs.len().max(1);
+        jobs.iter_mut().for_each(|job| job.budget += spare);
         jobs
     }
 }
@@ -93,23 +112,23 @@ struct Hit {
 
 impl Job<'_> {
     #[simd]
-    fn run<S: Simd>(&self, simd: S, index: &Index, parts: &Parts) -> Found<[u32; 2]> {
+    fn run<S: Simd>(&self, simd: S, broad_phase: &BroadPhase, parts: &Parts) -> Found<[u32; 2]> {
         let mut found = Found { pairs: Vec::new(), crowded: Vec::new(), tested: 0 };
         let hits = if std::ptr::eq(self.probes, self.targets) {
             self.search_within(simd, parts, &mut found)
         } else {
-            self.search_across(simd, index, parts, &mut found)
+            self.search_across(simd, broad_phase, parts, &mut found)
         };
         let ([a, b], count) = self.list_pairs(hits);
         found.pairs.reserve(count / 2);
         for (group, (a, b)) in a.as_chunks().0.iter().zip(b.as_chunks().0).enumerate() {
-            let now = index.now.test(simd, a, b);
+            let now = broad_phase.now.test(simd, a, b);
             let mut fresh = bits(now.overlapping) & first_lanes(count - group * LANES);
-            for (is_settled, flags) in self.settled.into_iter().zip([now.flags_a, now.flags_b]) {
-                fresh &= if is_settled { !bits(having(flags, RESTLESS)) } else { !0 };
+            for (is_resting, flags) in self.resting.into_iter().zip([now.flags_a, now.flags_b]) {
+                fresh &= if is_resting { !bits(having(flags, MOVING)) } else { !0 };
             }
             if fresh != 0 {
-                fresh &= !bits(index.before.test(simd, a, b).overlapping);
+                fresh &= !bits(broad_phase.before.test(simd, a, b).overlapping);
                 found.pairs.extend(each_lane(fresh).map(|lane| [a[lane], b[lane]]));
             }
         }
@@ -121,6 +140,7 @@ impl Job<'_> {
     fn search_within<S: Simd>(&self, simd: S, parts: &Parts, found: &mut Found<[u32; 2]>) -> Vec<Hit> {
         let grid = self.probes;
         let (mut hits, mut len) = (vec![Hit::default(); self.entries.len() + STRETCH], 0);
+        let mut budget = self.budget;
         for first in self.entries.clone().step_by(LANES) {
             let entries = first..self.entries.end.min(first + LANES);
             let (circles, in_use) = (Circles::new(simd, grid, first), first_lanes(entries.len()));
@@ -143,9 +163,11 @@ impl Job<'_> {
                         len += usize::from(lanes != 0);
                         pairs += lanes.count_ones() as usize;
                     }
-                    is_crowded = self.is_crowded(parts, &hits[..len], pairs, CROWD * LANES);
+                    is_crowded = pairs > budget.max(PAIRS_PER_PART * LANES)
+                        || self.is_crowded(parts, &hits[..len], pairs, CROWD * LANES);
                 }
             }
+            budget = budget.saturating_sub(pairs);
             if is_crowded {
                 found.crowded.extend(&grid.part[entries]);
             }
@@ -155,8 +177,15 @@ impl Job<'_> {
     }
 
     #[simd]
-    fn search_across<S: Simd>(&self, simd: S, index: &Index, parts: &Parts, found: &mut Found<[u32; 2]>) -> Vec<Hit> {
+    fn search_across<S: Simd>(
+        &self,
+        simd: S,
+        broad_phase: &BroadPhase,
+        parts: &Parts,
+        found: &mut Found<[u32; 2]>,
+    ) -> Vec<Hit> {
         let (probes, targets, mut hits) = (self.probes, self.targets, Vec::new());
+        let mut budget = self.budget;
         for one in self.entries.clone() {
             let (x, y, radius, mut pairs) = (probes.x[one], probes.y[one], probes.radius[one], 0);
             // A large probe has room for as many more neighbours as its area is greater.
@@ -165,7 +194,7 @@ impl Job<'_> {
             // A long part's own bounds can be far tighter than its circle, but they are a cache miss away.
             let is_large = radius > 2.0 * targets.max_radius;
             let bounds = if is_large {
-                index.now.bounds(probes.part[one])
+                broad_phase.now.bounds(probes.part[one])
             } else {
                 Bounds::around(vec2(x, y), Vec2::splat(radius))
             };
@@ -179,15 +208,16 @@ impl Job<'_> {
                     hits.push(Hit { one: one as u32, sixteen: first as u32, lanes });
                     hits.truncate(hits.len() - usize::from(lanes == 0));
                     (first, pairs) = (first + LANES, pairs + lanes.count_ones() as usize);
-                    is_crowded = self.is_crowded(parts, &hits, pairs, limit);
+                    is_crowded = pairs > budget.max(PAIRS_PER_PART) || self.is_crowded(parts, &hits, pairs, limit);
                 }
             }
+            budget = budget.saturating_sub(pairs);
             found.crowded.extend(is_crowded.then_some(probes.part[one]));
         }
         hits
     }
 
-    /// Past the limit, the latest pair is taken as a sample. Plump parts have that many neighbours only in a heap.
+    /// Past the limit, the latest pair is taken as a sample. Compact parts have that many neighbours only in a heap.
     #[inline(always)]
     fn is_crowded(&self, parts: &Parts, hits: &[Hit], pairs: usize, limit: usize) -> bool {
         let Some(hit) = hits.last().filter(|_| pairs > limit) else { return false };
@@ -195,8 +225,8 @@ impl Job<'_> {
             self.probes.part[hit.one as usize],
             self.targets.part[(hit.sixteen + hit.lanes.trailing_zeros()) as usize],
         ];
-        let is_plump = |part: u32| parts.place[part as usize].core > 0.3 * parts.place[part as usize].radius;
-        pairs > limit * MOST_CROWDS || sample.into_iter().all(is_plump)
+        let is_compact = |part: u32| parts.circles[part as usize].inradius > 0.3 * parts.circles[part as usize].radius;
+        pairs > limit * MOST_CROWDS || sample.into_iter().all(is_compact)
     }
 
     /// Spreads hits into two columns of parts, padded to whole groups, and counts the pairs.
@@ -217,8 +247,8 @@ impl Job<'_> {
             }
             hits.truncate(kept);
         }
-        a.resize(count.next_multiple_of(LANES), NO_PART);
-        b.resize(a.len(), NO_PART);
+        a.resize(count.next_multiple_of(LANES), NULL_PART);
+        b.resize(a.len(), NULL_PART);
         ([a, b], count)
     }
 }

@@ -1,17 +1,17 @@
-//! Pens: rectangles that keep their own bodies in, or notice them leaving.
+//! Boundaries: rectangles that keep their own bodies in, or notice them leaving.
 
 use crate::Bounds;
 
-/// Names a pen.
+/// Names a boundary.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct PenId(pub(crate) u32);
+pub struct BoundaryId(pub(crate) u32);
 
-impl PenId {
-    /// The pen as large as the world.
+impl BoundaryId {
+    /// The edges of the world.
     pub const WORLD: Self = Self(0);
 }
 
-/// What a pen's edges do to the bodies that belong to it. Other bodies never notice them.
+/// What a boundary does to the bodies that belong to it. Other bodies never notice it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Walls {
     /// They hold bodies in, with each body's own friction.
@@ -24,7 +24,7 @@ pub enum Walls {
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct Pen {
+pub(crate) struct Boundary {
     pub bounds: Bounds,
     pub walls: Walls,
 }

@@ -1,22 +1,22 @@
-//! Packs constraints into rows in which no dynamic body appears twice, so that all lanes can be solved at once.
+//! Greedy graph colouring. No dynamic body appears twice in one colour, so a row of one colour can be solved at once.
 
 use bytemuck::Zeroable;
 
-use super::Link;
+use super::BodyIndices;
 use crate::lanes::{Bits, LANES, first_lanes};
 
 /// A body can be in each colour once. Constraints for which none is left go in the overflow, one to a row.
 pub const OVERFLOW: usize = u32::BITS as usize;
 
-/// Where a constraint sits.
+/// Where a constraint is stored.
 #[derive(Clone, Copy)]
-pub struct Seat {
+pub struct Location {
     pub colour: usize,
     pub row: usize,
     pub lane: usize,
 }
 
-impl Seat {
+impl Location {
     fn new(colour: usize, place: usize) -> Self {
         if colour == OVERFLOW {
             Self { colour, row: place, lane: 0 }
@@ -34,21 +34,25 @@ struct Colour<Row> {
 }
 
 #[derive(Clone)]
-pub struct Colours<Row> {
+pub struct Colouring<Row> {
     colours: Vec<Colour<Row>>,
     /// For each of the group's slots, a bit for each colour that it is in.
     taken: Vec<u32>,
 }
 
-impl<Row> Default for Colours<Row> {
+impl<Row> Default for Colouring<Row> {
     fn default() -> Self {
         Self { colours: Vec::new(), taken: Vec::new() }
     }
 }
 
-impl<Row: Zeroable> Colours<Row> {
+impl<Row: Zeroable> Colouring<Row> {
     pub fn len(&self) -> usize {
         self.colours.iter().map(|colour| colour.len).sum()
+    }
+
+    pub fn row_count(&self) -> usize {
+        self.colours.iter().map(|colour| colour.rows.len()).sum()
     }
 
     pub fn colour_count(&self) -> usize {
@@ -56,42 +60,43 @@ impl<Row: Zeroable> Colours<Row> {
     }
 
     /// The first colour that neither body is in.
-    pub fn free_colour(&self, link: &Link) -> usize {
-        let [a, b] = link.locals.map(|local| self.taken.get(local as usize).copied().unwrap_or(0));
+    pub fn free_colour(&self, bodies: &BodyIndices) -> usize {
+        let [a, b] = bodies.locals.map(|local| self.taken.get(local as usize).copied().unwrap_or(0));
         (a | b).trailing_ones() as usize
     }
 
     /// Claims a lane at the end of a colour.
-    pub fn seat(&mut self, colour: usize, link: &Link) -> Seat {
+    pub fn allocate(&mut self, colour: usize, bodies: &BodyIndices) -> Location {
         if colour >= self.colours.len() {
             self.colours.resize_with(colour + 1, || Colour { rows: Vec::new(), len: 0 });
         }
-        for side in (0..2).filter(|&side| link.dynamic[side] && colour != OVERFLOW) {
-            let local = link.locals[side] as usize;
+        for side in (0..2).filter(|&side| bodies.dynamic[side] && colour != OVERFLOW) {
+            let local = bodies.locals[side] as usize;
             if local >= self.taken.len() {
                 self.taken.resize(local + 1, 0);
             }
+            debug_assert!(self.taken[local] & 1 << colour == 0, "a body is in each colour once");
             self.taken[local] |= 1 << colour;
         }
         let Colour { rows, len } = &mut self.colours[colour];
-        let seat = Seat::new(colour, *len);
+        let location = Location::new(colour, *len);
         *len += 1;
-        if seat.row == rows.len() {
+        if location.row == rows.len() {
             rows.push(Row::zeroed());
         }
-        seat
+        location
     }
 
-    /// Gives up the colour of a constraint that is leaving, and returns the colour's last seat. The caller moves that
+    /// Gives up the colour of a constraint that is leaving, and returns the colour's last lane. The caller moves that
     /// lane into the hole, blanks it, and then calls [`Self::trim`].
-    pub fn release(&mut self, colour: usize, locals: [u32; 2]) -> Seat {
+    pub fn release(&mut self, colour: usize, locals: [u32; 2]) -> Location {
         for local in locals.into_iter().filter(|_| colour != OVERFLOW) {
             if let Some(taken) = self.taken.get_mut(local as usize) {
                 *taken &= !(1 << colour);
             }
         }
         self.colours[colour].len -= 1;
-        Seat::new(colour, self.colours[colour].len)
+        Location::new(colour, self.colours[colour].len)
     }
 
     /// Drops the rows that are left empty.
@@ -106,8 +111,8 @@ impl<Row: Zeroable> Colours<Row> {
         while self.colours.pop_if(|colour| colour.len == 0).is_some() {}
     }
 
-    pub fn row(&mut self, seat: Seat) -> &mut Row {
-        &mut self.colours[seat.colour].rows[seat.row]
+    pub fn row(&mut self, location: Location) -> &mut Row {
+        &mut self.colours[location.colour].rows[location.row]
     }
 
     pub fn rows_in(&self, colour: usize) -> &[Row] {
