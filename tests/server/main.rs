@@ -13,6 +13,7 @@ mod scripts;
 mod socket;
 mod storage;
 mod stored_formats;
+mod structure;
 mod time;
 
 use std::process::Command;
