@@ -60,4 +60,9 @@ pub enum Event {
         /// What it said.
         text: String,
     },
+    /// This client was not sent some events, because there were too many or it was reading too slowly.
+    Missed {
+        /// How many.
+        count: u64,
+    },
 }

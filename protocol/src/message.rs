@@ -137,4 +137,7 @@ pub struct Heartbeat {
     pub rewindable: f32,
     /// How many seconds the host has rewound, and can still scrub forward.
     pub rewound: f32,
+    /// Whether a busy server has held the room back since the last heartbeat, to keep it to its share of the CPU.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub slowed: bool,
 }

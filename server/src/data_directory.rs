@@ -17,7 +17,16 @@ pub fn open_store(directory: Option<&Path>, quota: StorageQuota) -> anyhow::Resu
     let Some(directory) = directory else { return Ok(SqliteStore::open(None, quota)?) };
     create(directory)?;
     let file = directory.join(STORE_FILE);
-    SqliteStore::open(Some(&file), quota).with_context(|| format!("cannot open the store {}", file.display()))
+    let store = SqliteStore::open(Some(&file), quota);
+    let store = store.with_context(|| format!("cannot open the store {}", file.display()))?;
+    // It holds the secrets that sign players' tokens. A new store has none yet.
+    #[cfg(unix)]
+    for file in [file.with_extension("sqlite-wal"), file].iter().filter(|file| file.exists()) {
+        if let Err(error) = fs::set_permissions(file, std::os::unix::fs::PermissionsExt::from_mode(0o600)) {
+            tracing::warn!(%error, "cannot make {} private", file.display());
+        }
+    }
+    Ok(store)
 }
 
 /// The host key of `main`, which is made the first time.

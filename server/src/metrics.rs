@@ -63,7 +63,8 @@ impl Metrics {
     /// Every figure, in Prometheus's text format.
     pub fn to_text(&self) -> String {
         let mut text = String::new();
-        prometheus_client::encoding::text::encode(&mut text, &self.registry).expect("a string takes any text");
+        prometheus_client::encoding::prometheus_text::encode(&mut text, &self.registry)
+            .expect("a string takes any text");
         text
     }
 }

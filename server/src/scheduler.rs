@@ -11,11 +11,13 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use ballroom_room::TICK_RATE;
-use crossbeam_channel::{Receiver, RecvTimeoutError, Sender, bounded, unbounded};
+use crossbeam_channel::{Receiver, Sender, bounded, unbounded};
 use parking_lot::Mutex;
 
+use crate::contention::{Contention, CpuMonitor};
+
 /// A run longer than this is heavy. Eight of them in one queue would use up a whole tick.
-const HEAVY_RUN: Duration = Duration::from_millis(2);
+pub const HEAVY_RUN: Duration = Duration::from_millis(2);
 
 /// Heavy threads per core. With more threads than cores, the operating system slices time between heavy rooms.
 const HEAVY_THREADS_PER_CORE: usize = 3;
@@ -91,13 +93,14 @@ pub struct Scheduler {
 }
 
 impl Scheduler {
-    pub fn start() -> std::io::Result<Self> {
+    /// The clock keeps `contention` up to date.
+    pub fn start(contention: Arc<Contention>) -> std::io::Result<Self> {
         let epoch = Instant::now();
         let (run, many) = (move |task: Arc<Task>| task.run(epoch), cores() * HEAVY_THREADS_PER_CORE);
         let queues = Queues { light: start_queue("room", cores(), run)?, heavy: start_queue("heavy-room", many, run)? };
         let background = start_queue("background", many, |work| drop(catch_unwind(AssertUnwindSafe(work))))?;
         let (clock, subscriptions) = unbounded();
-        thread::Builder::new().name("clock".into()).spawn(move || run_clock(&subscriptions, epoch))?;
+        thread::Builder::new().name("clock".into()).spawn(move || run_clock(&subscriptions, epoch, &contention))?;
         Ok(Self { queues, background, clock })
     }
 
@@ -146,22 +149,19 @@ fn clock_at(time: Instant, epoch: Instant) -> u64 {
     ((time - epoch).as_nanos() * u128::from(TICK_RATE) / 1_000_000_000) as u64
 }
 
-fn run_clock(subscriptions: &Receiver<Weak<Task>>, epoch: Instant) {
+fn run_clock(subscriptions: &Receiver<Weak<Task>>, epoch: Instant, contention: &Contention) {
     // With no room to wake, the clock sleeps here.
     while let Ok(first) = subscriptions.recv() {
-        let mut tasks = vec![first];
+        let (mut tasks, mut monitor) = (vec![first], CpuMonitor::new(cores()));
         while !tasks.is_empty() {
             let next = (clock_at(Instant::now(), epoch) + 1) as f64 / TICK_RATE as f64;
             // The microsecond keeps rounding from putting the deadline just before the tick.
             let deadline = epoch + Duration::from_secs_f64(next) + Duration::from_micros(1);
-            loop {
-                match subscriptions.recv_deadline(deadline) {
-                    Ok(task) => tasks.push(task),
-                    Err(RecvTimeoutError::Timeout) => break,
-                    Err(RecvTimeoutError::Disconnected) => return,
-                }
-            }
+            // On Windows a sleep is precise, while a timed wait on a channel is rounded to 15.6 ms.
+            thread::sleep(deadline.saturating_duration_since(Instant::now()));
+            tasks.extend(subscriptions.try_iter());
             tasks.retain(|task| task.upgrade().inspect(Task::wake).is_some());
+            contention.set(monitor.is_busy() && !tasks.is_empty());
         }
     }
 }
@@ -178,7 +178,7 @@ mod tests {
 
     #[test]
     fn light_jobs_run_while_every_heavy_thread_is_busy() {
-        let scheduler = Scheduler::start().unwrap();
+        let scheduler = Scheduler::start(Arc::default()).unwrap();
         let (release, held) = unbounded::<()>();
         let (report, blocked) = unbounded();
         let threads = cores() * HEAVY_THREADS_PER_CORE;

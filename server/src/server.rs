@@ -162,6 +162,7 @@ async fn run(listener: TcpListener, app: Arc<App>, rooms: Rooms) -> anyhow::Resu
     let sweep = async {
         while stopping.run_until_cancelled(tokio::time::sleep(SWEEP)).await.is_some() {
             rooms.local.unload_idle(Instant::now()).await;
+            stopping.run_until_cancelled(rooms.local.recount_storage()).await;
             rooms.services.accounts.forget_idle();
         }
     };

@@ -8,6 +8,8 @@ use tokio_util::task::TaskTracker;
 
 use crate::accounts::Accounts;
 use crate::config::{Config, Limits, PublicUrl};
+use crate::contention::Contention;
+use crate::memory::Memory;
 use crate::metrics::Metrics;
 
 pub struct Services {
@@ -16,6 +18,8 @@ pub struct Services {
     pub public_url: Option<PublicUrl>,
     pub operator_key: Option<KeyHash>,
     pub accounts: Accounts,
+    pub contention: Arc<Contention>,
+    pub memory: Memory,
     pub metrics: Arc<Metrics>,
     /// Cancelled when the server starts to shut down.
     pub stopping: CancellationToken,
@@ -25,11 +29,14 @@ pub struct Services {
 
 impl Services {
     pub fn new(config: &Config, public_url: Option<PublicUrl>) -> Arc<Self> {
+        let contention = Arc::<Contention>::default();
         Arc::new(Self {
             limits: config.limits.clone(),
             public_url,
             operator_key: config.operator_key.as_deref().map(KeyHash::of),
-            accounts: Accounts::new(&config.limits),
+            accounts: Accounts::new(&config.limits, contention.clone()),
+            contention,
+            memory: Memory::new(&config.limits),
             metrics: Arc::default(),
             stopping: CancellationToken::new(),
             tasks: TaskTracker::new(),

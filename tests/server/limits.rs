@@ -2,13 +2,14 @@
 
 use ballroom::{Config, Limits};
 use ballroom_protocol::ErrorCode;
-use ballroom_protocol::client::{ClientError, Connect};
+use ballroom_protocol::client::{ClientError, Connect, Stream};
 use ballroom_protocol::command::Command;
+use ballroom_protocol::event::Event;
 use ballroom_protocol::message::ServerMessage;
-use ballroom_tests::{Api, Nginx, parsed, scenes};
+use ballroom_tests::{Api, Nginx, Process, parsed, scenes};
 use serde_json::json;
 
-use crate::{Running, config, next_error, refusal, watch};
+use crate::{Running, ballroom, config, next_error, refusal, watch};
 
 async fn behind_proxy(limits: Limits) -> Running {
     let trusted_proxies = vec!["127.0.0.1/32".parse().unwrap()];
@@ -101,34 +102,85 @@ async fn forwarded_addresses_count_for_nothing_without_a_trusted_proxy() {
 }
 
 #[tokio::test]
-async fn a_visitors_heavy_room_is_slowed_to_their_share_of_the_cpu() {
-    let running = behind_proxy(Limits { max_cpu_percent_per_address: 1, ..Limits::default() }).await;
-    let mut bystander = running.client().await;
-    let ball = json!({ "shape": { "circle": 0.2 }, "position": [100, 25] });
-    let pit =
-        json!({ "world": { "size": [200, 50] }, "fills": [{ "count": 20_000, "body": ball, "size": [199, 49] }] });
-    from(&running, "192.0.2.9").create("heavy", pit).await;
-    watch(&mut bystander, 150).await;
-    assert!(running.guest.state("heavy").await.tick < 100);
-}
-
-#[tokio::test]
-async fn a_guest_who_keeps_reconnecting_cannot_fill_main() {
-    let running = behind_proxy(Limits { max_guest_bodies_per_room: 3, ..Limits::default() }).await;
-    running.order(scenes::spawn(2.0, 9.0)).await;
-    for x in [4.0, 6.0, 8.0] {
-        running.client().await.request(parsed!(scenes::spawn(x, 9.0))).await.unwrap();
+async fn on_a_server_with_cpu_to_spare_a_room_past_its_share_keeps_time_and_can_be_reset() {
+    let server = Process::serve(ballroom(), &["--trust-proxy", "127.0.0.1", "--max-cpu-percent-per-address", "1"]);
+    let school = server.api.with("x-forwarded-for", "192.0.2.9");
+    let host = school.with_key(&school.create("heavy", scenes::pit(1500)).await);
+    let mut viewer = Connect::new(server.api.room_url("heavy")).client().await.unwrap();
+    for _ in 0..3 {
+        let heartbeat = |message| if let ServerMessage::Heartbeat(beat) = message { Some(beat) } else { None };
+        assert!(!viewer.until(heartbeat).await.unwrap().slowed);
+        host.command("heavy", json!({ "type": "reset" })).await.json();
     }
-    assert_eq!(refusal(running.client().await.request(parsed!(scenes::spawn(10.0, 9.0))).await).code, ErrorCode::Quota);
-    running.order(scenes::spawn(12.0, 9.0)).await;
-    running.guest.command("main", scenes::spawn(14.0, 9.0)).await.refusal(429, "quota");
 }
 
 #[tokio::test]
-async fn one_address_leaves_as_much_of_the_guests_quota_as_it_takes() {
+async fn all_rooms_together_keep_to_the_servers_memory_and_main_is_not_among_them() {
+    // That is 4 × 500 + 2,000 bodies.
+    let limits = Limits { max_rooms: 4, max_operator_bodies: 2000, ..Limits::default() };
+    let running = behind_proxy(limits).await;
+    let paused = async |address: &str, room: &str, bodies: usize| {
+        let created = from(&running, address)
+            .send("POST", "/api/rooms", json!({ "id": room, "scene": scenes::gas(bodies) }))
+            .await;
+        if created.status == 201 {
+            let host = running.guest.with_key(created.json()["host_key"].as_str().unwrap());
+            host.command(room, json!({ "type": "pause" })).await.json();
+        }
+        created
+    };
+    let first = paused("192.0.2.1", "first", 2000).await.json();
+    paused("192.0.2.2", "second", 2000).await.json();
+    assert!(paused("192.0.2.3", "third", 1).await.refusal(503, "busy").contains("memory"));
+    running.guest.command("second", scenes::spawn(1.0, 1.0)).await.refusal(503, "busy");
+    running.host.send("PUT", "/api/rooms/main/scene", scenes::gas(2000)).await.json();
+
+    running.guest.with_key(first["host_key"].as_str().unwrap()).send("DELETE", "/api/rooms/first", "").await.json();
+    ballroom_tests::eventually("its memory is free", async || {
+        (paused("192.0.2.3", "third", 1).await.status == 201).then_some(())
+    })
+    .await;
+}
+
+#[tokio::test]
+async fn a_script_is_told_how_many_events_were_too_many_to_send() {
+    let mut scene = json!({ "world": { "size": [400, 400], "gravity": [0, 0], "boundary": "remove" } });
+    scene["bodies"] = (0..1500).map(|index| json!({ "shape": { "circle": 0.1 }, "position": [1.0 + 0.25 * f64::from(index), 0.2], "velocity": [0, -50] })).collect();
+    let running = Running::scene(scenes::one_ball()).await;
+    let mut script = running.connect().stream(Stream::None).client().await.unwrap();
+    running.host.send("PUT", "/api/rooms/main/scene", scene).await.json();
+    let (mut removed, mut missed) = (0, 0);
+    while removed + missed < 1500 {
+        match script.next_message().await.unwrap() {
+            ServerMessage::Event(Event::Removed { .. }) => removed += 1,
+            ServerMessage::Event(Event::Missed { count }) => missed += count,
+            _ => {}
+        }
+    }
+    assert!(removed + missed == 1500 && removed > 0 && missed > 0, "{removed} and {missed}");
+}
+
+#[tokio::test]
+async fn a_guest_who_keeps_reconnecting_cannot_fill_a_room() {
+    let running = behind_proxy(Limits { max_guest_bodies_per_room: 3, ..Limits::default() }).await;
+    let host = running.guest.with_key(&running.guest.create("lab", scenes::one_ball()).await);
+    let lab = Connect::new(running.server.room_url("lab"));
+    let spawn_as_a_newcomer = async |x| lab.client().await.unwrap().request(parsed!(scenes::spawn(x, 9.0))).await;
+    host.command("lab", scenes::spawn(2.0, 9.0)).await.json();
+    for x in [4.0, 6.0, 8.0] {
+        spawn_as_a_newcomer(x).await.unwrap();
+    }
+    assert_eq!(refusal(spawn_as_a_newcomer(10.0).await).code, ErrorCode::Quota);
+    host.command("lab", scenes::spawn(12.0, 9.0)).await.json();
+    running.guest.command("lab", scenes::spawn(14.0, 9.0)).await.refusal(429, "quota");
+}
+
+#[tokio::test]
+async fn one_address_may_use_half_of_what_is_left_of_the_guests_quota() {
     let running = behind_proxy(Limits { max_guest_bodies_per_room: 8, ..Limits::default() }).await;
+    running.guest.create("lab", scenes::one_ball()).await;
     let nginx = Nginx::start(ballroom_tests::free_address(), running.server.address(), false, "").await;
-    let outside = Connect::new(format!("http://{}{}", nginx.address, Nginx::PREFIX));
+    let outside = Connect::new(format!("http://{}{}/r/lab", nginx.address, Nginx::PREFIX));
     let spawn_as_a_newcomer = async |x| outside.client().await.unwrap().request(parsed!(scenes::spawn(x, 9.0))).await;
     for x in [2.0, 4.0, 6.0, 8.0] {
         spawn_as_a_newcomer(x).await.unwrap();
@@ -136,11 +188,11 @@ async fn one_address_leaves_as_much_of_the_guests_quota_as_it_takes() {
     assert!(refusal(spawn_as_a_newcomer(10.0).await).message.contains("your address"));
 
     let other = from(&running, "203.0.113.7");
-    other.command("main", scenes::spawn(12.0, 9.0)).await.json();
-    let id = other.command("main", scenes::spawn(14.0, 9.0)).await.json()["id"].clone();
-    other.command("main", scenes::spawn(16.0, 9.0)).await.refusal(429, "quota");
-    other.command("main", json!({ "type": "remove", "id": id })).await.json();
-    other.command("main", scenes::spawn(16.0, 9.0)).await.json();
+    other.command("lab", scenes::spawn(12.0, 9.0)).await.json();
+    let id = other.command("lab", scenes::spawn(14.0, 9.0)).await.json()["id"].clone();
+    other.command("lab", scenes::spawn(16.0, 9.0)).await.refusal(429, "quota");
+    other.command("lab", json!({ "type": "remove", "id": id })).await.json();
+    other.command("lab", scenes::spawn(16.0, 9.0)).await.json();
 }
 
 #[tokio::test]

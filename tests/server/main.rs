@@ -9,6 +9,7 @@ mod host;
 mod limits;
 mod network;
 mod origins;
+mod other_systems;
 mod scripts;
 mod socket;
 mod storage;

@@ -172,7 +172,6 @@ async fn a_store_that_is_in_use_newer_foreign_or_damaged_is_reported_and_left_al
     for (bytes, cause) in [
         (with_sql("PRAGMA user_version = 2"), "newer"),
         (with_sql("PRAGMA application_id = 7"), "not a Ballroom store"),
-        (with_sql("UPDATE parts SET bytes = zeroblob(99) WHERE kind = 'save'"), "checksum"),
         (sound[..sound.len() / 2].to_vec(), "damaged"),
         (b"a shopping list, and no database at all".repeat(9), "damaged"),
     ] {
@@ -214,4 +213,107 @@ async fn one_address_cannot_fill_the_store() {
     let second = hoarder.send("POST", "/api/rooms", json!({ "id": "second", "scene": scenes::gas(2000) })).await;
     assert!(second.refusal(507, "not_saved").contains("this address"));
     other.create("second", scenes::gas(2000)).await;
+}
+
+#[tokio::test]
+async fn an_address_that_has_filled_its_storage_is_refused_growth_and_loses_nothing() {
+    let data = TempDir::new().unwrap();
+    let limits = Limits { max_store_mb_per_address: 1, ..Limits::default() };
+    let trusted_proxies = vec!["127.0.0.1/32".parse().unwrap()];
+    let config = Config { limits, trusted_proxies, ..keeping(&data, scenes::one_ball()) };
+    let running = Running::with(config.clone()).await;
+    let hoarder = running.guest.with("x-forwarded-for", "192.0.2.1");
+    // Until it is edited, it is stored without its bodies.
+    let host = hoarder.with_key(&hoarder.create("gas", json!("gas")).await);
+    let mut ballast = Vec::new();
+    for scene in [scenes::gas(500), scenes::one_ball()] {
+        while let reply = hoarder.send("POST", "/api/rooms", json!({ "scene": scene })).await
+            && reply.status == 201
+        {
+            let created = reply.json();
+            let (id, host) =
+                (created["id"].as_str().unwrap(), running.guest.with_key(created["host_key"].as_str().unwrap()));
+            host.command(id, json!({ "type": "pause" })).await.json();
+            ballast.push((format!("/api/rooms/{id}"), host));
+        }
+    }
+
+    host.command("gas", json!({ "type": "tune", "gravity": [0, -3] })).await.json();
+    assert!(host.command("gas", scenes::spawn(1.0, 1.0)).await.refusal(429, "quota").contains("storage"));
+    host.send("PUT", "/api/rooms/gas/scene", scenes::gas(2000)).await.refusal(429, "quota");
+    assert_eq!(running.guest.get("/healthz").await.json()["status"], "ok");
+    for (path, host) in &ballast[..3] {
+        host.send("DELETE", path, "").await.json();
+    }
+    host.command("gas", scenes::spawn(1.0, 1.0)).await.json();
+    running.server.shut_down().await.unwrap();
+
+    let scene = Running::with(config).await.guest.get("/api/rooms/gas/scene").await.json();
+    assert_eq!(scene["world"]["gravity"], json!([0.0, -3.0]));
+}
+
+#[tokio::test]
+async fn however_main_is_damaged_the_server_starts_and_keeps_what_was_there() {
+    use crc32fast::hash as crc;
+    /// From a save to its damaged checksum and bytes.
+    type Damage<'a> = &'a dyn Fn(Vec<u8>) -> (u32, Vec<u8>);
+    let rewritten = |change: fn(&mut Value)| {
+        move |save: Vec<u8>| {
+            let mut save = rmp_serde::from_slice(&save).unwrap();
+            change(&mut save);
+            let bytes = rmp_serde::to_vec_named(&save).unwrap();
+            (crc(&bytes), bytes)
+        }
+    };
+    let damages: [(Damage, u16); 5] = [
+        (&|save| (crc(&save), vec![0; 99]), 200),
+        (&|save| (crc(&save[..99]), save[..99].to_vec()), 200),
+        (&rewritten(|save| save["world"]["ids"] = json!([])), 200),
+        (&rewritten(|save| save["world"]["scene"]["bodies"][0]["region"] = json!("nowhere")), 200),
+        // What a newer release wrote is not damage, so it stays where that release will look for it.
+        (&rewritten(|save| save["format"] = json!(99)), 500),
+    ];
+    for (damage, status) in damages {
+        let data = TempDir::new().unwrap();
+        let config = keeping(&data, scenes::one_ball());
+        let running = Running::with(config.clone()).await;
+        running.guest.create("lab", scenes::one_ball()).await;
+        running.server.shut_down().await.unwrap();
+        let mains = "room = 'main' AND kind = 'save'";
+        let (checksum, bytes) = damage(
+            store(&data).query_one(&format!("SELECT bytes FROM parts WHERE {mains}"), [], |row| row.get(0)).unwrap(),
+        );
+        store(&data)
+            .execute(&format!("UPDATE parts SET checksum = ?, bytes = ? WHERE {mains}"), (checksum, &bytes))
+            .unwrap();
+
+        let running = Running::with(config).await;
+        assert_eq!(running.guest.get("/api/rooms/main/state").await.status, status);
+        running.guest.state("lab").await;
+        running.server.shut_down().await.unwrap();
+        let kept: String =
+            store(&data).query_one("SELECT room FROM parts WHERE bytes = ?", [bytes], |row| row.get(0)).unwrap();
+        assert_eq!(kept.starts_with("main-"), status == 200, "{kept}");
+    }
+}
+
+#[tokio::test]
+async fn a_big_store_that_a_crash_left_damaged_is_untouched_and_refused_each_time() {
+    let data = TempDir::new().unwrap();
+    let config = keeping(&data, scenes::one_ball());
+    Running::with(config.clone()).await.server.shut_down().await.unwrap();
+    let ballast = "CREATE TABLE ballast (bytes); INSERT INTO ballast VALUES (zeroblob(70000000))";
+    store(&data).execute_batch(ballast).unwrap();
+    let server = Process::serve(ballroom(), &["--data", data.path().to_str().unwrap()]);
+    server.api.command("main", scenes::spawn(9.0, 9.0)).await.json();
+    drop(server);
+
+    let files = ["rooms.sqlite", "rooms.sqlite-wal"].map(|file| data.path().join(file));
+    let mut before = files.each_ref().map(|file| fs::read(file).unwrap());
+    before[0][1 << 20..2 << 20].fill(0xff);
+    fs::write(&files[0], &before[0]).unwrap();
+    for _ in 0..2 {
+        assert!(start_error(config.clone()).await.contains("damaged"));
+        assert!(files.each_ref().map(|file| fs::read(file).unwrap()) == before, "a file was changed");
+    }
 }

@@ -42,7 +42,8 @@ impl Nginx {
         fs::write(directory.path().join("privkey.pem"), certified.signing_key.serialize_pem()).unwrap();
         let site = site
             .replace("443 ssl", &format!("{address} {}", if has_tls { "ssl" } else { "" }))
-            .replace("/etc/ssl/example.org/", "");
+            .replace("/etc/ssl/example.org/", "")
+            .replace("/var/log/nginx/", "");
         let scratch =
             ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"].map(|kind| format!("{kind}_temp_path {kind};"));
         let whole = format!(
@@ -59,6 +60,13 @@ impl Nginx {
         let nginx = Self { address, directory, child };
         crate::eventually("nginx listens", async || TcpStream::connect(address).await.ok()).await;
         nginx
+    }
+
+    /// All that it has logged.
+    pub fn logs(&self) -> String {
+        ["ballroom.log", "ballroom-error.log"]
+            .map(|log| fs::read_to_string(self.directory.path().join(log)).unwrap())
+            .concat()
     }
 
     /// The certificate that a client must trust.

@@ -2,19 +2,20 @@
 
 use super::{Access, Command};
 use crate::TICKS_PER_SECOND;
+use crate::scene::Shape;
 
 /// The slowest slow motion: one step a second.
 const SLOWEST: f32 = 1.0 / TICKS_PER_SECOND as f32;
 
 /// How a command is treated.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Policy {
+pub struct Policy<'a> {
     /// Who may send it.
     pub access: Access,
     /// How it may arrive.
     pub transport: Transport,
     /// Which quota it draws on.
-    pub cost: Cost,
+    pub cost: Cost<'a>,
     /// How its values are checked.
     pub validation: Validation,
     /// Whether it shows the sender's words to others, which the host can forbid.
@@ -37,12 +38,14 @@ pub enum Transport {
 }
 
 /// Which quota a command draws on, besides the rate limit on all messages.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Cost {
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Cost<'a> {
     /// None.
     Free,
-    /// It may make the world bigger.
-    Memory,
+    /// It may make the world bigger, and may give a body this shape.
+    Memory(Option<&'a Shape>),
+    /// It leaves the world no bigger, but holds some memory until the next step.
+    Temporary,
     /// It makes the world bigger if the edit that it undoes removed something.
     MemoryIfRestoring,
     /// It may take as long as many ticks.
@@ -93,7 +96,7 @@ impl Command {
     /// The command's rules.
     #[rustfmt::skip]
     #[deny(clippy::wildcard_enum_match_arm)]
-    pub fn policy(&self) -> Policy {
+    pub fn policy(&self) -> Policy<'_> {
         use {Access::{Build, Host, Play, Watch}, Cost::*, Durability::*, Transport::*, Validation::*};
         use Answer::{Measures, Ok, OkIfNumbered, Snapshot};
 
@@ -114,14 +117,14 @@ impl Command {
 
             Self::Spawn { body } => {
                 let shows_text = body.label.is_some() || body.name.is_some() || body.tag.is_some();
-                (Build, Any, Memory, ByWorld, shows_text, Logged, OkIfNumbered)
+                (Build, Any, Memory(Some(&body.shape)), ByWorld, shows_text, Logged, OkIfNumbered)
             }
             Self::Remove { .. } => (Build, Any, Free, ByWorld, false, Logged, OkIfNumbered),
             Self::Edit(edit) => {
-                let cost = if edit.shape.is_some() { Memory } else { Free };
+                let cost = if edit.shape.is_some() { Memory(edit.shape.as_ref()) } else { Temporary };
                 (Build, Any, cost, ByWorld, false, Saved, OkIfNumbered)
             }
-            Self::Pin { .. } | Self::Rope { .. } => (Build, Any, Memory, ByWorld, false, Saved, OkIfNumbered),
+            Self::Pin { .. } | Self::Rope { .. } => (Build, Any, Memory(None), ByWorld, false, Saved, OkIfNumbered),
             Self::Cut { .. } => (Build, Any, Free, ByWorld, false, Saved, OkIfNumbered),
             Self::Spell { .. } => (Build, Any, Free, ByWorld, true, Saved, OkIfNumbered),
             Self::Undo => (Build, Any, MemoryIfRestoring, Unneeded, false, Saved, OkIfNumbered),

@@ -57,6 +57,8 @@ pub struct TickOutput {
     pub state: Option<State>,
     /// Events and heartbeats, for every stream.
     pub notices: Vec<ServerMessage>,
+    /// Events that came after those, and were too many to keep.
+    pub dropped_events: usize,
 }
 
 impl TickOutput {
@@ -76,6 +78,8 @@ pub struct Broadcast {
     is_state_stale: bool,
     state_due: u64,
     heartbeat_due: u64,
+    /// Since the last heartbeat.
+    was_throttled: bool,
 }
 
 impl Broadcast {
@@ -87,6 +91,7 @@ impl Broadcast {
             is_state_stale: true,
             state_due: 0,
             heartbeat_due: 0,
+            was_throttled: false,
         }
     }
 
@@ -103,16 +108,19 @@ impl Broadcast {
     pub fn output(&mut self, tick: &Tick, timeline: &mut Timeline, meta: &RoomMeta, viewers: usize) -> TickOutput {
         let world = timeline.world();
         let rate = world.snapshot_rate().unwrap_or(if world.body_count() <= SMALL_ROOM { RATE } else { RATE / 2.0 });
+        let (events, dropped_events) = timeline.take_events();
+        self.was_throttled |= tick.is_throttled && !meta.paused;
         let mut output = TickOutput {
+            dropped_events,
             clock: tick.clock,
             rate: if meta.paused { 0.0 } else { rate.min(RATE * meta.speed) },
-            notices: timeline.take_events().into_iter().map(ServerMessage::Event).collect(),
+            notices: events.into_iter().map(ServerMessage::Event).collect(),
             ..TickOutput::default()
         };
         let is_heartbeat = tick.clock >= self.heartbeat_due;
         if is_heartbeat {
             self.heartbeat_due = tick.clock + TICK_RATE;
-            output.notices.insert(0, heartbeat(tick, timeline, viewers));
+            output.notices.insert(0, heartbeat(tick, timeline, viewers, std::mem::take(&mut self.was_throttled)));
         }
 
         self.is_state_stale |= self.has_changed;
@@ -154,12 +162,13 @@ fn latest_of_each(mut applied: Vec<(PlayerId, u64)>) -> Vec<(PlayerId, u64)> {
     applied
 }
 
-fn heartbeat(tick: &Tick, timeline: &Timeline, viewers: usize) -> ServerMessage {
+fn heartbeat(tick: &Tick, timeline: &Timeline, viewers: usize, slowed: bool) -> ServerMessage {
     let (back, forward) = timeline.reach();
     ServerMessage::Heartbeat(Heartbeat {
         viewers: viewers as u32,
         tick_ms: tick.mean_duration.as_secs_f32() * 1000.0,
         rewindable: back as f32 / RATE,
         rewound: forward as f32 / RATE,
+        slowed,
     })
 }

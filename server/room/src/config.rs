@@ -23,10 +23,22 @@ pub struct RoomConfig {
     pub may_move: bool,
 }
 
-/// The room's share of what its creator may use across all of their rooms.
+/// The room's share of what its creator, and the whole server, may use.
 pub trait Quota: Send {
     /// Makes the room count as this many bodies from now on.
     fn reserve(&mut self, weight: usize) -> Result<(), Refused>;
+
+    /// The most that [`Self::reserve`] would accept now.
+    fn ceiling(&self) -> usize;
+
+    /// Asks for this much weight to keep the room's past in, and returns how much it has.
+    fn reserve_history(&mut self, weight: usize) -> usize;
+
+    /// Lets the stored room grow by about this many bytes.
+    fn reserve_storage(&mut self, bytes: usize) -> Result<(), Refused>;
+
+    /// The most that [`Self::reserve_storage`] would accept now.
+    fn storage_left(&self) -> usize;
 
     /// Whether the room may start work that takes as long as many ticks.
     fn check_cpu(&self) -> Result<(), Refused>;

@@ -5,6 +5,7 @@ use std::net::IpAddr;
 use ballroom_protocol::command::{Command, Request};
 use ballroom_protocol::message::{Refused, ServerMessage};
 use ballroom_protocol::scene::Scene;
+use ballroom_world::Origin;
 use serde::{Deserialize, Serialize};
 
 use crate::history::{Timeline, TimelineJob};
@@ -66,7 +67,7 @@ pub enum Input {
     /// A command that came over HTTP.
     Command(RequestId, Caller, Command),
     /// Starts over with an uploaded scene, which has been read already. The driver has checked the host's key.
-    ReplaceScene(RequestId, SceneSource, Box<Scene>),
+    ReplaceScene(RequestId, SceneSource, Box<Scene>, Origin),
     /// Replies once the room, as it is now, is in the store.
     Save(RequestId),
     /// Closes every connection. The room must get no input after this.

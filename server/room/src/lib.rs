@@ -27,6 +27,7 @@ mod reply;
 mod room;
 mod source;
 
+pub use ballroom_world::Origin;
 pub use broadcast::{Demand, Tick, TickOutput};
 pub use config::{Quota, RoomConfig};
 pub use history::{Recording, Timeline, TimelineJob};

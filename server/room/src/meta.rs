@@ -28,7 +28,7 @@ pub struct RoomMeta {
     /// The id of the first body of the present scene.
     pub(crate) first_body: BodyId,
     pub(crate) last_player: PlayerId,
-    /// The weight of the present scene and of what the host has added to it. The rest is the guests'.
+    /// The weight of all but what guests have added, as of this save. Format 2 has it, and nothing reads it.
     pub(crate) hosts_weight: usize,
     pub(crate) paused: bool,
     /// Steps per clock tick, at most 1.

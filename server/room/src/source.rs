@@ -1,10 +1,9 @@
 //! Where a room's scene came from, which is all that is needed to set the room up again.
 
-use anyhow::Context;
 use ballroom_protocol::message::Refused;
 use ballroom_protocol::scene::Scene;
-use ballroom_protocol::{BodyId, ErrorCode, msgpack};
-use ballroom_world::{Setup, World, WorldLimits};
+use ballroom_protocol::{ErrorCode, msgpack};
+use ballroom_world::{Origin, Setup, World, WorldLimits};
 use bytes::Bytes;
 use serde::{Deserialize, Serialize};
 
@@ -26,25 +25,29 @@ pub enum SceneSource {
 }
 
 impl SceneSource {
-    /// Reads the scene. An error names the file, the place and the cause.
+    /// Reads the scene as the operator's. An error names the file, the place and the cause.
     pub fn read(&self) -> anyhow::Result<Scene> {
-        match self {
-            Self::Builtin(name) => ballroom_world::builtin_scene(name).with_context(|| {
+        self.read_from(Origin::Operator, &WorldLimits::default()).map_err(|refused| anyhow::anyhow!(refused.message))
+    }
+
+    /// Reads the scene as strictly as its origin calls for.
+    pub fn read_from(&self, origin: Origin, limits: &WorldLimits) -> Result<Scene, Refused> {
+        let scene = match self {
+            Self::Builtin(name) => ballroom_world::builtin_scene(name).ok_or_else(|| {
                 let names: Vec<_> = ballroom_world::builtin_names().collect();
                 format!("there is no scene called {name:?}; the scenes are {}", names.join(", "))
             }),
-            Self::File { name, text } => Ok(ballroom_world::parse_scene(text, name)?),
-        }
+            Self::File { name, text } => {
+                ballroom_world::read_scene(text, name, origin, limits).map_err(|error| error.to_string())
+            }
+        };
+        scene.map_err(|cause| ErrorCode::InvalidScene.because(cause))
     }
 
-    /// [`Self::read`], with an error to send to a client.
-    pub fn read_or_refuse(&self) -> Result<Scene, Refused> {
-        self.read().map_err(|error| ErrorCode::InvalidScene.because(format_args!("{error:#}")))
-    }
-
-    /// Builds the world of `scene`, which was read from here.
-    pub fn build(&self, scene: &Scene, first_body: BodyId, limits: WorldLimits) -> Result<World, Refused> {
-        World::new(scene, Setup { first_body, limits, ..Setup::default() })
+    /// Builds the world of `scene`, which was read from here, or else reads it first.
+    pub fn build(&self, scene: Option<Scene>, setup: Setup) -> Result<World, Refused> {
+        let scene = scene.map_or_else(|| self.read_from(setup.origin, &setup.limits), Ok)?;
+        World::new(&scene, setup)
             .map_err(|error| ErrorCode::InvalidScene.because(format_args!("{}: {error}", self.name())))
     }
 
@@ -55,6 +58,11 @@ impl SceneSource {
             Self::Builtin(name) => name.to_lowercase(),
             Self::File { .. } => keys::digest(msgpack::encode(scene)),
         }
+    }
+
+    /// About how much of a store it takes.
+    pub(crate) fn bytes(&self) -> usize {
+        if let Self::File { text, .. } = self { text.len() } else { 0 }
     }
 
     /// The scene's name, or its file's.

@@ -4,9 +4,8 @@ use std::io::{BufWriter, Write};
 use std::num::NonZero;
 use std::time::Instant;
 
-use ballroom_protocol::BodyId;
 use ballroom_protocol::state::BodyState;
-use ballroom_world::{World, WorldLimits};
+use ballroom_world::{Origin, Setup, World};
 use serde::Serialize;
 
 use crate::csv_table::CsvTable;
@@ -58,10 +57,8 @@ struct Timings {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
-    let source = find_scene(&args.scene)?;
-    let world = source
-        .build(&source.read()?, BodyId::default(), WorldLimits::default())
-        .map_err(|refused| anyhow::anyhow!(refused.message))?;
+    let setup = Setup { origin: Origin::Operator, ..Setup::default() };
+    let world = find_scene(&args.scene)?.build(None, setup).map_err(|refused| anyhow::anyhow!(refused.message))?;
     let threads = args.threads.map_or_else(crate::scheduler::cores, |threads| threads.get().into());
     rayon::ThreadPoolBuilder::new().num_threads(threads).build()?.install(|| {
         let mut out = BufWriter::new(std::io::stdout().lock());

@@ -19,8 +19,8 @@ use std::time::Duration;
 
 use anyhow::Context;
 use async_nats::Client;
-use ballroom_protocol::RoomId;
 use ballroom_protocol::message::Refused;
+use ballroom_protocol::{ErrorCode, RoomId};
 use ballroom_room::KeyHash;
 use futures_util::{FutureExt, StreamExt, stream};
 use node_request::NodeRequest;
@@ -124,11 +124,12 @@ impl Cluster {
         self.send(&RoomId::main(), NodeRequest::SetUpMain(main)).await
     }
 
-    /// NATS may have come back empty.
+    /// NATS may have come back empty, or without the latest saves.
     async fn replace_lost_main(self: Arc<Self>, main: MainRoom) {
-        if let Ok(None) = self.store.manifests.ownership(&RoomId::main()).await
-            && let Err(refused) = self.set_up_main(main).await
-        {
+        let id = RoomId::main();
+        let is_lost = matches!(self.store.manifests.ownership(&id).await, Ok(None))
+            || self.open(&id, None).await.is_err_and(|refused| refused.code == ErrorCode::Internal);
+        if is_lost && let Err(refused) = self.set_up_main(main).await {
             tracing::error!(%refused, "the room main is missing from NATS, and cannot be set up again");
         }
     }

@@ -94,12 +94,14 @@ impl Cluster {
             return Ok(Ownership::default());
         }
         let found = tokio::time::timeout(QUERY_TIMEOUT, self.store.manifests.ownership(room)).await;
-        match found.map_err(|_| errors::elsewhere())?.map_err(StoreError::not_loaded)? {
-            Some(ownership) => Ok(ownership),
-            None if matches!(request, NodeRequest::SetUpMain(_)) => Ok(Ownership::default()),
+        let is_set_up = matches!(request, NodeRequest::SetUpMain(_));
+        match found.map_err(|_| errors::elsewhere())? {
+            Ok(Some(ownership)) => Ok(ownership),
+            Ok(None) | Err(StoreError::Record(_)) if is_set_up => Ok(Ownership::default()),
             // It is missing only while it is being replaced.
-            None if room.is_main() => Err(errors::elsewhere()),
-            None => Err(errors::no_such_room(room)),
+            Ok(None) if room.is_main() => Err(errors::elsewhere()),
+            Ok(None) => Err(errors::no_such_room(room)),
+            Err(error) => Err(error.not_loaded()),
         }
     }
 

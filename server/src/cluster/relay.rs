@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock, Weak};
 use std::time::{Duration, Instant};
 
 use ballroom_protocol::command::Transport;
-use ballroom_protocol::message::{Heartbeat, Refused, ServerMessage};
+use ballroom_protocol::message::{Heartbeat, Refused};
 use ballroom_protocol::{ErrorCode, RoomId};
 use ballroom_room::{ClientAction, ConnectionId, JoinRequest, busy};
 use futures_util::StreamExt;
@@ -155,7 +155,7 @@ impl RelayTask {
         // Without these, pages would take their own connections for dead.
         let send_heartbeats = async {
             let heartbeat = Heartbeat { viewers: self.clients.len() as u32, ..Heartbeat::default() };
-            let batch = EncodedBatch::of_notices(has_clients.then_some(ServerMessage::Heartbeat(heartbeat)).as_slice());
+            let batch = EncodedBatch::of_heartbeat(has_clients.then_some(heartbeat));
             let start = Instant::now();
             while start.elapsed() < RELAY_TIMEOUT && !self.inputs.is_closed() {
                 self.feed.post(batch.clone());

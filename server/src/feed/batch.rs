@@ -3,13 +3,12 @@
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
-use ballroom_protocol::event::Event;
-use ballroom_protocol::message::ServerMessage;
+use ballroom_protocol::message::{Heartbeat, ServerMessage};
 use bytes::Bytes;
 use serde::{Deserialize, Serialize};
 
+use super::notices::Notices;
 use super::{CATCH_UP_BYTES, CachedKeyframe, Feed, Published, Tier, TierLog, notifiers};
-use crate::framing;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct EncodedBatch {
@@ -18,8 +17,8 @@ pub struct EncodedBatch {
     pub(super) snapshots: Vec<EncodedSnapshot>,
     pub(super) state: Option<Bytes>,
     /// Events and heartbeats.
-    pub(super) compact_notices: Bytes,
-    pub(super) other_notices: Bytes,
+    pub(super) compact_notices: Notices,
+    pub(super) other_notices: Notices,
 }
 
 /// One tick of one tier.
@@ -36,17 +35,10 @@ pub(super) struct EncodedSnapshot {
 }
 
 impl EncodedBatch {
-    pub fn of_notices(notices: &[ServerMessage]) -> Self {
-        let (mut all, mut compact) = (Vec::new(), Vec::new());
-        for notice in notices {
-            let frame = framing::binary(notice.encode());
-            all.extend_from_slice(&frame);
-            // The compact stream has already said where and when each rocket bursts.
-            if !matches!(notice, ServerMessage::Event(Event::Burst { .. })) {
-                compact.extend_from_slice(&frame);
-            }
-        }
-        Self { compact_notices: compact.into(), other_notices: all.into(), ..Self::default() }
+    /// A heartbeat that does not come from the room.
+    pub fn of_heartbeat(heartbeat: Option<Heartbeat>) -> Self {
+        let notices = Notices::encode(heartbeat.map(ServerMessage::Heartbeat).iter(), None);
+        Self { compact_notices: notices.clone(), other_notices: notices, ..Self::default() }
     }
 }
 
@@ -58,8 +50,8 @@ impl Feed {
         if let Some(state) = &batch.state {
             published.state = (state.clone(), published.state.1 + 1);
         }
-        published.compact_notices.push(batch.compact_notices.clone(), CATCH_UP_BYTES);
-        published.other_notices.push(batch.other_notices.clone(), CATCH_UP_BYTES);
+        published.compact_notices.push(batch.compact_notices.clone());
+        published.other_notices.push(batch.other_notices.clone());
         let turn = published.tiers[Tier::Full as usize].deltas.end() as usize;
         drop(published);
 

@@ -5,6 +5,7 @@
 
 mod batch;
 mod encoders;
+mod notices;
 mod notifiers;
 mod publisher;
 mod remote;
@@ -20,6 +21,7 @@ use ballroom_protocol::message::Stream;
 use ballroom_room::Demand;
 pub use batch::EncodedBatch;
 use bytes::Bytes;
+use notices::NoticeLog;
 use notifiers::Notifiers;
 use parking_lot::RwLock;
 pub use publisher::Publisher;
@@ -88,12 +90,12 @@ struct Published {
     /// The newest message of the plain stream, and how many there have been.
     state: (Bytes, u64),
     /// Events and heartbeats.
-    compact_notices: Ring,
-    other_notices: Ring,
+    compact_notices: NoticeLog,
+    other_notices: NoticeLog,
 }
 
 impl Published {
-    fn notices(&self, stream: Stream) -> &Ring {
+    fn notices(&self, stream: Stream) -> &NoticeLog {
         if stream == Stream::Compact { &self.compact_notices } else { &self.other_notices }
     }
 }

@@ -4,11 +4,13 @@ use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
+use ballroom_protocol::event::Event;
 use ballroom_protocol::message::ServerMessage;
 use ballroom_room::TickOutput;
 use parking_lot::Mutex;
 
 use super::encoders::{Encoders, carry_over};
+use super::notices::Notices;
 use super::{EncodedBatch, Feed};
 use crate::framing;
 use crate::scheduler::{Job, Next, Scheduler, Task};
@@ -27,6 +29,7 @@ fn merge(older: TickOutput, newer: &mut TickOutput) {
     }
     newer.state = newer.state.take().or(older.state);
     newer.notices.splice(..0, older.notices);
+    newer.dropped_events += older.dropped_events;
 }
 
 /// The room's end of a feed.
@@ -38,7 +41,13 @@ pub struct Publisher {
 impl Publisher {
     pub fn start(feed: Arc<Feed>, scheduler: &Scheduler) -> Self {
         let backlog = Arc::<Mutex<_>>::default();
-        let job = Encoding { feed, backlog: backlog.clone(), encoders: Default::default() };
+        let job = Encoding {
+            feed,
+            backlog: backlog.clone(),
+            encoders: Default::default(),
+            next_compact_event: 0,
+            next_other_event: 0,
+        };
         Self { backlog, task: scheduler.add(job) }
     }
 
@@ -47,7 +56,8 @@ impl Publisher {
         if backlog.len() == BACKLOG {
             merge(backlog.pop_back().unwrap_or_default(), &mut output);
         }
-        output.notices.truncate(NOTICES_PER_OUTPUT);
+        let dropped = output.notices.drain(output.notices.len().min(NOTICES_PER_OUTPUT)..);
+        output.dropped_events += dropped.filter(|notice| matches!(notice, ServerMessage::Event(_))).count();
         backlog.push_back(output);
         drop(backlog);
         self.task.wake();
@@ -58,6 +68,8 @@ struct Encoding {
     feed: Arc<Feed>,
     backlog: Arc<Mutex<VecDeque<TickOutput>>>,
     encoders: Encoders,
+    next_compact_event: u64,
+    next_other_event: u64,
 }
 
 impl Job for Encoding {
@@ -73,9 +85,15 @@ impl Job for Encoding {
 }
 
 impl Encoding {
-    fn deliver(&mut self, TickOutput { clock, rate, frame, state, notices, .. }: TickOutput) {
+    fn deliver(&mut self, TickOutput { clock, rate, frame, state, notices, dropped_events, .. }: TickOutput) {
         let snapshots = frame.map(|frame| self.encoders.encode(&frame, clock, &self.feed)).unwrap_or_default();
         let state = state.map(|state| framing::binary(ServerMessage::State(state).encode()));
-        self.feed.post(EncodedBatch { rate, snapshots, state, ..EncodedBatch::of_notices(&notices) });
+        // The compact stream has already said where and when each rocket bursts.
+        let compact = notices.iter().filter(|notice| !matches!(notice, ServerMessage::Event(Event::Burst { .. })));
+        let compact_notices = Notices::encode(compact, Some(&mut self.next_compact_event));
+        let other_notices = Notices::encode(notices.iter(), Some(&mut self.next_other_event));
+        self.next_compact_event += dropped_events as u64;
+        self.next_other_event += dropped_events as u64;
+        self.feed.post(EncodedBatch { rate, snapshots, state, compact_notices, other_notices });
     }
 }

@@ -11,23 +11,23 @@ const FEWEST_ENTRIES: usize = 12;
 const MOST_ENTRIES: usize = 120;
 
 #[derive(Debug, Default)]
-pub struct Ring {
-    entries: VecDeque<Bytes>,
+pub struct Ring<T = Bytes> {
+    entries: VecDeque<T>,
     bytes: usize,
     /// The position of the oldest entry. Positions count every entry ever pushed.
     start: u64,
 }
 
-impl Ring {
+impl<T: AsRef<[u8]> + Clone + Default> Ring<T> {
     /// Adds an entry, and forgets the oldest ones past `budget_bytes`. An empty one is no entry.
-    pub fn push(&mut self, entry: Bytes, budget_bytes: usize) {
-        if entry.is_empty() {
+    pub fn push(&mut self, entry: T, budget_bytes: usize) {
+        if entry.as_ref().is_empty() {
             return;
         }
-        self.bytes += entry.len();
+        self.bytes += entry.as_ref().len();
         self.entries.push_back(entry);
         while self.entries.len() > MOST_ENTRIES || (self.entries.len() > FEWEST_ENTRIES && self.bytes > budget_bytes) {
-            self.bytes -= self.entries.pop_front().map_or(0, |oldest| oldest.len());
+            self.bytes -= self.entries.pop_front().map_or(0, |oldest| oldest.as_ref().len());
             self.start += 1;
         }
     }
@@ -47,7 +47,7 @@ impl Ring {
     }
 
     /// The entries from `position` on, unless some of them are already forgotten.
-    pub fn since(&self, position: u64) -> Option<impl Iterator<Item = Bytes>> {
+    pub fn since(&self, position: u64) -> Option<impl Iterator<Item = T>> {
         Some(self.entries.range(position.checked_sub(self.start)? as usize..).cloned())
     }
 }

@@ -6,6 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use ballroom_protocol::message::Stream;
 use bytes::Bytes;
 
+use super::notices::NoticeCursor;
 use super::notifiers::Listener;
 use super::{CachedKeyframe, Extent, Feed, Published, Tier};
 
@@ -33,7 +34,7 @@ pub struct Subscription {
     /// Of the last snapshot that was taken.
     last_tick: Option<u64>,
     states_seen: u64,
-    next_notice: u64,
+    notices: NoticeCursor,
     prompt_listener: Listener,
     watcher_listener: Listener,
 }
@@ -44,13 +45,13 @@ impl Subscription {
             Stream::Compact => (feed.notifiers.for_player(), feed.notifiers.for_watcher()),
             Stream::Plain | Stream::None => (feed.notifiers.for_other(), feed.notifiers.for_other()),
         };
-        let (states_seen, next_notice) = {
+        let (states_seen, notices) = {
             let published = feed.published.read();
             (published.state.1, published.notices(stream).end())
         };
         let (tier, cursor, last_tick) = (Tier::Full, Cursor::AwaitingKeyframe(0), None);
         let mut subscription =
-            Self { feed, stream, tier, cursor, last_tick, states_seen, next_notice, prompt_listener, watcher_listener };
+            Self { feed, stream, tier, cursor, last_tick, states_seen, notices, prompt_listener, watcher_listener };
         subscription.enter();
         subscription
     }
@@ -87,9 +88,7 @@ impl Subscription {
             }
             Stream::Plain | Stream::None => {}
         }
-        let notices = published.notices(self.stream);
-        notices.since(self.next_notice.max(notices.start())).into_iter().flatten().for_each(send);
-        self.next_notice = notices.end();
+        published.notices(self.stream).take(&mut self.notices, send);
         continuity
     }
 

@@ -78,8 +78,8 @@ pub async fn create(
     if services.operator_key.is_some() && !services.is_operator_key(requester.require_key("operator's")?) {
         return Err(ErrorCode::WrongKey.because("only the operator can create rooms here").into());
     }
-    let permit = requester.large_request_permit().await?;
-    let body = read_body(body, requester.scene_limit(&app)).await?;
+    let mut permit = requester.large_request_permit(&app).await?;
+    let body = read_body(body, requester.scene_limit(&app), |bytes| permit.hold(bytes)).await?;
     let (id, source) = requester.account.run_blocking(move || parse_new_room(&body)).await?;
     let (room, creator) = (id.clone(), requester.account.address);
     let (host_key, _) =
@@ -136,8 +136,8 @@ pub async fn replace(
     // No scene is read for someone who is sure to be refused.
     app.rooms.open(&id, requester.key.clone()).await?;
     requester.require_key("host's")?;
-    let permit = requester.large_request_permit().await?;
-    let text = read_body(body, requester.scene_limit(&app)).await?;
+    let mut permit = requester.large_request_permit(&app).await?;
+    let text = read_body(body, requester.scene_limit(&app), |bytes| permit.hold(bytes)).await?;
     let source = SceneSource::File { name: file.unwrap_or_else(|| "scene".into()), text };
     run_to_completion(&app, permit, async move |rooms| rooms.replace_scene(&id, requester.caller(), source).await)
         .await?;
@@ -151,7 +151,7 @@ pub async fn command(
     body: Body,
 ) -> Result<Json<Applied>, ApiError> {
     let read = async {
-        let body = read_body(body, app.services.limits.max_message_kb * 1024).await?;
+        let body = read_body(body, app.services.limits.max_message_kb * 1024, |_| Ok(())).await?;
         requester.account.count_message(&body)?;
         let command::Request { command, .. } = parse_json(&body)?;
         if command.needs() == Access::Host {
@@ -200,10 +200,10 @@ async fn export(
     export: Export,
     content_type: &'static str,
 ) -> Result<Response, ApiError> {
-    let permit = requester.large_request_permit().await?;
+    let permit = requester.large_request_permit(app).await?;
     let (text, permit) =
         run_to_completion(app, permit, async move |rooms| rooms.export(&id, requester.caller(), export).await).await?;
-    Ok(([(CONTENT_TYPE, content_type)], permit.keep_for(text)).into_response())
+    Ok(([(CONTENT_TYPE, content_type)], permit.keep_for(text)?).into_response())
 }
 
 /// A handler is dropped when its client disconnects. This call goes on, and holds `permit` for the memory that it uses.

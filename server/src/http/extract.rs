@@ -11,7 +11,7 @@ use axum::http::request::Parts;
 use ballroom_protocol::message::Refused;
 use ballroom_protocol::{ErrorCode, RoomId};
 use ballroom_room::Caller;
-use http_body_util::LengthLimitError;
+use futures_util::StreamExt;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
@@ -61,8 +61,8 @@ impl Requester {
     }
 
     /// Waits until this address may start another upload or export.
-    pub async fn large_request_permit(&self) -> Result<LargeRequestPermit, Refused> {
-        LargeRequestPermit::wait(&self.account.large_requests).await
+    pub async fn large_request_permit(&self, app: &App) -> Result<LargeRequestPermit, Refused> {
+        LargeRequestPermit::wait(&self.account, &app.services.memory).await
     }
 }
 
@@ -99,15 +99,27 @@ impl OperationInput for Requester {}
 impl OperationInput for RoomPath {}
 impl<T> OperationInput for Params<T> {}
 
-pub async fn read_body(body: Body, most_bytes: usize) -> Result<Bytes, Refused> {
-    let bytes = tokio::time::timeout(UPLOAD_TIME, axum::body::to_bytes(body, most_bytes)).await;
-    let explain = |error: axum::Error| match error.into_inner() {
-        cause if cause.is::<LengthLimitError>() => {
-            ErrorCode::TooLarge.because(format_args!("this request may hold {} KB at most", most_bytes / 1024))
+/// `hold` is told the size as it grows, and may refuse it.
+pub async fn read_body(
+    body: Body,
+    most_bytes: usize,
+    mut hold: impl FnMut(usize) -> Result<(), Refused>,
+) -> Result<Bytes, Refused> {
+    let read = async {
+        let (mut chunks, mut bytes) = (body.into_data_stream(), Vec::new());
+        while let Some(chunk) = chunks.next().await {
+            let chunk = chunk.map_err(|error| ErrorCode::Malformed.because(error))?;
+            if bytes.len() + chunk.len() > most_bytes {
+                let kilobytes = most_bytes / 1024;
+                return Err(ErrorCode::TooLarge.because(format_args!("this request may hold {kilobytes} KB at most")));
+            }
+            hold(bytes.len() + chunk.len())?;
+            bytes.extend_from_slice(&chunk);
         }
-        cause => ErrorCode::Malformed.because(cause),
+        Ok(bytes.into_boxed_slice().into())
     };
-    bytes.map_err(|_| ErrorCode::TimedOut.because("the request's body took too long to arrive"))?.map_err(explain)
+    let read = tokio::time::timeout(UPLOAD_TIME, read).await;
+    read.map_err(|_| ErrorCode::TimedOut.because("the request's body took too long to arrive"))?
 }
 
 /// Reads JSON whatever the `Content-Type` says, since `curl -d` says something else.

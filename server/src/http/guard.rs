@@ -98,7 +98,7 @@ impl Guard {
         }
         // Each proxy appends the address that it heard from, so only the end of the list can be believed.
         let lists = headers.get_all(FORWARDED_FOR).iter().filter_map(|list| list.to_str().ok());
-        let mut earlier = lists.flat_map(|list| list.split(',')).rev().map_while(|hop| hop.trim().parse().ok());
+        let mut earlier = lists.flat_map(|list| list.split(',')).rev().map_while(parse_hop);
         let mut address = peer.address;
         while let Some(hop) = earlier.next().filter(|_| self.trusts(address)) {
             address = hop;
@@ -141,6 +141,14 @@ pub async fn check(
     }
     response.headers_mut().insert(X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
     response
+}
+
+/// Some proxies write an address with its port, or an IPv6 address in brackets.
+fn parse_hop(hop: &str) -> Option<IpAddr> {
+    let hop = hop.trim();
+    let address =
+        hop.parse().map(|with_port: SocketAddr| with_port.ip()).or_else(|_| hop.trim_matches(['[', ']']).parse());
+    address.ok().map(|address| address.to_canonical())
 }
 
 fn authority(origin: &str) -> &str {

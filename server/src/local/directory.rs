@@ -10,7 +10,7 @@ use ballroom_protocol::{ErrorCode, RoomId};
 use ballroom_room::{Caller, CommandResult, Input, KeyHash, SceneSource, read_meta};
 use bytes::Bytes;
 
-use super::{LocalDirectory, export};
+use super::{LocalDirectory, export, origin_of};
 use crate::directory::{Export, Health, RoomDirectory, RoomEndpoint};
 use crate::random;
 use crate::store::{Change, StoreError};
@@ -31,22 +31,27 @@ impl RoomDirectory for LocalDirectory {
     }
 
     async fn create(&self, id: &RoomId, source: SceneSource, creator: Option<IpAddr>) -> Result<String, Refused> {
-        let (permit, key, account) = (self.permit(id)?, random::key(), self.environment.services.accounts.at(creator));
-        let (room, creation) = self.build(id, KeyHash::of(&key), source, &account).await?;
+        let (permit, key) = (self.permit(id)?, random::key());
+        let (room, cpu, creation) = self.build(id, KeyHash::of(&key), source, creator).await?;
         let _guard = self.lock(id).await?;
         self.environment.store.write(id, creation).await.map_err(StoreError::not_saved)?;
-        self.install(room, account, permit).start();
+        self.count_storage(&cpu.account).await;
+        self.install(room, cpu, permit).start();
         tracing::debug!(room = %id, "room created");
         Ok(key)
     }
 
     async fn delete(&self, id: &RoomId, key: String) -> Result<(), Refused> {
         let _guard = self.lock(id).await?;
-        match self.stored(id).await {
+        let stored = self.stored(id).await;
+        let creator = stored.as_ref().ok().and_then(|stored| stored.creator.as_ref()?.parse().ok());
+        match stored {
             Err(refused) if refused.code != ErrorCode::Internal => Err(refused),
             // The operator can delete even a room that cannot be read.
             _ if self.environment.services.is_operator_key(&key) => Ok(()),
-            stored => stored.and_then(|stored| read_meta(&stored.save)?.host_key.check(&key, None)),
+            stored => stored
+                .and_then(|stored| read_meta(&stored.save).map_err(|error| StoreError::from(error).not_loaded()))
+                .and_then(|meta| meta.host_key.check(&key, None)),
         }
         .inspect_err(|_| self.release(id))?;
         if id.is_main() {
@@ -58,15 +63,18 @@ impl RoomDirectory for LocalDirectory {
             // It fails only if the room has ended already.
             let _ = room.handle.call(|request| Input::Stop { request, reason, saves: false }).await;
         }
-        self.environment.store.write(id, Change::Delete).await.map_err(StoreError::not_saved)
+        self.environment.store.write(id, Change::Delete).await.map_err(StoreError::not_saved)?;
+        self.count_storage(&self.environment.services.accounts.at(creator)).await;
+        Ok(())
     }
 
     async fn replace_scene(&self, id: &RoomId, caller: Caller, source: SceneSource) -> Result<(), Refused> {
         let room = self.handle(id).await?;
         room.check_key(&caller.key.unwrap_or_default())?;
         let account = self.environment.services.accounts.at(caller.address);
-        let (scene, source) = account.run_blocking(move || Ok((source.read_or_refuse()?, source))).await?;
-        room.call(|request| Input::ReplaceScene(request, source, scene.into())).await.map(drop)
+        let (origin, limits) = (origin_of(caller.address), room.world_limits);
+        let (scene, source) = account.run_blocking(move || Ok((source.read_from(origin, &limits)?, source))).await?;
+        room.call(|request| Input::ReplaceScene(request, source, scene.into(), origin)).await.map(drop)
     }
 
     async fn command(&self, id: &RoomId, caller: Caller, command: Command) -> CommandResult {

@@ -6,11 +6,12 @@ use std::sync::{Arc, Once};
 
 use ballroom_protocol::message::Refused;
 use ballroom_room::{ClientAction, CommandResult, ConnectionId, Input, JoinRequest, KeyHash, RequestId, Room, busy};
+use ballroom_world::WorldLimits;
 use tokio::sync::oneshot;
 
 use super::inbox::{Inbox, RoomRequest};
 use super::runner::{Environment, Runner};
-use crate::accounts::Account;
+use crate::accounts::CpuShare;
 use crate::directory::{ClientSender, RoomEndpoint};
 use crate::errors;
 use crate::feed::Feed;
@@ -19,6 +20,7 @@ use crate::scheduler::Task;
 pub struct RoomHandle {
     feed: Arc<Feed>,
     host_key: KeyHash,
+    pub(super) world_limits: WorldLimits,
     inbox: Arc<Inbox>,
     task: Arc<Task>,
     started: Once,
@@ -27,17 +29,21 @@ pub struct RoomHandle {
 }
 
 impl RoomHandle {
-    /// Gives a room to the scheduler, on its creator's account. Its time stands still until [`Self::start`].
-    pub(super) fn new(room: Room, account: Arc<Account>, environment: &Environment) -> Self {
+    /// Gives a room to the scheduler. Its time stands still until [`Self::start`].
+    pub(super) fn new(room: Room, cpu: Arc<CpuShare>, environment: &Environment) -> Self {
         let (inbox, feed) = (Arc::new(Inbox::new()), Feed::new(environment.services.metrics.clone()));
-        let (host_key, environment) = (room.host_key().clone(), environment.clone());
-        let task =
-            environment.scheduler.add(Runner::new(room, account, inbox.clone(), feed.clone(), environment.clone()));
-        Self { feed, host_key, inbox, task, started: Once::new(), next_request: 0.into(), environment }
+        let (host_key, world_limits, environment) =
+            (room.host_key().clone(), room.config().world_limits, environment.clone());
+        let task = environment.scheduler.add(Runner::new(room, cpu, inbox.clone(), feed.clone(), environment.clone()));
+        Self { feed, host_key, world_limits, inbox, task, started: Once::new(), next_request: 0.into(), environment }
     }
 
     pub(super) fn start(&self) {
         self.started.call_once(|| self.environment.scheduler.wake_on_every_tick(&self.task));
+    }
+
+    pub(super) fn host_key(&self) -> &KeyHash {
+        &self.host_key
     }
 
     pub(super) fn check_key(&self, key: &str) -> Result<(), Refused> {

@@ -14,12 +14,13 @@ mod striped_lock;
 mod tests;
 
 use std::collections::HashMap;
+use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::{Duration, Instant, SystemTime};
 
 use ballroom_protocol::message::Refused;
 use ballroom_protocol::{ErrorCode, RoomId};
-use ballroom_room::{Input, KeyHash, Room, RoomConfig, SceneSource, TokenSigner};
+use ballroom_room::{Input, KeyHash, Origin, Room, RoomConfig, SceneSource, TokenSigner};
 pub use handle::RoomHandle;
 pub use main_room::MainRoom;
 use parking_lot::Mutex;
@@ -28,7 +29,7 @@ use runner::{Environment, records};
 use striped_lock::{RoomGuard, StripedLock};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
-use crate::accounts::Account;
+use crate::accounts::{Account, CpuShare};
 use crate::nats::lease::Lease;
 use crate::scheduler::Scheduler;
 use crate::services::Services;
@@ -85,7 +86,8 @@ impl LocalDirectory {
             Persistence::Disk => (true, None),
             Persistence::Shared(lease) => (true, Some(lease)),
         };
-        let (store, scheduler) = (Store::start(storage, services.metrics.clone())?, Scheduler::start()?);
+        let (store, scheduler) =
+            (Store::start(storage, services.metrics.clone())?, Scheduler::start(services.contention.clone())?);
         Ok(Arc::new(Self {
             permits: Arc::new(Semaphore::new(services.limits.max_rooms)),
             environment: Environment { services, store, scheduler, lease },
@@ -107,8 +109,8 @@ impl LocalDirectory {
         let load = async {
             let stored = self.stored(id).await?;
             let permit = self.permit(id)?;
-            let (room, account) = self.restore(id, stored).await?;
-            Ok(self.install(room, account, permit))
+            let (room, cpu) = self.restore(id, stored).await?;
+            Ok(self.install(room, cpu, permit))
         };
         let handle = load.await.inspect_err(|_| self.release(id))?;
         handle.start();
@@ -134,6 +136,13 @@ impl LocalDirectory {
                 handle.suspend();
                 self.loaded.lock().insert(id.clone(), LoadedRoom { last_used: now, ..room });
             }
+        }
+    }
+
+    /// Replaces the estimates of what growing rooms have stored with the store's own counts.
+    pub async fn recount_storage(&self) {
+        for account in self.environment.services.accounts.take_stale() {
+            self.count_storage(&account).await;
         }
     }
 
@@ -204,32 +213,41 @@ impl LocalDirectory {
         id: &RoomId,
         key: KeyHash,
         source: SceneSource,
-        account: &Arc<Account>,
-    ) -> Result<(Room, Change), Refused> {
-        let (config, quota) = self.set_up(id, account);
-        let (id, creator) = (id.clone(), account.address.map(|address| address.to_string()));
+        creator: Option<IpAddr>,
+    ) -> Result<(Room, Arc<CpuShare>, Change), Refused> {
+        let ((config, quota, cpu), id) = (self.set_up(id, creator), id.clone());
+        let (creator, origin) = (cpu.account.address.map(|address| address.to_string()), origin_of(creator));
         let build = move || {
-            let room = Room::create(id, source, key, TokenSigner::new(&random::key()), config, quota)?;
+            let room = Room::create(id, source, origin, key, TokenSigner::new(&random::key()), config, quota)?;
             let creation =
                 Change::Create { creator, scene: room.encode_scene(), save: room.encode_save(SystemTime::now()) };
             Ok((room, creation))
         };
-        account.run_blocking(build).await
+        let (room, creation) = cpu.account.run_blocking(build).await?;
+        Ok((room, cpu, creation))
     }
 
-    /// A stored room, and its creator's account.
-    async fn restore(&self, id: &RoomId, stored: StoredRoom) -> Result<(Room, Arc<Account>), Refused> {
+    async fn restore(&self, id: &RoomId, stored: StoredRoom) -> Result<(Room, Arc<CpuShare>), Refused> {
         let creator = stored.creator.as_ref().and_then(|address| address.parse().ok());
-        let account = self.environment.services.accounts.at(creator);
-        let ((config, quota), id) = (self.set_up(id, &account), id.clone());
+        let ((config, quota, cpu), id) = (self.set_up(id, creator), id.clone());
         let restore = move || Room::restore(id, records(&stored), SystemTime::now(), config, quota);
-        Ok((account.run_blocking(restore).await?, account))
+        let (room, ()) = tokio::join!(cpu.account.run_blocking(restore), self.count_storage(&cpu.account));
+        Ok((room?, cpu))
     }
 
-    fn set_up(&self, id: &RoomId, account: &Arc<Account>) -> (RoomConfig, Box<RoomQuota>) {
-        let Services { limits, operator_key, public_url, .. } = &*self.environment.services;
+    /// Tells an account how much it has stored. If the store cannot say, the account keeps its estimate.
+    async fn count_storage(&self, account: &Account) {
+        if let Some(address) = account.address
+            && let Ok(used) = self.environment.store.usage(address.to_string()).await
+        {
+            account.storage.set_used(used);
+        }
+    }
+
+    fn set_up(&self, id: &RoomId, creator: Option<IpAddr>) -> (RoomConfig, Box<RoomQuota>, Arc<CpuShare>) {
+        let Services { limits, operator_key, public_url, accounts, memory, .. } = &*self.environment.services;
         let config = RoomConfig {
-            world_limits: limits.for_world(account.address.is_none()),
+            world_limits: limits.for_world(creator.is_none()),
             max_clients: limits.max_room_clients,
             max_guest_weight: limits.max_guest_bodies_per_room,
             operator_key: operator_key.clone(),
@@ -237,12 +255,18 @@ impl LocalDirectory {
             is_durable: self.is_durable,
             may_move: self.environment.lease.is_some(),
         };
-        (config, RoomQuota::new(account.clone()).into())
+        let cpu = Arc::new(CpuShare::new(accounts.at(creator)));
+        (config, RoomQuota::new(id, cpu.clone(), memory).into(), cpu)
     }
 
-    fn install(&self, room: Room, account: Arc<Account>, _permit: RoomPermit) -> Arc<RoomHandle> {
-        let (id, handle) = (room.id().clone(), Arc::new(RoomHandle::new(room, account, &self.environment)));
+    fn install(&self, room: Room, cpu: Arc<CpuShare>, _permit: RoomPermit) -> Arc<RoomHandle> {
+        let (id, handle) = (room.id().clone(), Arc::new(RoomHandle::new(room, cpu, &self.environment)));
         self.loaded.lock().insert(id, LoadedRoom { handle: handle.clone(), last_used: Instant::now(), _permit });
         handle
     }
+}
+
+/// How far a scene from this address is trusted.
+fn origin_of(address: Option<IpAddr>) -> Origin {
+    if address.is_some() { Origin::Visitor } else { Origin::Operator }
 }

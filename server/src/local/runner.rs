@@ -10,16 +10,17 @@ use ballroom_room::{
     ClientAction, Confirmation, Input, Output, PendingRecord, Record, RecordKind, Records, Room, TICK_RATE, Tick,
     Timeline, TimelineJob,
 };
+use cpu_time::ThreadTime;
 use crossbeam_channel::{Receiver, TryRecvError};
 use parking_lot::Mutex;
 
 use super::inbox::{Inbox, RoomRequest};
 use super::recipients::Recipients;
-use crate::accounts::Account;
+use crate::accounts::CpuShare;
 use crate::errors;
 use crate::feed::{Feed, Publisher};
 use crate::nats::lease::Lease;
-use crate::scheduler::{Job, Next, Scheduler};
+use crate::scheduler::{HEAVY_RUN, Job, Next, Scheduler};
 use crate::services::Services;
 use crate::store::{Change, Store, StoreError, StoredRoom};
 
@@ -46,8 +47,7 @@ pub struct Environment {
 
 pub struct Runner {
     room: Room,
-    /// That of the room's creator.
-    account: Arc<Account>,
+    cpu: Arc<CpuShare>,
     environment: Environment,
     inbox: Arc<Inbox>,
     recipients: Recipients,
@@ -73,28 +73,26 @@ impl Job for Runner {
         if self.environment.lease.as_ref().is_some_and(|lease| lease.holder().is_none()) {
             return self.end(&errors::restarting());
         }
-        let started = Instant::now();
+        // Reading the CPU clock is a system call, so it is left out for rooms that no share applies to.
+        let (started, cpu_started) = (Instant::now(), self.cpu.account.address.map(|_| ThreadTime::now()));
         let next =
             catch_unwind(AssertUnwindSafe(|| self.advance(clock, started))).unwrap_or_else(|_| self.recover(clock));
-        self.account.room_time.charge(started.elapsed().as_secs_f64());
+        if let Some(cpu_started) = cpu_started {
+            // A heavy world's step is shared with Rayon's threads, whose time this thread's clock does not show.
+            self.cpu.charge(if self.mean_tick_time > HEAVY_RUN { started.elapsed() } else { cpu_started.elapsed() });
+        }
         self.count_bodies(self.room.world().body_count());
         next
     }
 }
 
 impl Runner {
-    pub fn new(
-        room: Room,
-        account: Arc<Account>,
-        inbox: Arc<Inbox>,
-        feed: Arc<Feed>,
-        environment: Environment,
-    ) -> Self {
+    pub fn new(room: Room, cpu: Arc<CpuShare>, inbox: Arc<Inbox>, feed: Arc<Feed>, environment: Environment) -> Self {
         environment.services.metrics.rooms.inc();
         Self {
             publisher: Publisher::start(feed.clone(), &environment.scheduler),
             room,
-            account,
+            cpu,
             environment,
             inbox,
             recipients: Recipients::default(),
@@ -130,7 +128,7 @@ impl Runner {
             return Next::Wait;
         }
 
-        let is_throttled = !self.account.room_time.has_budget();
+        let is_throttled = self.cpu.is_throttled();
         let last = *self.clock.get_or_insert(now);
         let due = (last < now).then(|| (last + 1).max((now + 1).saturating_sub(CATCH_UP)));
         let has_stepped = due.is_some_and(|clock| self.tick(clock, is_throttled));
@@ -234,12 +232,12 @@ impl Runner {
     }
 
     fn build(&mut self, job: TimelineJob) {
-        let account = self.account.clone();
+        let cpu = self.cpu.clone();
         self.building = Some(self.environment.scheduler.run_in_background(move || {
             let started = Instant::now();
             // It may have been queued behind others of the same account.
-            let built = account.check_room_time().and_then(|()| job.run());
-            account.room_time.charge(started.elapsed().as_secs_f64());
+            let built = cpu.check().and_then(|()| job.run());
+            cpu.charge(started.elapsed());
             built
         }));
     }

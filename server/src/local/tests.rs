@@ -1,4 +1,4 @@
-//! What a client cannot bring about in a test's time: a panic, and a minute without use.
+//! What a client cannot bring about in a test's time: a panic, a minute without use, and a server short of CPU.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -10,13 +10,18 @@ use serde_json::json;
 use tokio::sync::mpsc;
 
 use super::{LocalDirectory, Persistence, RoomHandle};
-use crate::config::Config;
+use crate::accounts::Accounts;
+use crate::config::{Config, Limits};
+use crate::contention::Contention;
 use crate::directory::{ClientSender, RoomDirectory, RoomEndpoint};
 use crate::services::Services;
 use crate::store::{Change, SqliteStore, StorageQuota};
 
 async fn rooms(ids: &[&str]) -> Arc<LocalDirectory> {
-    let services = Services::new(&Config::default(), None);
+    rooms_with(Services::new(&Config::default(), None), ids).await
+}
+
+async fn rooms_with(services: Arc<Services>, ids: &[&str]) -> Arc<LocalDirectory> {
     let store = SqliteStore::open(None, StorageQuota::new(&services.limits)).unwrap();
     let rooms = LocalDirectory::start(store, Persistence::Memory, services).unwrap();
     for id in ids {
@@ -99,4 +104,29 @@ async fn an_idle_room_that_cannot_be_saved_is_kept_standing_still() {
     let woke_at = tick(&stuck).await;
     assert!(woke_at < suspended_at + 45);
     while tick(&stuck).await == woke_at {}
+}
+
+#[tokio::test]
+async fn on_a_busy_server_an_addresses_heavy_room_is_slowed_and_its_light_one_is_not() {
+    let (limits, busy) = (Limits { max_cpu_percent_per_address: 5, ..Limits::default() }, Arc::<Contention>::default());
+    let services = Arc::into_inner(Services::new(&Config::default(), None)).unwrap();
+    let rooms =
+        rooms_with(Services { accounts: Accounts::new(&limits, busy.clone()), ..services }.into(), &["clock"]).await;
+    let ball = json!({ "shape": { "circle": 0.2 }, "position": [100, 25] });
+    let pit =
+        json!({ "world": { "size": [200, 50] }, "fills": [{ "count": 20_000, "body": ball, "size": [199, 49] }] });
+    for (id, scene) in [("heavy", pit), ("light", json!({ "world": { "size": [9, 9] } }))] {
+        let source = SceneSource::File { name: "scene.json".into(), text: scene.to_string().into() };
+        rooms.create(&id.parse().unwrap(), source, Some([192, 0, 2, 9].into())).await.unwrap();
+    }
+    busy.set(true);
+
+    let handles = [open(&rooms, "clock").await, open(&rooms, "light").await, open(&rooms, "heavy").await];
+    let tick = async |index: usize| handles[index].read(|room| room.world().tick()).await.unwrap();
+    let start = [tick(0).await, tick(1).await, tick(2).await];
+    while tick(0).await < start[0] + 300 {
+        tokio::time::sleep(Duration::from_millis(50)).await;
+    }
+    let (light, heavy) = (tick(1).await - start[1], tick(2).await - start[2]);
+    assert!(light > 280 && heavy < 200, "{light} and {heavy}");
 }

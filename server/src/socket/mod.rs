@@ -59,7 +59,7 @@ pub async fn serve(mut socket: WebSocket, handshake: Box<Handshake>) {
     };
     if let Some(refused) = reason {
         metrics.count_refusal(refused.code.into());
-        let close_frame = framing::close(close_code(&refused), refused.code.into());
+        let close_frame = framing::close(close_code(&refused, &socket), refused.code.into());
         socket.outbox.push(framing::binary(ServerMessage::Error(refused).encode()));
         socket.outbox.push(close_frame);
     }
@@ -118,10 +118,11 @@ async fn first_command(socket: &mut WebSocket) -> Option<Command> {
     }
 }
 
-fn close_code(refused: &Refused) -> CloseCode {
+fn close_code(refused: &Refused, socket: &WebSocket) -> CloseCode {
     match refused.code {
         ErrorCode::Restarting => CloseCode::Restart,
         ErrorCode::TooLarge => CloseCode::Size,
+        ErrorCode::Malformed if socket.has_invalid_text => CloseCode::Invalid,
         ErrorCode::Malformed => CloseCode::Protocol,
         ErrorCode::RoomFull | ErrorCode::Busy | ErrorCode::Unavailable | ErrorCode::NoNats => CloseCode::Again,
         ErrorCode::Internal => CloseCode::Error,

@@ -56,6 +56,8 @@ pub struct WebSocket {
     stream: TcpStream,
     parser: WebSocketContext,
     pub outbox: Outbox,
+    /// Whether the client has sent text that is not UTF-8, which has a close code of its own.
+    pub has_invalid_text: bool,
 }
 
 impl WebSocket {
@@ -67,7 +69,7 @@ impl WebSocket {
             .max_frame_size(Some(max_message_bytes))
             .max_message_size(Some(max_message_bytes));
         let parser = WebSocketContext::from_partially_read(unread, Role::Server, Some(config));
-        Self { stream, parser, outbox: Outbox::default() }
+        Self { stream, parser, outbox: Outbox::default(), has_invalid_text: false }
     }
 
     pub fn stream(&self) -> &TcpStream {
@@ -78,7 +80,10 @@ impl WebSocket {
     pub fn read(&mut self) -> tungstenite::Result<Option<Message>> {
         match self.parser.read(&mut ParserIo { stream: &self.stream, outbox: &mut self.outbox }) {
             Err(tungstenite::Error::Io(error)) if error.kind() == ErrorKind::WouldBlock => Ok(None),
-            other => other.map(Some),
+            other => {
+                self.has_invalid_text |= matches!(other, Err(tungstenite::Error::Utf8(_)));
+                other.map(Some)
+            }
         }
     }
 

@@ -22,6 +22,9 @@ use crate::nats::NatsError;
 pub trait Storage: Send + 'static {
     fn load(&mut self, rooms: &[RoomId]) -> Vec<Result<Option<StoredRoom>, StoreError>>;
 
+    /// What the rooms of a creator's address count as, in bytes.
+    fn usage(&mut self, creator: &str) -> Result<usize, StoreError>;
+
     /// Makes each room's changes in order, and returns, with the outcome of each, once they are durable.
     fn write(&mut self, changes: &[(RoomId, Change)]) -> Vec<Result<(), StoreError>>;
 }

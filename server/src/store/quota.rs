@@ -1,4 +1,7 @@
 //! The limits on stored rooms. Each backend keeps its own counts, and both judge them here.
+//!
+//! The quota of an address refuses only a new room. A save is never refused for it, since the room has already accepted
+//! what the save holds. Rooms ask for the address's usage instead, and refuse to grow when it is used up.
 
 use super::StoreError;
 use crate::config::{Limits, MEGABYTE};
@@ -23,8 +26,8 @@ impl StorageQuota {
         Self { total: limits.max_store_mb * MEGABYTE, per_address: limits.max_store_mb_per_address * MEGABYTE }
     }
 
-    /// Checks a change in a room's charge, after which the rooms of its creator's address come to `used`.
-    pub fn check_address(&self, before: usize, after: usize, used: usize) -> Result<(), StoreError> {
-        if after > before && used > self.per_address { Err(StoreError::OverQuota) } else { Ok(()) }
+    /// Checks a new room, with which the rooms of its creator's address come to `used`.
+    pub fn check_new_room(&self, used: usize) -> Result<(), StoreError> {
+        if used > self.per_address { Err(StoreError::OverQuota) } else { Ok(()) }
     }
 }

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use ballroom_protocol::RoomId;
 use ballroom_protocol::msgpack::RecordError;
+use rusqlite::config::DbConfig;
 use rusqlite::{Connection, ErrorCode, OptionalExtension, Params, Row, params};
 
 use super::quota::charge_for;
@@ -30,6 +31,8 @@ const TABLES: &str = "
         bytes BLOB NOT NULL);
     CREATE INDEX parts_by_room ON parts (room, kind);";
 
+const USAGE: &str = "SELECT coalesce(sum(charge), 0) FROM rooms WHERE creator = ?";
+
 pub struct SqliteStore {
     database: Connection,
     quota: StorageQuota,
@@ -44,7 +47,12 @@ impl SqliteStore {
         let database = file.map_or_else(Connection::open_in_memory, Connection::open)?;
         database.busy_timeout(Duration::ZERO)?;
         database.pragma_update(None, "locking_mode", "exclusive")?;
+        // Closing folds the log into the file and deletes it. A store that is refused must keep both as they are.
+        database.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, has_crashed)?;
         let is_new = inspect(&database, has_crashed || !is_big)?;
+        database.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, false)?;
+        // On macOS a plain fsync leaves the write in the drive's cache.
+        database.pragma_update(None, "fullfsync", true)?;
         database.execute_batch("PRAGMA journal_mode = wal; PRAGMA synchronous = full; PRAGMA foreign_keys = on")?;
         // Otherwise each big save is also journalled in a file somewhere else.
         database.pragma_update(None, "temp_store", "memory")?;
@@ -82,9 +90,11 @@ impl SqliteStore {
                 if self.execute("INSERT OR IGNORE INTO rooms VALUES (?, ?, 0)", params![room, creator])? == 0 {
                     return Ok(Err(StoreError::Taken));
                 }
-                return self.save(room, Some(scene), save);
+                self.save(room, Some(scene), save)?;
+                let used = creator.as_deref().map_or(Ok(0), |creator| self.number(USAGE, creator))?;
+                return Ok(self.quota.check_new_room(used));
             }
-            Change::Save { scene, save } => return self.save(room, scene.as_deref(), save),
+            Change::Save { scene, save } => self.save(room, scene.as_deref(), save)?,
             Change::Append(edit) => self.add_part(room, "edit", edit)?,
             Change::Rename(new) => self.execute("UPDATE rooms SET id = ? WHERE id = ?", [new.as_str(), room])?,
             Change::Delete => self.execute("DELETE FROM rooms WHERE id = ?", [room])?,
@@ -93,7 +103,7 @@ impl SqliteStore {
         Ok(Ok(()))
     }
 
-    fn save(&self, room: &str, scene: Option<&[u8]>, save: &[u8]) -> rusqlite::Result<Result<(), StoreError>> {
+    fn save(&self, room: &str, scene: Option<&[u8]>, save: &[u8]) -> rusqlite::Result<usize> {
         self.execute("DELETE FROM parts WHERE room = ? AND (kind <> 'scene' OR ?)", params![room, scene.is_some()])?;
         if let Some(scene) = scene {
             self.add_part(room, "scene", scene)?;
@@ -101,14 +111,7 @@ impl SqliteStore {
         self.add_part(room, "save", save)?;
 
         let charge = charge_for(self.number("SELECT sum(length(bytes)) FROM parts WHERE room = ?", room)?);
-        let before = self.number("SELECT charge FROM rooms WHERE id = ?", room)?;
-        if charge == before {
-            return Ok(Ok(()));
-        }
-        self.execute("UPDATE rooms SET charge = ? WHERE id = ?", params![charge as i64, room])?;
-        let used =
-            "SELECT coalesce(sum(charge), 0) FROM rooms WHERE creator = (SELECT creator FROM rooms WHERE id = ?)";
-        Ok(self.quota.check_address(before, charge, self.number(used, room)?))
+        self.execute("UPDATE rooms SET charge = ?1 WHERE id = ?2 AND charge <> ?1", params![charge as i64, room])
     }
 
     fn add_part(&self, room: &str, kind: &str, bytes: &[u8]) -> rusqlite::Result<usize> {
@@ -143,14 +146,18 @@ impl SqliteStore {
         self.database.prepare_cached(sql)?.execute(values)
     }
 
-    fn number(&self, sql: &str, room: &str) -> rusqlite::Result<usize> {
-        self.database.prepare_cached(sql)?.query_one([room], |row| row.get(0)).map(|number: i64| number as usize)
+    fn number(&self, sql: &str, parameter: &str) -> rusqlite::Result<usize> {
+        self.database.prepare_cached(sql)?.query_one([parameter], |row| row.get(0)).map(|number: i64| number as usize)
     }
 }
 
 impl Storage for SqliteStore {
     fn load(&mut self, rooms: &[RoomId]) -> Vec<Result<Option<StoredRoom>, StoreError>> {
         rooms.iter().map(|room| self.read(room)).collect()
+    }
+
+    fn usage(&mut self, creator: &str) -> Result<usize, StoreError> {
+        Ok(self.number(USAGE, creator)?)
     }
 
     fn write(&mut self, changes: &[(RoomId, Change)]) -> Vec<Result<(), StoreError>> {

@@ -23,6 +23,7 @@ type LoadReply = oneshot::Sender<Result<Option<StoredRoom>, StoreError>>;
 enum Operation {
     Load(RoomId, LoadReply),
     Write(RoomId, Box<dyn FnOnce() -> Change + Send>, Done),
+    Usage(String, oneshot::Sender<Result<usize, StoreError>>),
     Close(oneshot::Sender<()>),
 }
 
@@ -68,21 +69,28 @@ impl Store {
     }
 
     pub async fn write(&self, room: &RoomId, change: Change) -> Result<(), StoreError> {
-        let (answer, result) = oneshot::channel();
-        self.submit(room, || change, |result| drop(answer.send(result)));
+        let (reply, result) = oneshot::channel();
+        self.submit(room, || change, |result| drop(reply.send(result)));
+        result.await.unwrap_or_else(closed)
+    }
+
+    /// What the rooms of a creator's address count as, in bytes, after every change submitted so far.
+    pub async fn usage(&self, creator: String) -> Result<usize, StoreError> {
+        let (reply, result) = oneshot::channel();
+        let _ = self.operations.send(Operation::Usage(creator, reply));
         result.await.unwrap_or_else(closed)
     }
 
     /// Finishes what is queued, and lets go of the storage.
     pub async fn close(&self) {
-        let (answer, closed) = oneshot::channel();
-        let _ = self.operations.send(Operation::Close(answer));
+        let (reply, closed) = oneshot::channel();
+        let _ = self.operations.send(Operation::Close(reply));
         let _ = closed.await;
     }
 
     fn queue_load(&self, room: &RoomId) -> oneshot::Receiver<Result<Option<StoredRoom>, StoreError>> {
-        let (answer, result) = oneshot::channel();
-        let _ = self.operations.send(Operation::Load(room.clone(), answer));
+        let (reply, result) = oneshot::channel();
+        let _ = self.operations.send(Operation::Load(room.clone(), reply));
         result
     }
 }
@@ -116,11 +124,15 @@ impl StoreWorker {
                         done(Err(StoreError::Failed("the server failed to make this room's save".into())));
                     }
                 },
-                Operation::Load(room, answer) => batch.loads.push((room, answer)),
-                Operation::Close(answer) => {
+                Operation::Load(room, reply) => batch.loads.push((room, reply)),
+                Operation::Usage(creator, reply) => {
+                    self.commit(&mut batch);
+                    let _ = reply.send(self.storage.usage(&creator));
+                }
+                Operation::Close(reply) => {
                     self.commit(&mut batch);
                     drop(self);
-                    let _ = answer.send(());
+                    let _ = reply.send(());
                     return;
                 }
             }
@@ -138,8 +150,8 @@ impl StoreWorker {
                 done(result);
             }
         }
-        let (rooms, answers): (Vec<_>, Vec<_>) = loads.drain(..).unzip();
-        answers.into_iter().zip(self.storage.load(&rooms)).for_each(|(answer, room)| drop(answer.send(room)));
+        let (rooms, replies): (Vec<_>, Vec<_>) = loads.drain(..).unzip();
+        replies.into_iter().zip(self.storage.load(&rooms)).for_each(|(reply, room)| drop(reply.send(room)));
     }
 
     fn note(&self, result: &Result<(), StoreError>) {

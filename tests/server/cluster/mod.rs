@@ -3,6 +3,7 @@
 mod access;
 mod failures;
 mod rooms;
+mod storage;
 mod witness;
 
 use ballroom_protocol::client::{Client, Connect};

@@ -880,7 +880,11 @@ value: number, } | { "event": "said",
 /**
  * What it said.
  */
-text: string, };
+text: string, } | { "event": "missed",
+/**
+ * How many.
+ */
+count: number, };
 
 /**
  * One of a figure's extras at one moment.
@@ -1088,7 +1092,11 @@ rewindable: number,
 /**
  * How many seconds the host has rewound, and can still scrub forward.
  */
-rewound: number, };
+rewound: number,
+/**
+ * Whether a busy server has held the room back since the last heartbeat, to keep it to its share of the CPU.
+ */
+slowed?: boolean, };
 
 /**
  * A joint. Points and directions are in world coordinates. Jointed bodies do not collide with each other.

@@ -55,7 +55,9 @@ export function LoadNotice({ client }: { client: Client }) {
   const isOverloaded = client.frame && sceneOf(client.frame.props)?.overloaded;
   return (
     <p class="pill note" role="status">
-      {isOverloaded && "This room is too crowded to be exact"}
+      {client.heartbeat?.slowed
+        ? "The server is busy, so this room runs slowly"
+        : isOverloaded && "This room is too crowded to be exact"}
     </p>
   );
 }

@@ -29,6 +29,11 @@ impl Checkpoints {
         age.is_multiple_of(SPACING) && age < SEGMENT_TICKS && world.weight() >= LEAST_WEIGHT
     }
 
+    /// What a full set of them would weigh.
+    pub fn wanted_weight(world: &World) -> usize {
+        if world.weight() >= LEAST_WEIGHT { MOST * world.weight() } else { 0 }
+    }
+
     /// Copies `world` if it fits in `spare_weight`, in place of the checkpoints that are furthest from it.
     pub fn add(&mut self, world: &World, spare_weight: usize) {
         let left = spare_weight.checked_sub(world.weight());
@@ -52,7 +57,7 @@ impl Checkpoints {
         copies.max_by_key(|copy| copy.tick()).unwrap_or(&segment.start).clone()
     }
 
-    fn trim_to(&mut self, weight: usize) {
+    pub fn trim_to(&mut self, weight: usize) {
         while self.0.iter().map(|checkpoint| checkpoint.weight()).sum::<usize>() > weight {
             self.0.pop();
         }

@@ -1,9 +1,8 @@
 //! Making a new timeline, which takes as long as many ticks.
 
-use ballroom_protocol::BodyId;
 use ballroom_protocol::message::Refused;
 use ballroom_protocol::scene::Scene;
-use ballroom_world::WorldLimits;
+use ballroom_world::Setup;
 
 use super::Timeline;
 use crate::source::SceneSource;
@@ -19,16 +18,8 @@ impl TimelineJob {
     }
 
     /// Starts over. `scene` is what `source` holds, if it has been read.
-    pub(crate) fn start_over(
-        source: SceneSource,
-        scene: Option<Box<Scene>>,
-        first_body: BodyId,
-        limits: WorldLimits,
-    ) -> Self {
-        Self(Box::new(move || {
-            let scene = scene.map_or_else(|| source.read_or_refuse(), |scene| Ok(*scene))?;
-            source.build(&scene, first_body, limits).map(Timeline::new)
-        }))
+    pub(crate) fn start_over(source: SceneSource, scene: Option<Box<Scene>>, setup: Setup) -> Self {
+        Self(Box::new(move || source.build(scene.map(|scene| *scene), setup).map(Timeline::new)))
     }
 
     /// Does the work.

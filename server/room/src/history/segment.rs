@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use ballroom_protocol::PlayerId;
 use ballroom_protocol::command::Command;
+use ballroom_protocol::msgpack::encode;
 use ballroom_world::{Actor, World};
 
 use crate::TICK_RATE;
@@ -11,11 +12,17 @@ use crate::TICK_RATE;
 /// Ticks between copies. Shorter takes more memory; longer makes a rewind replay more.
 pub const SEGMENT_TICKS: u64 = 10 * TICK_RATE;
 
-/// About how many inputs take the memory of one body.
-const INPUTS_PER_BODY: usize = 6;
+/// The bytes in a unit of weight.
+const BYTES_PER_WEIGHT: usize = 1024;
+
+/// A command that encodes in this many bytes has no list or text to speak of.
+const PLAIN_COMMAND_BYTES: usize = 40;
+
+/// The most memory that each further byte can stand for, as it does in a list of one-letter strings.
+const MEMORY_PER_ENCODED_BYTE: usize = 16;
 
 /// What a copy of an empty world weighs.
-const LEAST_WEIGHT: usize = 100;
+pub const LEAST_WEIGHT: usize = 100;
 
 /// Everything but a step that changes a world.
 #[derive(Clone)]
@@ -24,6 +31,8 @@ pub enum WorldInput {
     Leave(PlayerId),
     LetGo(PlayerId),
     Paused(bool),
+    GrowthLimit(usize),
+    RemoveAddedBy(PlayerId),
     Command(Actor, Command),
 }
 
@@ -34,8 +43,22 @@ impl WorldInput {
             Self::Leave(player) => world.leave(*player),
             Self::LetGo(player) => world.let_go(*player),
             Self::Paused(paused) => world.set_paused(*paused),
+            Self::GrowthLimit(weight) => world.set_growth_limit(*weight),
+            Self::RemoveAddedBy(player) => world.remove_added_by(*player),
             Self::Command(actor, command) => drop(world.apply(*actor, command)),
         }
+    }
+
+    /// About how much memory it takes in a segment.
+    fn bytes(&self) -> usize {
+        let held = match self {
+            Self::Join(_, name) => name.as_ref().map_or(0, String::len),
+            Self::Command(_, command) => {
+                encode(command).len().saturating_sub(PLAIN_COMMAND_BYTES) * MEMORY_PER_ENCODED_BYTE
+            }
+            Self::Leave(_) | Self::LetGo(_) | Self::Paused(_) | Self::GrowthLimit(_) | Self::RemoveAddedBy(_) => 0,
+        };
+        size_of::<(u64, Self)>() + held
     }
 }
 
@@ -43,12 +66,26 @@ impl WorldInput {
 pub struct Segment {
     pub start: Arc<World>,
     /// Each with the world's tick at the time.
-    pub inputs: Vec<(u64, WorldInput)>,
+    inputs: Vec<(u64, WorldInput)>,
+    input_bytes: usize,
 }
 
 impl Segment {
+    pub fn starting_at(world: &World) -> Self {
+        Self { start: Arc::new(world.clone()), inputs: Vec::new(), input_bytes: 0 }
+    }
+
+    pub fn push(&mut self, tick: u64, input: WorldInput) {
+        self.input_bytes += input.bytes();
+        self.inputs.push((tick, input));
+    }
+
+    pub fn input_weight(&self) -> usize {
+        self.input_bytes / BYTES_PER_WEIGHT
+    }
+
     pub fn weight(&self) -> usize {
-        self.start.weight().max(LEAST_WEIGHT) + self.inputs.len() / INPUTS_PER_BODY
+        self.start.weight().max(LEAST_WEIGHT) + self.input_weight()
     }
 
     /// Replays the segment, from its start or a checkpoint in it, up to `end` and the inputs made then. Shows the
@@ -66,6 +103,7 @@ impl Segment {
                 input.apply_to(&mut world);
             }
             world.take_events();
+            world.take_dropped_events();
             if world.tick() >= end {
                 return Ok(world);
             }

@@ -11,14 +11,17 @@ use ballroom_protocol::frame::Frame;
 use ballroom_world::{Actor, Outcome, Refusal, World};
 
 use super::checkpoints::Checkpoints;
-use super::segment::{SEGMENT_TICKS, Segment, WorldInput};
+use super::segment::{LEAST_WEIGHT, SEGMENT_TICKS, Segment, WorldInput};
 use super::{REACH, Recording};
 
 /// The most that the past may weigh, in bodies, at about a kilobyte each. A room of 20,000 keeps its whole minute.
 const MOST_WEIGHT: usize = 150_000;
 
-/// A segment ends early at this many inputs, so that the oldest inputs can be dropped without the newest.
-const SEGMENT_INPUTS: usize = 30_000;
+/// A segment ends early when its inputs weigh this much, so that the oldest can be dropped without the newest.
+const SEGMENT_INPUT_WEIGHT: usize = 5_000;
+
+/// The segments that a full minute takes.
+const FULL_SEGMENTS: usize = (REACH / SEGMENT_TICKS + 1) as usize;
 
 /// A world and its recent past.
 pub struct Timeline {
@@ -27,11 +30,22 @@ pub struct Timeline {
     checkpoints: Checkpoints,
     /// After a rewind, the tick that the room had reached. It can be returned to until the room moves on.
     furthest: Option<u64>,
+    /// The most that the past may weigh now.
+    allowance: usize,
+    /// What the world was last told, if that is known.
+    growth_limit: Option<usize>,
 }
 
 impl Timeline {
     pub(crate) fn new(world: World) -> Self {
-        Self { world, segments: VecDeque::new(), checkpoints: Checkpoints::default(), furthest: None }
+        Self {
+            world,
+            segments: VecDeque::new(),
+            checkpoints: Checkpoints::default(),
+            furthest: None,
+            allowance: MOST_WEIGHT,
+            growth_limit: None,
+        }
     }
 
     pub(crate) fn world(&self) -> &World {
@@ -42,8 +56,32 @@ impl Timeline {
         self.world.frame()
     }
 
-    pub(crate) fn take_events(&mut self) -> Vec<Event> {
-        self.world.take_events()
+    /// What has happened since the last call, and how many more events there were than the world could keep.
+    pub(crate) fn take_events(&mut self) -> (Vec<Event>, usize) {
+        (self.world.take_events(), self.world.take_dropped_events())
+    }
+
+    pub(crate) fn set_growth_limit(&mut self, weight: usize) {
+        if self.growth_limit.replace(weight) != Some(weight) {
+            self.perform(WorldInput::GrowthLimit(weight));
+        }
+    }
+
+    /// What the past would need to reach all the way back, with space for the newest segment's inputs to double.
+    pub(crate) fn wanted_weight(&self) -> usize {
+        let copy = self.world.weight().max(LEAST_WEIGHT);
+        let inputs: usize =
+            self.segments.iter().chain(self.segments.back()).map(|segment| segment.input_weight()).sum();
+        let copies: usize = self.segments.iter().map(|segment| segment.weight() - segment.input_weight()).sum();
+        let to_come = FULL_SEGMENTS.saturating_sub(self.segments.len()).max(1) * copy;
+        MOST_WEIGHT.min(copies + to_come + inputs + Checkpoints::wanted_weight(&self.world))
+    }
+
+    pub(crate) fn set_allowance(&mut self, weight: usize) {
+        if weight < std::mem::replace(&mut self.allowance, weight) {
+            self.trim();
+            self.checkpoints.trim_to(self.spare_weight());
+        }
     }
 
     /// Only for a timeline that has not stepped since it was made or rewound, since this is not recorded.
@@ -85,6 +123,7 @@ impl Timeline {
         let segment = self.segments.iter().rfind(|segment| segment.start.tick() <= target)?.clone();
         let (segments, mut checkpoints, spare_weight) =
             (self.segments.clone(), self.checkpoints.clone(), self.spare_weight());
+        let allowance = self.allowance;
         (target != now).then_some(move || {
             let Ok(mut world) =
                 segment.replay::<Infallible>(&checkpoints.best_start(&segment, target), target, |world| {
@@ -97,7 +136,7 @@ impl Timeline {
             for player in world.players().map(|(player, _)| player).collect::<Vec<_>>() {
                 world.let_go(player);
             }
-            Self { world, segments, checkpoints, furthest: Some(now + forward) }
+            Self { world, segments, checkpoints, furthest: Some(now + forward), allowance, growth_limit: None }
         })
     }
 
@@ -115,8 +154,8 @@ impl Timeline {
     fn record(&mut self, input: WorldInput) {
         // What happens while the room is rewound is caught by the copy that starts the next segment.
         let Some(segment) = self.segments.back_mut().filter(|_| self.furthest.is_none()) else { return };
-        Arc::make_mut(segment).inputs.push((self.world.tick(), input));
-        if segment.inputs.len() >= SEGMENT_INPUTS {
+        Arc::make_mut(segment).push(self.world.tick(), input);
+        if segment.input_weight() >= SEGMENT_INPUT_WEIGHT.min(self.allowance.max(LEAST_WEIGHT)) {
             self.start_segment();
         }
     }
@@ -126,19 +165,25 @@ impl Timeline {
         let now = self.world.tick();
         self.furthest = None;
         self.segments.retain(|segment| segment.start.tick() < now);
-        let mut weight = self.weight_of_segments() + self.world.weight();
-        while weight > MOST_WEIGHT || self.segments.get(1).is_some_and(|next| next.start.tick() + REACH <= now) {
-            let Some(oldest) = self.segments.pop_front() else { break };
-            weight -= oldest.weight();
+        while self.segments.get(1).is_some_and(|next| next.start.tick() + REACH <= now) {
+            self.segments.pop_front();
         }
-        self.segments.push_back(Arc::new(Segment { start: Arc::new(self.world.clone()), inputs: Vec::new() }));
+        self.segments.push_back(Arc::new(Segment::starting_at(&self.world)));
+        self.trim();
         self.checkpoints.keep(now.saturating_sub(REACH)..now, self.spare_weight());
+    }
+
+    /// Drops the oldest segments that do not fit in the allowance. The newest always stays.
+    fn trim(&mut self) {
+        while self.segments.len() > 1 && self.weight_of_segments() > self.allowance {
+            self.segments.pop_front();
+        }
     }
 
     /// What the segments leave for checkpoints, or will leave once they reach all the way back.
     fn spare_weight(&self) -> usize {
-        let when_full = (REACH / SEGMENT_TICKS + 1) as usize * self.world.weight();
-        MOST_WEIGHT.saturating_sub(self.weight_of_segments().max(when_full))
+        let when_full = FULL_SEGMENTS * self.world.weight();
+        self.allowance.saturating_sub(self.weight_of_segments().max(when_full))
     }
 
     fn weight_of_segments(&self) -> usize {
@@ -150,6 +195,7 @@ impl Timeline {
 mod tests {
     use ballroom_protocol::PlayerId;
     use ballroom_protocol::command::Launch;
+    use ballroom_protocol::scene::Key;
     use ballroom_world::{Setup, builtin_scene, parse_scene};
     use serde_json::json;
 
@@ -177,6 +223,25 @@ mod tests {
         }
         timeline.step();
         assert_eq!(timeline.reach().1, 0);
+    }
+
+    #[test]
+    fn long_commands_are_kept_by_their_bytes_in_a_pause_and_in_play() {
+        let mut timeline = Timeline::new(World::new(&builtin_scene("pendulum").unwrap(), Setup::default()).unwrap());
+        let (actor, keys) = (Actor { player: PlayerId(1), is_host: true }, vec![Key::Up; 20_000]);
+        timeline.set_allowance(20_000);
+        for steps in [false, true] {
+            timeline.step();
+            for _ in 0..100 {
+                timeline.apply(actor, &Command::Keys { down: keys.clone() }).unwrap();
+                if steps {
+                    timeline.step();
+                }
+                let kept: usize = timeline.segments.iter().map(|segment| segment.input_weight()).sum();
+                assert!(kept <= 20_000 + SEGMENT_INPUT_WEIGHT, "{kept}");
+            }
+        }
+        assert!((1..50).contains(&timeline.reach().0), "{:?}", timeline.reach());
     }
 
     #[test]

@@ -1,39 +1,107 @@
 //! How much all guests together may add to a room. The world limits each player, but a new connection is a new player.
+//!
+//! Guests share a weight, and the guests at one address may use about half of what the others have left of it.
+//!
+//! `main` must stay usable with no host. There guests share an area in the same way, and only those who are present
+//! count. What departed guests left is removed when the total passes the limit. No other room ever removes anything.
 
+use std::cmp::Reverse;
+use std::collections::HashMap;
 use std::net::IpAddr;
 
 use ballroom_protocol::message::Refused;
 use ballroom_protocol::{ErrorCode, PlayerId};
 use ballroom_world::World;
 
+use super::Members;
 use crate::meta::RoomMeta;
 
-/// Checks that a guest may add something. `address` is `None` for the server's own machine.
-pub fn check(
-    player: PlayerId,
-    address: Option<IpAddr>,
-    most: usize,
-    world: &World,
-    meta: &mut RoomMeta,
-) -> Result<(), Refused> {
-    let left = (meta.hosts_weight + most).saturating_sub(world.weight());
-    if left == 0 {
-        return Err(ErrorCode::Quota.because(format_args!("guests may add {most} bodies to a room between them")));
-    }
-    // Guests at one address may use at most half of what the others have left, so there is space for a newcomer.
-    if address.is_some_and(|address| weight_added_from(address, player, world, meta) >= left) {
-        return Err(ErrorCode::Quota.because("guests at your address have added their share; remove something"));
-    }
-    Ok(())
+/// The fraction of `main` that all guests' bodies may cover.
+const SHARED_AREA: f64 = 0.5;
+
+/// What a guest is about to add to.
+pub struct GuestQuota<'a> {
+    pub max_weight: usize,
+    pub is_main: bool,
+    pub world: &'a World,
+    pub members: &'a Members,
 }
 
-/// What the guests at an address have added. `player` counts as one of them from now on.
-fn weight_added_from(address: IpAddr, player: PlayerId, world: &World, meta: &mut RoomMeta) -> usize {
-    let address = meta.player_at(Some(address));
-    if !meta.builders.contains_key(&player) {
-        meta.builders.retain(|&builder, _| world.weight_added_by(builder) > 0);
+#[derive(Clone, Copy)]
+enum Resource {
+    Weight,
+    Area,
+}
+
+impl GuestQuota<'_> {
+    /// Checks that a guest may add something of this area. `address` is `None` for the server's own machine.
+    pub fn check(
+        &self,
+        player: PlayerId,
+        address: Option<IpAddr>,
+        area: f32,
+        meta: &mut RoomMeta,
+    ) -> Result<(), Refused> {
+        let pseudonym = meta.player_at(address);
+        if !meta.builders.contains_key(&player) {
+            meta.builders.retain(|&builder, _| self.world.weight_added_by(builder) > 0);
+        }
+        meta.builders.insert(player, pseudonym);
+
+        for (resource, added) in self.resources().zip([1.0, area.into()]) {
+            let (mut total, mut at_address) = (added, 0.0);
+            for (&builder, at) in meta.builders.iter().filter(|(builder, _)| !self.is_removable(**builder, player)) {
+                let used = self.used_by(builder, resource);
+                total += used;
+                at_address += if address.is_some() && *at == pseudonym { used } else { 0.0 };
+            }
+            let cause = match resource {
+                _ if total + at_address <= self.limit(resource) => continue,
+                _ if total <= self.limit(resource) => {
+                    "guests at your address have added their share of this room; remove something".into()
+                }
+                Resource::Weight => format!("guests may add {} bodies to a room between them", self.max_weight),
+                Resource::Area => "guests' bodies may cover half of this room between them".into(),
+            };
+            return Err(ErrorCode::Quota.because(cause));
+        }
+        Ok(())
     }
-    meta.builders.insert(player, address);
-    let same_address = meta.builders.iter().filter(|(_, at)| **at == address);
-    same_address.map(|(&builder, _)| world.weight_added_by(builder)).sum()
+
+    /// After `player` has added something: a departed guest whose things must go, if the total is now past the limit.
+    /// It is the earliest guest of the address that has added most.
+    pub fn next_to_remove(&self, player: PlayerId, meta: &RoomMeta) -> Option<PlayerId> {
+        let builders = || meta.builders.iter().map(|(&builder, &at)| (builder, at));
+        let total = |resource| builders().map(|(builder, _)| self.used_by(builder, resource)).sum::<f64>();
+        let resource = self.resources().find(|&resource| self.is_main && total(resource) > self.limit(resource))?;
+        let mut by_address = HashMap::<_, f64>::new();
+        builders().for_each(|(builder, at)| *by_address.entry(at).or_default() += self.used_by(builder, resource));
+        builders()
+            .filter(|&(builder, _)| self.is_removable(builder, player) && self.used_by(builder, resource) > 0.0)
+            // The bits of a positive number are in the same order as the number.
+            .max_by_key(|(builder, at)| (by_address[at].to_bits(), Reverse(*builder)))
+            .map(|(builder, _)| builder)
+    }
+
+    fn is_removable(&self, builder: PlayerId, sender: PlayerId) -> bool {
+        self.is_main && builder != sender && self.members.connection_of(builder).is_none()
+    }
+
+    fn resources(&self) -> impl Iterator<Item = Resource> {
+        std::iter::once(Resource::Weight).chain(self.is_main.then_some(Resource::Area))
+    }
+
+    fn used_by(&self, builder: PlayerId, resource: Resource) -> f64 {
+        match resource {
+            Resource::Weight => self.world.weight_added_by(builder) as f64,
+            Resource::Area => self.world.area_added_by(builder).into(),
+        }
+    }
+
+    fn limit(&self, resource: Resource) -> f64 {
+        match resource {
+            Resource::Weight => self.max_weight as f64,
+            Resource::Area => SHARED_AREA * self.world.size().map(f64::from).iter().product::<f64>(),
+        }
+    }
 }

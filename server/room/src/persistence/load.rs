@@ -3,9 +3,9 @@
 use std::time::SystemTime;
 
 use ballroom_protocol::message::Refused;
-use ballroom_protocol::msgpack::{decode, decode_versioned};
+use ballroom_protocol::msgpack::{RecordError, decode, decode_versioned};
 use ballroom_protocol::{BodyId, ErrorCode};
-use ballroom_world::{Actor, World, WorldLimits};
+use ballroom_world::{Actor, Origin, Setup, World, WorldLimits};
 use serde::de::IgnoredAny;
 
 use super::format::{EditRecord, FORMAT, SaveRecord};
@@ -40,8 +40,8 @@ pub struct Loaded {
 }
 
 /// Reads a save's keys and settings, without building its world.
-pub fn read_meta(save: &[u8]) -> Result<RoomMeta, Refused> {
-    Ok(decode_versioned::<SaveRecord<IgnoredAny>>(save, FORMAT).map_err(unreadable)?.meta)
+pub fn read_meta(save: &[u8]) -> Result<RoomMeta, RecordError> {
+    Ok(decode_versioned::<SaveRecord<IgnoredAny>>(save, FORMAT)?.meta)
 }
 
 /// The room of a save, with the edits that were logged after it.
@@ -53,7 +53,8 @@ pub fn load(records: Records, limits: WorldLimits, now: SystemTime) -> Result<Lo
     let mut world = match world {
         Some(save) => World::restore(save, limits)
             .map_err(|error| unreadable(format_args!("{error}; it has been left as it is")))?,
-        None => source.build(&source.read_or_refuse()?, meta.first_body, limits)?,
+        None => source
+            .build(None, Setup { first_body: meta.first_body, limits, origin: Origin::Store, ..Setup::default() })?,
     };
     for edit in records.edits {
         let EditRecord { player, next_body, command } = decode(edit).map_err(unreadable)?;

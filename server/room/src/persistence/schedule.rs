@@ -26,6 +26,8 @@ pub struct SaveSchedule {
     edits_in_flight: usize,
     /// The store may lack something, so the log cannot be trusted until a save has succeeded.
     has_failed: bool,
+    /// The world has changed in a way that later edits may depend on, and that the log does not hold.
+    has_unlogged_edit: bool,
 }
 
 impl SaveSchedule {
@@ -47,6 +49,10 @@ impl SaveSchedule {
         (self.has_changed, self.is_edited) = (true, true);
     }
 
+    pub fn note_unlogged_edit(&mut self) {
+        self.has_unlogged_edit = true;
+    }
+
     pub fn note_new_scene(&mut self) {
         (self.has_new_scene, self.is_edited) = (true, false);
     }
@@ -62,7 +68,8 @@ impl SaveSchedule {
     /// Returns whether an edit may be logged now, and if so counts it as in flight.
     pub fn start_edit(&mut self) -> bool {
         // The log is replayed on the stored save, so it cannot follow an edit that is still waiting for its own.
-        let may_log = !self.has_failed && self.edits_in_flight < MOST_EDITS_IN_FLIGHT && self.waiting.is_empty();
+        let is_log_complete = !self.has_failed && !self.has_unlogged_edit && self.waiting.is_empty();
+        let may_log = is_log_complete && self.edits_in_flight < MOST_EDITS_IN_FLIGHT;
         self.edits_in_flight += usize::from(may_log);
         may_log
     }
@@ -81,7 +88,7 @@ impl SaveSchedule {
     pub fn start_save(&mut self) -> bool {
         let may_lack_scene = std::mem::take(&mut self.has_new_scene) || self.has_failed || self.saves_in_flight > 0;
         self.saves_in_flight += 1;
-        self.has_changed = false;
+        (self.has_changed, self.has_unlogged_edit) = (false, false);
         may_lack_scene
     }
 

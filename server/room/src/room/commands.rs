@@ -6,12 +6,11 @@ use ballroom_protocol::command::{Answer, Command, Cost, Durability, Policy, Requ
 use ballroom_protocol::message::{Refused, ServerMessage};
 use ballroom_protocol::scene::Scene;
 use ballroom_protocol::{BodyId, PlayerId};
-use ballroom_world::{Actor, Refusal};
+use ballroom_world::{Actor, Origin, Refusal};
 
-use super::{Room, busy};
+use super::Room;
 use crate::history::WorldInput;
 use crate::interface::{Caller, Output, shorten_name};
-use crate::members::guest_quota;
 use crate::persistence::PendingRecord;
 use crate::reply::{ConnectionId, ReplyTo, RequestId};
 use crate::source::SceneSource;
@@ -20,8 +19,8 @@ use crate::{TICK_RATE, policy};
 /// Who sent a command, and how to reach them.
 #[derive(Clone, Copy)]
 pub struct Sender {
-    actor: Actor,
-    address: Option<IpAddr>,
+    pub actor: Actor,
+    pub address: Option<IpAddr>,
     pub reply_to: ReplyTo,
 }
 
@@ -77,11 +76,11 @@ impl Room {
         }
     }
 
-    pub(super) fn replace_scene(&mut self, request: RequestId, source: SceneSource, scene: Box<Scene>) {
+    pub(super) fn replace_scene(&mut self, request: RequestId, source: SceneSource, scene: Box<Scene>, origin: Origin) {
         let actor = Actor { player: self.meta.host_over_http(), is_host: true };
         let sender = Sender { actor, address: None, reply_to: ReplyTo::Request(request) };
         match self.charge(Cost::Cpu, sender) {
-            Ok(()) => self.start_over(sender, source, Some(scene), 0),
+            Ok(()) => self.start_over(sender, source, Some(scene), origin, 0),
             Err(refused) => self.outputs.push(Output::Reply(sender.reply_to, Err(refused))),
         }
     }
@@ -100,7 +99,7 @@ impl Room {
             Executed::Edit(id) => match policy.durability {
                 Durability::Periodic => self.answer(sender, &policy, id),
                 Durability::Logged if self.saves.start_edit() => {
-                    let record = PendingRecord::edit(sender.actor.player, next_body, command);
+                    let record = PendingRecord::edit(sender.actor.player, next_body, command.clone());
                     self.outputs.push(Output::Store(record.into(), vec![(sender.reply_to, id)]));
                 }
                 Durability::Logged | Durability::Saved => self.saves.confirm_by_save((sender.reply_to, id)),
@@ -108,22 +107,6 @@ impl Room {
         }
         self.broadcast.note_applied(sender.applied());
         Ok(())
-    }
-
-    fn charge(&mut self, cost: Cost, Sender { actor, address, .. }: Sender) -> Result<(), Refused> {
-        let world = self.timeline.world();
-        match cost {
-            Cost::Free => Ok(()),
-            Cost::Cpu if self.is_stopping => Err(busy()),
-            Cost::Cpu => self.quota.check_cpu(),
-            Cost::MemoryIfRestoring if !world.undo_grows(actor.player) => Ok(()),
-            Cost::Memory | Cost::MemoryIfRestoring => {
-                if !actor.is_host {
-                    guest_quota::check(actor.player, address, self.config.max_guest_weight, world, &mut self.meta)?;
-                }
-                self.quota.reserve(world.weight() + 1)
-            }
-        }
     }
 
     #[deny(clippy::wildcard_enum_match_arm)]
@@ -151,11 +134,11 @@ impl Room {
                 return Ok(if has_begun { Executed::Pending } else { Executed::Edit(None) });
             }
             Load { scene } => {
-                self.start_over(sender, SceneSource::Builtin(scene.clone()), None, 0);
+                self.start_over(sender, SceneSource::Builtin(scene.clone()), None, Origin::Visitor, 0);
                 return Ok(Executed::Pending);
             }
             Reset => {
-                self.start_over(sender, self.source.clone(), None, 0);
+                self.start_over(sender, self.source.clone(), None, Origin::Store, 0);
                 return Ok(Executed::Pending);
             }
             Settings(settings) => return Ok(self.change_settings(settings)),
@@ -178,7 +161,6 @@ impl Room {
         if let Some(connection) = sender.connection() {
             self.set_in_world(connection, true);
         }
-        let weight = self.world().weight();
         let outcome = self
             .timeline
             .apply(sender.actor, command)
@@ -187,8 +169,8 @@ impl Room {
         if !outcome.edit {
             return Ok(Executed::Transient);
         }
-        if sender.actor.is_host {
-            self.meta.hosts_weight += self.world().weight().saturating_sub(weight);
+        if !sender.actor.is_host {
+            self.remove_leftovers(sender.actor.player);
         }
         self.saves.note_edit();
         Ok(Executed::Edit(outcome.id))

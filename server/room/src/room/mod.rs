@@ -2,12 +2,13 @@
 
 mod commands;
 mod membership;
+mod resources;
 mod storage;
 mod timeline_switch;
 
 use ballroom_protocol::message::{Refused, State};
 use ballroom_protocol::{ErrorCode, RoomId};
-use ballroom_world::{World, WorldSnapshot};
+use ballroom_world::{Origin, Setup, World, WorldSnapshot};
 use timeline_switch::PendingTimeline;
 
 use crate::broadcast::{Broadcast, Tick, TickOutput};
@@ -36,6 +37,8 @@ pub struct Room {
     broadcast: Broadcast,
     measures: MeasureCache,
     outputs: Vec<Output>,
+    /// The weight whose storage the quota knows of.
+    counted_weight: usize,
     /// The fraction of a step that slow motion has saved up.
     step_credit: f32,
     /// Whether every member is owed a `room` message.
@@ -49,21 +52,22 @@ impl Room {
     pub fn create(
         id: RoomId,
         source: SceneSource,
+        origin: Origin,
         host_key: KeyHash,
         signer: TokenSigner,
         config: RoomConfig,
         quota: Box<dyn Quota>,
     ) -> Result<Self, Refused> {
-        let scene = source.read_or_refuse()?;
-        let mut meta = RoomMeta::new(host_key, signer, source.digest(&scene));
-        let world = source.build(&scene, meta.first_body, config.world_limits)?;
-        meta.hosts_weight = world.weight();
+        let (limits, scene) = (config.world_limits, source.read_from(origin, &config.world_limits)?);
+        let meta = RoomMeta::new(host_key, signer, source.digest(&scene));
+        let world = source.build(Some(scene), Setup { limits, origin, ..Setup::default() })?;
         Self::new(id, Loaded { meta, source, world, is_edited: false }, config, quota)
     }
 
     fn new(id: RoomId, loaded: Loaded, config: RoomConfig, mut quota: Box<dyn Quota>) -> Result<Self, Refused> {
         let Loaded { meta, source, world, is_edited } = loaded;
-        quota.reserve(world.weight())?;
+        let counted_weight = world.weight();
+        quota.reserve(counted_weight)?;
         let mut timeline = Timeline::new(world);
         timeline.perform(WorldInput::Paused(meta.paused));
         Ok(Self {
@@ -73,6 +77,7 @@ impl Room {
             broadcast: Broadcast::new(),
             measures: MeasureCache::default(),
             outputs: Vec::new(),
+            counted_weight,
             step_credit: 0.0,
             is_status_stale: false,
             is_stopping: false,
@@ -99,7 +104,7 @@ impl Room {
             Input::Client(connection, ClientAction::LetGo) => self.let_go(connection),
             Input::Client(connection, ClientAction::Leave) => self.remove_member(connection, None),
             Input::Command(request, caller, command) => self.http_command(request, &caller, command),
-            Input::ReplaceScene(request, source, scene) => self.replace_scene(request, source, scene),
+            Input::ReplaceScene(request, source, scene, origin) => self.replace_scene(request, source, scene, origin),
             Input::Save(request) => {
                 self.saves.confirm_by_save((ReplyTo::Request(request), None));
                 self.save(false);
@@ -119,6 +124,7 @@ impl Room {
     /// Lets one sixtieth of a second pass, and returns what to send to everyone.
     pub fn tick(&mut self, tick: &Tick) -> TickOutput {
         self.measures.tick();
+        self.update_limits();
         if !self.meta.paused && !tick.is_throttled {
             self.step_credit += self.meta.speed;
         }
@@ -145,6 +151,11 @@ impl Room {
     /// The room's id.
     pub fn id(&self) -> &RoomId {
         &self.id
+    }
+
+    /// The server's settings for this room.
+    pub fn config(&self) -> &RoomConfig {
+        &self.config
     }
 
     /// The world as it is now.
@@ -184,7 +195,11 @@ impl Room {
     fn step(&mut self) {
         self.timeline.step();
         self.meta.tick += 1;
-        self.note_change();
+        self.broadcast.note_change();
+        // After a crash the tick is worked out from the time, so it alone is no reason to save.
+        if !self.world().is_at_rest() {
+            self.saves.note_change();
+        }
     }
 
     /// For a change that viewers see and that must be saved.

@@ -11,6 +11,7 @@ use crate::config::{Quota, RoomConfig};
 use crate::history::Timeline;
 use crate::interface::Output;
 use crate::keys::KeyHash;
+use crate::meta::RoomMeta;
 use crate::persistence::{self, Loaded, PendingRecord, RecordKind, Records, SaveContents, SaveSchedule};
 use crate::source::SceneSource;
 
@@ -65,7 +66,6 @@ impl Room {
     /// on its way to the store.
     pub fn recover(&mut self, records: Records, now: SystemTime, pauses: bool) -> Result<(), Refused> {
         let Loaded { meta, source, world, is_edited } = persistence::load(records, self.config.world_limits, now)?;
-        self.quota.reserve(world.weight())?;
         (self.source, self.meta.first_body) = (source, meta.first_body);
         self.meta.paused |= pauses;
         self.saves = SaveSchedule::new(self.config.is_durable, is_edited);
@@ -85,8 +85,9 @@ impl Room {
     fn save_contents(&self, is_last: bool) -> SaveContents {
         let is_untouched = matches!(self.source, SceneSource::Builtin(_)) && !self.saves.is_edited();
         let may_start_over = is_untouched && !self.id.is_main() && !self.config.may_move;
+        let guests_weight: usize = self.meta.builders.keys().map(|&guest| self.world().weight_added_by(guest)).sum();
         SaveContents {
-            meta: self.meta.clone(),
+            meta: RoomMeta { hosts_weight: self.world().weight().saturating_sub(guests_weight), ..self.meta.clone() },
             next_body: self.world().next_body_id(),
             is_last,
             world: (!may_start_over).then(|| self.world_snapshot()),

@@ -3,6 +3,7 @@
 use ballroom_protocol::BodyId;
 use ballroom_protocol::message::Refused;
 use ballroom_protocol::scene::Scene;
+use ballroom_world::{Origin, Setup};
 
 use super::Room;
 use super::commands::Sender;
@@ -37,10 +38,18 @@ impl Room {
     }
 
     /// `scene` is what `source` holds, if it has been read. Body ids go on from where they are, after `headroom`.
-    pub(super) fn start_over(&mut self, sender: Sender, source: SceneSource, scene: Option<Box<Scene>>, headroom: u32) {
+    pub(super) fn start_over(
+        &mut self,
+        sender: Sender,
+        source: SceneSource,
+        scene: Option<Box<Scene>>,
+        origin: Origin,
+        headroom: u32,
+    ) {
         let next_body = self.world().next_body_id();
         let first_body = BodyId(next_body.0.saturating_add(headroom));
-        let job = TimelineJob::start_over(source.clone(), scene, first_body, self.config.world_limits);
+        let setup = Setup { first_body, limits: self.config.world_limits, origin, ..Setup::default() };
+        let job = TimelineJob::start_over(source.clone(), scene, setup);
         self.outputs.push(Output::Build(job));
         self.pending = Some(PendingTimeline { sender, scene: Some(NewScene { source, first_body, next_body }) });
     }
@@ -54,7 +63,7 @@ impl Room {
             (Ok(clashing), Some(scene)) if next_body > scene.first_body => {
                 self.outputs.push(Output::Discard(clashing.into()));
                 let headroom = (next_body.0 - scene.next_body.0).saturating_mul(ID_HEADROOM);
-                self.start_over(sender, scene.source, None, headroom);
+                self.start_over(sender, scene.source, None, Origin::Store, headroom);
             }
             (built, scene) => match built.and_then(|timeline| self.switch_to(timeline, scene)) {
                 Ok(()) => {
@@ -74,9 +83,8 @@ impl Room {
 
     fn switch_to(&mut self, timeline: Timeline, scene: Option<NewScene>) -> Result<(), Refused> {
         if let Some(NewScene { source, first_body, .. }) = scene {
-            let weight = timeline.world().weight();
-            self.quota.reserve(weight)?;
-            (self.source, self.meta.first_body, self.meta.hosts_weight) = (source, first_body, weight);
+            self.reserve_for_scene(&source, timeline.world().weight())?;
+            (self.source, self.meta.first_body) = (source, first_body);
             self.saves.note_new_scene();
             self.is_status_stale = true;
         } else {

@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, VecDeque};
 use std::net::IpAddr;
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, SystemTime};
 
 use ballroom_protocol::command::Request;
@@ -12,11 +13,46 @@ use serde_json::{Value, json};
 
 pub const KEY: &str = "the host's key";
 
-struct Unlimited;
+/// What a room has reserved, and what it may.
+pub struct Allowances {
+    pub reserved: usize,
+    pub ceiling: usize,
+    pub history: usize,
+    pub storage_left: usize,
+}
 
-impl Quota for Unlimited {
-    fn reserve(&mut self, _: usize) -> Result<(), Refused> {
+#[derive(Clone)]
+struct SharedQuota(Arc<Mutex<Allowances>>);
+
+impl SharedQuota {
+    fn ample() -> Self {
+        Self(Arc::new(Mutex::new(Allowances { reserved: 0, ceiling: 1 << 30, history: 0, storage_left: 1 << 30 })))
+    }
+}
+
+impl Quota for SharedQuota {
+    fn reserve(&mut self, weight: usize) -> Result<(), Refused> {
+        let mut quota = self.0.lock().unwrap();
+        (weight <= quota.ceiling).then(|| quota.reserved = weight).ok_or(ErrorCode::Quota.because("bodies"))
+    }
+
+    fn ceiling(&self) -> usize {
+        self.0.lock().unwrap().ceiling
+    }
+
+    fn reserve_history(&mut self, weight: usize) -> usize {
+        self.0.lock().unwrap().history = weight;
+        weight
+    }
+
+    fn reserve_storage(&mut self, bytes: usize) -> Result<(), Refused> {
+        let left = self.storage_left().checked_sub(bytes).ok_or(ErrorCode::Quota.because("storage"))?;
+        self.0.lock().unwrap().storage_left = left;
         Ok(())
+    }
+
+    fn storage_left(&self) -> usize {
+        self.0.lock().unwrap().storage_left
     }
 
     fn check_cpu(&self) -> Result<(), Refused> {
@@ -33,7 +69,7 @@ pub struct Stored {
 
 pub struct Driver {
     pub room: Room,
-    config: RoomConfig,
+    pub quota: Arc<Mutex<Allowances>>,
     pub clock: u64,
     pub stored: Stored,
     /// Records that have not reached the store.
@@ -86,23 +122,27 @@ impl Driver {
 
     pub fn with(id: &str, scene: Value, config: RoomConfig) -> Self {
         let source = SceneSource::File { name: "scene.json".into(), text: scene.to_string().into() };
-        let (key, signer) = (KeyHash::of(KEY), TokenSigner::new("secret"));
-        let room = Room::create(id.parse().unwrap(), source, key, signer, config.clone(), Box::new(Unlimited)).unwrap();
+        let (key, signer, quota) = (KeyHash::of(KEY), TokenSigner::new("secret"), SharedQuota::ample());
+        let room =
+            Room::create(id.parse().unwrap(), source, Origin::Visitor, key, signer, config, Box::new(quota.clone()))
+                .unwrap();
         let stored = Stored { scene: room.encode_scene(), save: room.encode_save(time_at(0)), edits: Vec::new() };
-        Self::around(room, config, 0, stored)
+        Self::around(room, quota, 0, stored)
     }
 
     /// The room that the store holds, `seconds` from now.
     pub fn after_crash(&self, seconds: u64) -> Self {
         let (Stored { scene, save, edits }, clock) = (&self.stored, self.clock + seconds * TICK_RATE);
         let (id, records) = (self.room.id().clone(), Records { scene, save, edits, unsaved_runs: 0 });
-        let room = Room::restore(id, records, time_at(clock), self.config.clone(), Box::new(Unlimited)).unwrap();
-        Self::around(room, self.config.clone(), clock, self.stored.clone())
+        let quota = SharedQuota::ample();
+        let room =
+            Room::restore(id, records, time_at(clock), self.room.config().clone(), Box::new(quota.clone())).unwrap();
+        Self::around(room, quota, clock, self.stored.clone())
     }
 
-    fn around(room: Room, config: RoomConfig, clock: u64, stored: Stored) -> Self {
+    fn around(room: Room, SharedQuota(quota): SharedQuota, clock: u64, stored: Stored) -> Self {
         let (writes, jobs, heard, closed, replies) = Default::default();
-        Self { room, config, clock, stored, writes, jobs, heard, closed, replies, last_id: 0 }
+        Self { room, quota, clock, stored, writes, jobs, heard, closed, replies, last_id: 0 }
     }
 
     pub fn handle(&mut self, input: Input) {

@@ -2,6 +2,7 @@
 
 mod commands;
 mod driver;
+mod fair_shares;
 mod history;
 mod members;
 mod persistence;

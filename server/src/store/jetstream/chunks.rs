@@ -33,8 +33,8 @@ pub struct Blob {
 }
 
 impl Blob {
-    pub fn start(&self) -> u64 {
-        self.sequences.iter().copied().min().unwrap_or(0)
+    pub fn start(&self) -> Option<u64> {
+        self.sequences.iter().copied().min()
     }
 }
 
@@ -70,7 +70,16 @@ impl Chunks {
         self.keep_if(failure.map_or(Ok(()), Err), [&blob]).await.map(|()| blob)
     }
 
-    /// Unlike a purge, this lets NATS compact its files. A failure leaves unused chunks, for a later purge.
+    /// Removes blobs that this node has neither written nor read, so that their sequences may be another room's by now.
+    pub async fn remove_if_intact(&self, room: &RoomId, blobs: impl IntoIterator<Item = &Blob>) {
+        for blob in blobs {
+            if self.read(room, blob).await.is_ok() {
+                self.remove([blob]).await;
+            }
+        }
+    }
+
+    /// Removes chunks by sequence, which unlike a purge lets NATS compact its files. A failure leaves them for a purge.
     pub async fn remove(&self, blobs: impl IntoIterator<Item = &Blob>) {
         let remove = async |sequence| {
             // The client's own call has NATS overwrite the message with noise first.
@@ -92,12 +101,14 @@ impl Chunks {
         outcome
     }
 
-    pub async fn read(&self, blob: &Blob) -> Result<Vec<u8>, StoreError> {
+    /// If NATS has lost its latest messages, it has given their sequences to others, which may be another room's.
+    pub async fn read(&self, room: &RoomId, blob: &Blob) -> Result<Vec<u8>, StoreError> {
+        let subjects = &[BlobKind::Scene, BlobKind::Save].map(|kind| subject(room, kind));
+        let missing = || StoreError::damaged("a part of it is missing");
         let fetch = async |sequence: u64| match self.stream.get_raw_message(sequence).await {
-            Ok(message) => Ok(message.payload),
-            Err(error) if error.kind() == RawMessageErrorKind::NoMessageFound => {
-                Err(StoreError::damaged("a part of it is missing"))
-            }
+            Ok(message) if subjects.iter().any(|subject| **subject == *message.subject) => Ok(message.payload),
+            Ok(_) => Err(missing()),
+            Err(error) if error.kind() == RawMessageErrorKind::NoMessageFound => Err(missing()),
             Err(error) => Err(unreachable(error)),
         };
         let bytes = chunking::join(blob.sequences.iter().copied().map(fetch), blob.checksum).await?;
@@ -105,9 +116,9 @@ impl Chunks {
     }
 
     /// Drops the chunks of one kind before a sequence, which takes those that crashes and time-outs have left.
-    pub async fn purge(&self, room: &RoomId, kind: BlobKind, before: u64) {
+    pub async fn purge(&self, room: &RoomId, kind: BlobKind, before: Option<u64>) {
         // NATS takes a sequence below 2 to mean everything.
-        if before > 1 {
+        if let Some(before @ 2..) = before {
             let _ = self.stream.purge().filter(subject(room, kind)).sequence(before).await;
         }
     }

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::sync::Arc;
+use std::time::SystemTime;
 
 use ballroom_protocol::RoomId;
 use ballroom_protocol::msgpack::decode_versioned;
@@ -9,7 +10,7 @@ use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 
 use super::chunks::Blob;
-use crate::nats::bucket::Bucket;
+use crate::nats::bucket::{Bucket, back_off};
 use crate::nats::lease::{Lease, NodeId};
 use crate::random;
 use crate::store::StoreError;
@@ -49,9 +50,26 @@ pub struct Contents {
     pub edits: Vec<Blob>,
     /// How many times the room has been started from this save.
     pub runs: u32,
+    /// Oldest first.
+    #[serde(default)]
+    pub backups: Vec<Backup>,
+}
+
+/// An earlier save, to fall back on if NATS loses the latest.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Backup {
+    /// When it ceased to be the latest.
+    pub since: SystemTime,
+    pub scene: Blob,
+    pub save: Blob,
 }
 
 impl Contents {
+    pub fn backup_blobs(&self) -> impl Iterator<Item = &Blob> {
+        self.backups.iter().flat_map(|backup| [&backup.scene, &backup.save])
+    }
+
+    /// All but those of the backups.
     pub fn blobs(&self) -> impl Iterator<Item = &Blob> {
         [&self.scene, &self.save].into_iter().chain(&self.edits)
     }
@@ -174,8 +192,11 @@ impl Manifests {
                 return Ok(revision);
             }
             match self.read(room).await? {
-                // An earlier write of ours timed out, and was made all the same.
-                (Some((found, _)), later) if found == held.ownership && later > revision => revision = later,
+                // An earlier write of ours timed out, and was made all the same or is still under way.
+                (Some((found, _)), later) if found == held.ownership && later >= revision => {
+                    revision = later;
+                    back_off(1).await;
+                }
                 _ => {
                     held.ownership.holder.into_iter().for_each(|node| self.lease.forfeit(node));
                     return Err(StoreError::Elsewhere);

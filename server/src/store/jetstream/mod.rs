@@ -10,15 +10,16 @@ mod usage;
 
 use std::collections::HashMap;
 use std::sync::Arc;
+use std::time::{Duration, SystemTime};
 
 use async_nats::jetstream;
 use ballroom_protocol::RoomId;
 use ballroom_protocol::msgpack::{decode, encode};
 use bytes::Bytes;
-use chunks::{BlobKind, Chunks};
+use chunks::{Blob, BlobKind, Chunks};
 use futures_util::future::join_all;
 pub use manifests::Ownership;
-use manifests::{Contents, Manifests};
+use manifests::{Backup, Contents, Manifests};
 use tokio::runtime::Handle;
 use usage::Usage;
 
@@ -26,6 +27,10 @@ use super::quota::charge_for;
 use super::{Change, Storage, StorageQuota, StoreError, StoredRoom};
 use crate::nats::bucket::Bucket;
 use crate::nats::lease::Lease;
+
+/// Longer than the two minutes for which NATS, by default, leaves a write unsynced. Of two backups this far apart, the
+/// older one is on disk.
+const BACKUP_INTERVAL: Duration = Duration::from_secs(150);
 
 pub struct JetStreamStore {
     pub manifests: Manifests,
@@ -39,10 +44,14 @@ impl Storage for Arc<JetStreamStore> {
     /// Takes each room for this node, unless another has it.
     fn load(&mut self, rooms: &[RoomId]) -> Vec<Result<Option<StoredRoom>, StoreError>> {
         let load = async |room| match self.manifests.claim(room).await? {
-            Some(contents) => self.read(contents).await.map(Some),
+            Some(contents) => self.read_or_fall_back(room, contents).await.map(Some),
             None => Ok(None),
         };
         self.runtime.block_on(join_all(rooms.iter().map(|room| self.lease.while_held(load(room)))))
+    }
+
+    fn usage(&mut self, creator: &str) -> Result<usize, StoreError> {
+        self.runtime.block_on(self.lease.while_held(self.usage.of_address(creator)))
     }
 
     fn write(&mut self, changes: &[(RoomId, Change)]) -> Vec<Result<(), StoreError>> {
@@ -71,13 +80,41 @@ impl JetStreamStore {
         })
     }
 
-    async fn read(&self, Contents { creator, scene, save, edits, runs }: Contents) -> Result<StoredRoom, StoreError> {
-        let (scene, save) = tokio::try_join!(self.chunks.read(&scene), self.chunks.read(&save))?;
-        let mut room = StoredRoom { creator, scene, save, edits: Vec::new(), unsaved_runs: runs };
-        for batch in &edits {
-            room.edits.extend(decode::<Vec<Bytes>>(&self.chunks.read(batch).await?)?.into_iter().map(Vec::from));
+    async fn read(&self, room: &RoomId, contents: &Contents) -> Result<StoredRoom, StoreError> {
+        let (scene, save) =
+            tokio::try_join!(self.chunks.read(room, &contents.scene), self.chunks.read(room, &contents.save))?;
+        let mut edits = Vec::new();
+        for batch in &contents.edits {
+            edits.extend(decode::<Vec<Bytes>>(&self.chunks.read(room, batch).await?)?.into_iter().map(Vec::from));
         }
-        Ok(room)
+        Ok(StoredRoom { creator: contents.creator.clone(), scene, save, edits, unsaved_runs: contents.runs })
+    }
+
+    /// If a part of the room is lost, goes back to its newest save that is whole.
+    async fn read_or_fall_back(&self, room: &RoomId, found: Contents) -> Result<StoredRoom, StoreError> {
+        let damage = match self.read(room, &found).await {
+            Err(damage @ StoreError::Record(_)) => damage,
+            outcome => return outcome,
+        };
+        let backups = found.backups.iter().rev().map(|backup| (&backup.scene, &backup.save));
+        for (scene, save) in std::iter::once((&found.scene, &found.save)).chain(backups) {
+            // The room has run on from that save, so its ticks and ids must skip ahead.
+            let (scene, save, runs) = (scene.clone(), save.clone(), found.runs + 1);
+            let earlier = Contents { scene, save, edits: Vec::new(), runs, ..found.clone() };
+            match self.read(room, &earlier).await {
+                Err(StoreError::Record(_)) => {}
+                Err(error) => return Err(error),
+                Ok(stored) => {
+                    tracing::error!(%room, "NATS has lost part of a room, so it is back at an earlier save");
+                    return self
+                        .manifests
+                        .replace(room, &Contents { runs: runs + 1, ..earlier })
+                        .await
+                        .map(|()| stored);
+                }
+            }
+        }
+        Err(damage)
     }
 
     /// Edits that follow each other share one write.
@@ -109,11 +146,12 @@ impl JetStreamStore {
     ) -> Result<(), StoreError> {
         let revision = self.manifests.revision_if_absent(room).await?;
         self.usage.reserve(scene.len() + save.len(), &self.chunks).await?;
-        self.usage.charge(creator.as_deref(), room, charge_for(scene.len() + save.len())).await?;
+        self.usage.charge_new_room(creator.as_deref(), room, charge_for(scene.len() + save.len())).await?;
         let write = async {
             let scene = self.chunks.write(room, BlobKind::Scene, scene).await?;
             let save = self.chunks.keep_if(self.chunks.write(room, BlobKind::Save, save).await, [&scene]).await?;
-            let contents = Contents { creator: creator.clone(), scene, save, edits: Vec::new(), runs: 1 };
+            let contents =
+                Contents { creator: creator.clone(), scene, save, edits: Vec::new(), runs: 1, backups: Vec::new() };
             let created = self.manifests.create(room, revision, &contents).await;
             self.chunks.keep_if(created, [&contents.scene, &contents.save]).await
         };
@@ -133,7 +171,7 @@ impl JetStreamStore {
         // A holder's first save puts right whatever the last one left half done.
         let is_first = old.runs > 0;
         let length = new_scene.map_or(old.scene.length, <[u8]>::len) + save.len();
-        self.usage.reserve(length.saturating_sub(old.blobs().map(|blob| blob.length).sum()), &self.chunks).await?;
+        let backups = self.reserve_for_save(&old, length, new_scene.is_some()).await?;
         let charge = charge_for(length);
         if is_first || charge != charge_of(&old) {
             self.usage.charge(old.creator.as_deref(), room, charge).await?;
@@ -144,30 +182,63 @@ impl JetStreamStore {
         };
         let save = self.chunks.keep_if(self.chunks.write(room, BlobKind::Save, save).await, &new_scene).await?;
         let scene = new_scene.as_ref().unwrap_or(&old.scene).clone();
-        let new = Contents { creator: old.creator.clone(), scene, save, edits: Vec::new(), runs: 0 };
+        let new = Contents { creator: old.creator.clone(), scene, save, edits: Vec::new(), runs: 0, backups };
         self.chunks.keep_if(self.manifests.replace(room, &new).await, new_scene.iter().chain([&new.save])).await?;
 
-        self.chunks.remove(old.blobs().filter(|blob| **blob != new.scene)).await;
+        let is_unused = |blob: &&Blob| !new.blobs().chain(new.backup_blobs()).any(|kept| kept == *blob);
+        self.chunks.remove(old.blobs().filter(is_unused)).await;
+        self.chunks.remove_if_intact(room, old.backup_blobs().filter(is_unused)).await;
         if is_first {
-            self.chunks.purge(room, BlobKind::Scene, new.scene.start()).await;
-            self.chunks.purge(room, BlobKind::Save, new.save.start()).await;
+            let kept =
+                || new.backups.iter().map(|backup| (&backup.scene, &backup.save)).chain([(&new.scene, &new.save)]);
+            self.chunks.purge(room, BlobKind::Scene, kept().filter_map(|(scene, _)| scene.start()).min()).await;
+            self.chunks.purge(room, BlobKind::Save, kept().filter_map(|(_, save)| save.start()).min()).await;
         }
         Ok(())
     }
 
+    /// Reserves space for a room to become `length` bytes, and returns the backups that it then keeps. The save that is
+    /// being replaced becomes one if the newest is old enough to be on disk, and if the store has space for it.
+    async fn reserve_for_save(
+        &self,
+        old: &Contents,
+        length: usize,
+        has_new_scene: bool,
+    ) -> Result<Vec<Backup>, StoreError> {
+        let growth = length.saturating_sub(old.blobs().map(|blob| blob.length).sum());
+        let newest = old.backups.last();
+        if newest.is_none_or(|backup| backup.since.elapsed().is_ok_and(|age| age > BACKUP_INTERVAL)) {
+            let kept = old.save.length + if has_new_scene { old.scene.length } else { 0 };
+            if self.usage.reserve(growth + kept, &self.chunks).await.is_ok() {
+                let backup = Backup { since: SystemTime::now(), scene: old.scene.clone(), save: old.save.clone() };
+                return Ok(newest.cloned().into_iter().chain([backup]).collect());
+            }
+        }
+        self.usage.reserve(growth, &self.chunks).await.map(|()| old.backups.clone())
+    }
+
     async fn append(&self, room: &RoomId, edits: impl Iterator<Item = &[u8]>) -> Result<(), StoreError> {
+        self.append_batch(room, &encode(&edits.map(Bytes::copy_from_slice).collect::<Vec<_>>())).await
+    }
+
+    async fn append_batch(&self, room: &RoomId, batch: &[u8]) -> Result<(), StoreError> {
         let mut contents = self.manifests.contents(room)?;
-        let batch = encode(&edits.map(Bytes::copy_from_slice).collect::<Vec<_>>());
         self.usage.reserve(batch.len(), &self.chunks).await?;
-        contents.edits.push(self.chunks.write(room, BlobKind::Save, &batch).await?);
+        contents.edits.push(self.chunks.write(room, BlobKind::Save, batch).await?);
         self.chunks.keep_if(self.manifests.replace(room, &contents).await, contents.edits.last()).await
     }
 
+    /// A damaged room is renamed too, with what can be read of it.
     async fn rename(&self, room: &RoomId, new: &RoomId) -> Result<(), StoreError> {
-        let StoredRoom { creator, scene, save, edits, .. } = self.read(self.manifests.contents(room)?).await?;
-        self.create(new, creator, &scene, &save).await?;
-        if !edits.is_empty() {
-            self.append(new, edits.iter().map(Vec::as_slice)).await?;
+        let contents = self.manifests.contents(room)?;
+        let salvage = async |blob| match self.chunks.read(room, blob).await {
+            Err(StoreError::Record(_)) => Ok(Vec::new()),
+            read => read,
+        };
+        self.create(new, contents.creator.clone(), &salvage(&contents.scene).await?, &salvage(&contents.save).await?)
+            .await?;
+        for batch in &contents.edits {
+            self.append_batch(new, &salvage(batch).await?).await?;
         }
         self.manifests.release(new).await?;
         self.delete(room).await
@@ -178,7 +249,7 @@ impl JetStreamStore {
         // In this order, a failure half-way leaves nobody paying for a room that is gone.
         self.usage.charge(contents.creator.as_deref(), room, 0).await?;
         self.manifests.delete(room).await?;
-        self.chunks.remove(contents.blobs()).await;
+        self.chunks.remove_if_intact(room, contents.blobs().chain(contents.backup_blobs())).await;
         Ok(())
     }
 }

@@ -1,0 +1,82 @@
+//! Keeps a room within its quotas, whether it grows by a command, by a new scene or by its own triggers.
+
+use ballroom_protocol::PlayerId;
+use ballroom_protocol::command::Cost;
+use ballroom_protocol::message::Refused;
+
+use super::commands::Sender;
+use super::{Room, busy};
+use crate::history::WorldInput;
+use crate::members::guest_quota::GuestQuota;
+use crate::source::SceneSource;
+
+/// About what one body adds to a save.
+const STORED_BYTES_PER_WEIGHT: usize = 256;
+
+/// A world is not told of a limit that is further off than this, so that its history need not record each change in it.
+const DISTANT_LIMIT: usize = 20_000;
+
+impl Room {
+    /// Checks a command's cost, before it is carried out.
+    pub(super) fn charge(&mut self, cost: Cost, Sender { actor, address, .. }: Sender) -> Result<(), Refused> {
+        let (world, members) = (self.timeline.world(), &self.members);
+        let shape = match cost {
+            Cost::Free => return Ok(()),
+            Cost::Cpu if self.is_stopping => return Err(busy()),
+            Cost::Cpu => return self.quota.check_cpu(),
+            Cost::Temporary => return self.quota.reserve(world.usage().in_bodies()),
+            Cost::MemoryIfRestoring if !world.undo_grows(actor.player) => return Ok(()),
+            Cost::MemoryIfRestoring => None,
+            Cost::Memory(shape) => shape,
+        };
+        if actor.is_host {
+            // What a player added before they showed the key is the host's too.
+            self.meta.builders.remove(&actor.player);
+        } else {
+            let guests =
+                GuestQuota { max_weight: self.config.max_guest_weight, is_main: self.id.is_main(), world, members };
+            // The world refuses a shape that has no area.
+            let area = shape.and_then(ballroom_world::shape_area).unwrap_or(0.0);
+            guests.check(actor.player, address, area, &mut self.meta)?;
+        }
+        self.quota.reserve_storage(STORED_BYTES_PER_WEIGHT)?;
+        self.quota.reserve(world.usage().in_bodies() + 1)
+    }
+
+    /// In `main`, makes space for what a guest has just added.
+    pub(super) fn remove_leftovers(&mut self, player: PlayerId) {
+        let (max_weight, is_main) = (self.config.max_guest_weight, self.id.is_main());
+        while let Some(departed) = (GuestQuota { max_weight, is_main, world: self.world(), members: &self.members })
+            .next_to_remove(player, &self.meta)
+        {
+            self.timeline.perform(WorldInput::RemoveAddedBy(departed));
+            self.meta.builders.remove(&departed);
+            self.saves.note_unlogged_edit();
+        }
+    }
+
+    /// Checks that the room may start over as a world of this weight.
+    pub(super) fn reserve_for_scene(&mut self, source: &SceneSource, weight: usize) -> Result<(), Refused> {
+        let stored = |source: &SceneSource, weight| source.bytes() + weight * STORED_BYTES_PER_WEIGHT;
+        self.quota
+            .reserve_storage(stored(source, weight).saturating_sub(stored(&self.source, self.world().weight())))?;
+        self.quota.reserve(weight)?;
+        self.counted_weight = weight;
+        Ok(())
+    }
+
+    /// Counts what the world has gained or lost, and tells it and its history how much they may hold.
+    pub(super) fn update_limits(&mut self) {
+        // The usage also has what can be undone, and what has been removed but is freed only by a step.
+        let (weight, usage) = (self.world().weight(), self.world().usage().in_bodies());
+        // The world has grown already. The limit below keeps it from growing further than is left.
+        let _ = self.quota.reserve(usage);
+        let growth = weight.saturating_sub(std::mem::replace(&mut self.counted_weight, weight));
+        if growth > 0 {
+            let _ = self.quota.reserve_storage(self.quota.storage_left().min(growth * STORED_BYTES_PER_WEIGHT));
+        }
+        let spare = self.quota.ceiling().saturating_sub(usage).min(self.quota.storage_left() / STORED_BYTES_PER_WEIGHT);
+        self.timeline.set_growth_limit(if spare > DISTANT_LIMIT { usize::MAX } else { weight + spare });
+        self.timeline.set_allowance(self.quota.reserve_history(self.timeline.wanted_weight()));
+    }
+}
