@@ -42,8 +42,17 @@ impl Process {
 
     /// Its resident memory, in bytes. Linux only.
     pub fn memory(&self) -> f64 {
+        self.status_bytes("VmRSS:")
+    }
+
+    /// The most that [`Self::memory`] has been.
+    pub fn peak_memory(&self) -> f64 {
+        self.status_bytes("VmHWM:")
+    }
+
+    fn status_bytes(&self, key: &str) -> f64 {
         let status = read_proc(&self.child, "status");
-        let line = status.lines().find_map(|line| line.strip_prefix("VmRSS:")).unwrap();
+        let line = status.lines().find_map(|line| line.strip_prefix(key)).unwrap();
         line.trim_end_matches("kB").trim().parse::<f64>().unwrap() * 1024.0
     }
 

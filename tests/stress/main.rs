@@ -4,6 +4,7 @@
 mod capacity;
 mod cluster;
 mod colyseus;
+mod costly;
 mod fuzz;
 mod generate;
 mod links;
@@ -21,12 +22,12 @@ use scores::Scores;
 /// Prints each figure beside its target, and fails if any is missed.
 #[derive(Parser)]
 struct Args {
-    /// What to run [default: all but colyseus, soak and fuzz]
+    /// What to run [default: all but colyseus, soak, fuzz and costly]
     runs: Vec<Run>,
-    /// How long each run measures [default: 10, or 60 for fuzz and 600 for soak]
+    /// How long each run measures [default: 10, or 60 for fuzz, 600 for soak and all its cases for costly]
     #[arg(long)]
     seconds: Option<f64>,
-    /// The first seed to fuzz with
+    /// The first seed for fuzz and costly
     #[arg(long, default_value_t = 0)]
     seed: u64,
     #[command(flatten)]
@@ -59,13 +60,19 @@ enum Run {
     Soak,
     /// Mutated snapshots, commands and scenes
     Fuzz,
+    /// 500 legal but costly scenes and command sequences, under a 3 GB cap
+    Costly,
 }
 
 #[tokio::main(flavor = "current_thread")]
 async fn main() -> ExitCode {
     let Args { mut runs, seconds, seed, timings } = Args::parse();
     if runs.is_empty() {
-        runs.extend(Run::value_variants().iter().filter(|run| ![Run::Colyseus, Run::Soak, Run::Fuzz].contains(run)));
+        runs.extend(
+            Run::value_variants()
+                .iter()
+                .filter(|run| ![Run::Colyseus, Run::Soak, Run::Fuzz, Run::Costly].contains(run)),
+        );
     }
     rlimit::increase_nofile_limit(u64::MAX).unwrap();
     let (scores, short) = (&mut Scores::default(), seconds.unwrap_or(10.0));
@@ -83,6 +90,7 @@ async fn main() -> ExitCode {
             Run::Cluster => cluster::run(short, scores).await,
             Run::Soak => soak::run(seconds.unwrap_or(600.0), scores).await,
             Run::Fuzz => fuzz::run(seconds.unwrap_or(60.0), seed, scores),
+            Run::Costly => costly::run(seconds, seed, scores).await,
         }
     }
     scores.exit_code()

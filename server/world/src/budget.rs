@@ -7,9 +7,9 @@ use ballroom_protocol::scene::{Body, Mover, Part, Shape, Xy};
 use crate::error::Invalid;
 
 /// Bytes that a body takes in the world and the engine, apart from its pieces and its description's lists.
-const BODY_BYTES: usize = 700;
+const BODY_BYTES: usize = 550;
 /// Bytes that one convex piece of a shape takes in the engine.
-const PIECE_BYTES: usize = 300;
+const PIECE_BYTES: usize = 450;
 /// The times that a pulsing body costs more, since it is built and sent again on every tick.
 const PULSE_WORK: usize = 4;
 

@@ -22,19 +22,21 @@ impl Source<'_> {
     /// Explains why `json`, which is this file or was made from it, could not be read.
     pub(super) fn explain_json(&self, json: &str, error: &serde_json::Error) -> SceneError {
         if error.classify() != Category::Data
-            && let Err(syntax) = serde_json::from_str::<IgnoredAny>(json)
+            && let Err(syntax) = check_syntax(json)
         {
             return self.syntax_error(Some((syntax.line(), syntax.column())), &cause_of(&syntax));
         }
         let line_start: usize = json.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
-        let mut path = path_at(json.as_bytes(), line_start + error.column());
+        let mut path = path_at(json, line_start + error.column());
         // In sound JSON, these two mean that the parser met more than the schema has space for.
         let cause = match (cause_of(error).as_str(), path.last()) {
             ("trailing characters", Some(&Step::Index(length))) => {
                 path.pop();
                 format!("invalid length {}, expected {length}", length_at(json, &path))
             }
-            ("expected value", _) if json[line_start + error.column()..].trim_start().starts_with(',') => {
+            ("expected value", _)
+                if json.as_bytes()[line_start + error.column()..].trim_ascii_start().starts_with(b",") =>
+            {
                 path.pop();
                 "it takes just one key".to_owned()
             }
@@ -47,19 +49,26 @@ impl Source<'_> {
     }
 }
 
+fn check_syntax(json: &str) -> serde_json::Result<()> {
+    let mut parser = serde_json::Deserializer::from_str(json);
+    TrackPath(&mut Vec::new()).deserialize(&mut parser)?;
+    parser.end()
+}
+
 fn cause_of(error: &serde_json::Error) -> String {
     let message = error.to_string();
     message.rsplit_once(" at line ").map_or(message.as_str(), |(cause, _)| cause).to_owned()
 }
 
 /// Returns the path of the last key or value that the parser had reached when it stopped after `end` bytes.
-fn path_at(json: &[u8], end: usize) -> Vec<Step> {
+fn path_at(json: &str, end: usize) -> Vec<Step> {
     // It refuses a list or a table without reading its bracket.
-    let is_before_value = matches!(json[..end].trim_ascii_end().last(), Some(b',' | b'['));
-    let read = &json[..json.len().min(end + usize::from(is_before_value))];
+    let is_before_value = matches!(json.as_bytes()[..end].trim_ascii_end().last(), Some(b',' | b'['))
+        && matches!(json.as_bytes().get(end), Some(b'[' | b'{'));
+    let read = &json[..json.ceil_char_boundary(end + usize::from(is_before_value))];
     let mut path = Vec::new();
     // This fails where the text is cut off, and leaves the path as it was there.
-    let _ = TrackPath(&mut path).deserialize(&mut serde_json::Deserializer::from_slice(read));
+    let _ = TrackPath(&mut path).deserialize(&mut serde_json::Deserializer::from_str(read));
     path
 }
 

@@ -107,6 +107,7 @@ fn what_makes_no_sense_is_refused_by_name() {
         let message = error("a.toml", &TOML.replace(right, wrong));
         assert!(message.starts_with("a.toml:") && message.contains(cause), "{message}");
     }
+    assert!(error("a.json", &JSON.replace("]}]\n}", "]}],\n}")).contains("trailing comma"));
     let latin1 = parse_scene(b"title = 'caf\xe9'", "a.toml").unwrap_err().to_string();
     assert!(latin1.starts_with("a.toml:1:13: this is not UTF-8"), "{latin1}");
 }

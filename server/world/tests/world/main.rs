@@ -3,6 +3,7 @@
 #![allow(clippy::disallowed_methods, reason = "expected values need not be the same to the bit")]
 
 mod boundaries;
+mod budget;
 mod building;
 mod cloth;
 mod dots;
@@ -24,3 +25,4 @@ mod soft_extremes;
 mod speeds;
 mod support;
 mod weather;
+mod wire;

@@ -154,7 +154,7 @@ impl Core {
         }
         let largest = GUEST_AREA * self.environment.size().element_product();
         if new.area > largest {
-            let cause = format!("shape: a guest's may cover at most a fifth of the room, which is {largest:.1} m²");
+            let cause = format!("a guest's shape may cover at most a fifth of the room, which is {largest:.1} m²");
             return Err(Refusal::invalid(cause));
         }
         let (now, most) = (self.bodies.owned_by(actor.player).usage, self.limits.per_guest.saturating_mul(GUEST_WORK));

@@ -1,0 +1,173 @@
+//! Costly input, under a cap on memory. Passing a cap aborts the run, and `--nocapture` shows on which case.
+//!
+//! `COSTLY_SEEDS=20..500` runs other seeds. `tests/stress/run costly` sends them to a real server, and times it.
+
+#![allow(clippy::disallowed_methods, reason = "made-up shapes need not be the same to the bit")]
+
+mod generate;
+
+use std::{
+    alloc::System,
+    sync::{Mutex, MutexGuard},
+    time::Instant,
+};
+
+use ballroom_protocol::{PlayerId, command::Command};
+use ballroom_world::{Actor, MAX_TOML_BYTES, Origin, Setup, World, WorldLimits, read_scene};
+use cap::Cap;
+use serde_json::{Value, json};
+
+use self::generate::{Case, Step};
+
+#[global_allocator]
+static MEMORY: Cap<System> = Cap::new(System, usize::MAX);
+
+const MB: usize = 1 << 20;
+/// The server's defaults for a visitor's room.
+const LIMITS: WorldLimits =
+    WorldLimits { bodies: 25_000, joints: 25_000, vertices: 200_000, parts: 256, per_guest: 500 };
+
+/// Memory is counted for the whole process, so the tests take turns.
+fn turn() -> MutexGuard<'static, ()> {
+    static TURN: Mutex<()> = Mutex::new(());
+    let turn = TURN.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
+    MEMORY.set_limit(usize::MAX).unwrap();
+    turn
+}
+
+fn with_cap<T>(bytes: usize, work: impl FnOnce() -> T) -> T {
+    MEMORY.set_limit(MEMORY.allocated() + bytes).unwrap();
+    let result = work();
+    MEMORY.set_limit(usize::MAX).unwrap();
+    result
+}
+
+fn load(text: &str) -> Result<World, String> {
+    let scene = read_scene(text.as_bytes(), "scene", Origin::Visitor, &LIMITS).map_err(|error| error.cause)?;
+    World::new(&scene, Setup { limits: LIMITS, ..Setup::default() }).map_err(|fault| fault.to_string())
+}
+
+/// Returns whether the scene was accepted.
+fn play(Case { name, scene, steps }: Case) -> bool {
+    eprint!("{name}: ");
+    let (text, started, before) = (scene.to_string(), Instant::now(), MEMORY.allocated());
+    drop(scene);
+    with_cap(300 * MB, || {
+        let mut world = match load(&text) {
+            Ok(world) => world,
+            Err(cause) => {
+                eprintln!("refused in {:.1?}: {cause}", started.elapsed());
+                assert!(
+                    ["budget", "the limit is", "bodies fit"].iter().any(|limit| cause.contains(limit)),
+                    "{name}: {cause}"
+                );
+                return false;
+            }
+        };
+        eprint!("loaded in {:.1?}, ", started.elapsed());
+        (1..=8).for_each(|player| world.join(PlayerId(player), ""));
+        for step in steps {
+            take(step, &mut world);
+            let (usage, budget) = (world.usage(), LIMITS.budget());
+            // One removal or one change may pass it until the next step.
+            assert!(usage.work <= budget.work && usage.bytes <= 2 * budget.bytes, "{name}: {usage:?}");
+        }
+        eprintln!("played by {:.1?}, in {} MB", started.elapsed(), MEMORY.allocated().saturating_sub(before) / MB);
+        let save = world.save();
+        drop(world);
+        World::restore(save, LIMITS).unwrap_or_else(|fault| panic!("{name}: {fault}")).step();
+        true
+    })
+}
+
+fn take(step: Step, world: &mut World) {
+    let (is_host, command) = match step {
+        Step::Host(command) => (true, command),
+        Step::Guest(command) => (false, command),
+        Step::Ticks(ticks) => {
+            return (0..ticks).for_each(|_| {
+                world.step();
+                assert!(world.frame().positions.iter().all(|position| position.is_finite()));
+            });
+        }
+    };
+    match serde_json::from_value(command).unwrap() {
+        command @ (Command::Pause | Command::Resume) => world.set_paused(command == Command::Pause),
+        // Refusals are expected.
+        command => drop(world.apply(Actor { player: PlayerId(1 + u32::from(is_host)), is_host }, &command)),
+    }
+}
+
+#[test]
+fn known_costly_cases_are_refused_or_stay_within_the_cap() {
+    let _turn = turn();
+    assert!(generate::known().into_iter().map(play).filter(|&accepted| accepted).count() >= 8);
+}
+
+#[test]
+fn generated_costly_cases_are_refused_or_stay_within_the_cap() {
+    let _turn = turn();
+    let seeds = std::env::var("COSTLY_SEEDS").unwrap_or("0..12".into());
+    let (first, end) = seeds.split_once("..").expect("a range such as 20..500");
+    let seeds = first.parse().unwrap()..end.parse().unwrap();
+    let accepted = seeds.clone().map(generate::generated).map(play).filter(|&accepted| accepted).count();
+    assert!(accepted >= seeds.count() / 2, "only {accepted} were accepted");
+}
+
+#[test]
+fn a_wrong_file_is_refused_at_its_first_fault_in_little_memory() {
+    let _turn = turn();
+    let list = |start: &str, item: &str, end: &str, bytes| {
+        format!("{start}{}{item}{end}", format!("{item},").repeat(bytes / (item.len() + 1)))
+    };
+    let json = |key: &str, item| list(&format!("{{\"world\":{{\"size\":[9,9]}},\"{key}\":["), item, "]}", 16 * MB);
+    let dotted = format!("{{{}a=1}}", "a.".repeat(60));
+    let files = [
+        (json("features", "{\"a\":{\"b\":[1]}}"), 1, "features: unknown field `features`"),
+        (
+            json("bodies", "{\"a\":{\"b\":[1,2,3,4,5,6,7,8,9],\"c\":\"a text that is long, so that these are few\"}}"),
+            1,
+            "bodies: there are",
+        ),
+        (json("labels", "{\"a\":{\"b\":[1]}}"), 1, "labels[0].a: unknown field `a`"),
+        (json("joints", "{\"kind\":\"rod\"}"), 1, "joints: there are 1118482, and the limit is 25000"),
+        (list("{\"joints\":[{\"a\":[", "1", "]}]}", 16 * MB), 1, "joints[0].a: invalid type: sequence"),
+        (list("bodies=[", "{a.b.c.d=1}", "]", 16 * MB), 1, "KB of TOML, and the limit is 256 KB"),
+        (list("bodies=[", &dotted, "]", MAX_TOML_BYTES - 200), 160, "bodies[0].a: unknown field `a`"),
+    ];
+    for (text, megabytes, cause) in files {
+        eprintln!("{cause}");
+        let refusal = with_cap(megabytes * MB, || load(&text).err().unwrap());
+        assert!(refusal.contains(cause), "{refusal}");
+    }
+}
+
+#[test]
+fn the_memory_that_is_counted_is_near_the_memory_that_is_taken() {
+    let _turn = turn();
+    let spread = |count: usize, shape: Value| -> Value {
+        let body = |index| json!({"shape": shape, "position": [5 + 9 * (index % 100), 5 + 9 * (index / 100)]});
+        (0..count).map(body).collect()
+    };
+    let rods: Value = (1..3_000).map(|b| json!({"kind": "rod", "a": b - 1, "b": b})).collect();
+    let scenes = [
+        json!({"bodies": spread(6_000, json!({"circle": 1}))}),
+        json!({"bodies": spread(6_000, json!({"box": [1, 1]}))}),
+        json!({"bodies": spread(3_000, json!({"circle": 1})), "joints": rods}),
+        json!({"bodies": spread(100, generate::star(100, 2.0))}),
+        json!({"bodies": spread(10, generate::chequers(50, 0.1))}),
+        json!({"bodies": spread(10, generate::scribble(1_200, 3.0, 0.1))}),
+        json!({"cloths": [{"position": [9, 99], "size": [50, 50], "knots": [100, 100]}]}),
+        json!({"dots": [{"rows": vec!["#".repeat(300); 300], "position": [99, 99], "size": [50, 50]}]}),
+    ];
+    for (index, mut scene) in scenes.into_iter().enumerate() {
+        scene["world"] = json!({"size": [1_000, 1_000], "gravity": [0, 0]});
+        let text = scene.to_string();
+        let before = MEMORY.allocated();
+        let mut world = load(&text).unwrap();
+        world.step();
+        let ratio = (MEMORY.allocated() - before) as f32 / world.usage().bytes as f32;
+        eprintln!("scene {index} takes {ratio:.2} times what is counted");
+        assert!((0.25..2.0).contains(&ratio), "scene {index}: {ratio}");
+    }
+}

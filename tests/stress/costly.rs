@@ -1,0 +1,102 @@
+//! Legal but costly scenes and commands, sent by visitors to a server with default limits and 3 GB of memory.
+
+#[path = "../../server/world/tests/costly/generate.rs"]
+mod generate;
+
+use std::process::Command;
+use std::time::{Duration, Instant};
+
+use ballroom_protocol::TICKS_PER_SECOND;
+use ballroom_tests::{Api, Process};
+use serde_json::json;
+use tempfile::TempDir;
+
+use self::generate::{Case, Step};
+use crate::Scores;
+
+const SEEDS: u64 = 500;
+/// How long each room is left running, while `main`'s ticks are counted.
+const WATCH: Duration = Duration::from_secs(1);
+
+/// The worst of each figure, and the case that gave it.
+#[derive(Default)]
+struct Worst {
+    peak_mb: (f64, String),
+    lost_ticks: (f64, String),
+    refusal_seconds: (f64, String),
+}
+
+fn note(worst: &mut (f64, String), figure: f64, case: &str) {
+    if figure > worst.0 {
+        *worst = (figure, case.to_owned());
+    }
+}
+
+/// Runs the known cases, then generated ones from `first_seed`: 500, or as many as `seconds` allow.
+pub async fn run(seconds: Option<f64>, first_seed: u64, scores: &mut Scores) {
+    let (started, mut worst, mut cases, mut refused) = (Instant::now(), Worst::default(), 0, 0);
+    let generated = (first_seed..first_seed + SEEDS).map(generate::generated);
+    for case in generate::known().into_iter().chain(generated) {
+        if seconds.is_some_and(|seconds| started.elapsed().as_secs_f64() > seconds) {
+            break;
+        }
+        // A server that dies ends the run, so this says which case killed it.
+        eprintln!("{}", case.name);
+        refused += usize::from(!try_case(case, &mut worst).await);
+        cases += 1;
+    }
+    scores.heading("Costly input, before and after a restart");
+    scores.note("cases", f64::from(cases));
+    scores.note("scenes refused", refused as f64);
+    let Worst { peak_mb, lost_ticks, refusal_seconds } = worst;
+    scores.at_most(&format!("peak MB ({})", peak_mb.1), peak_mb.0, 400.0);
+    let rate = f64::from(TICKS_PER_SECOND) - lost_ticks.0;
+    scores.at_least(&format!("ticks a second in main ({})", lost_ticks.1), rate, 55.0);
+    scores.at_most(&format!("seconds to refuse a scene ({})", refusal_seconds.1), refusal_seconds.0, 2.0);
+}
+
+/// Gives the case a server of its own. Returns whether its scene was accepted.
+async fn try_case(Case { name, scene, steps }: Case, worst: &mut Worst) -> bool {
+    let data = TempDir::new_in(std::env::current_exe().unwrap().parent().unwrap()).unwrap();
+    let (server, visitor) = start(&data);
+    let (request, asked) = (json!({"id": "costly", "scene": scene}).to_string(), Instant::now());
+    let reply = visitor.send("POST", "/api/rooms", request).await;
+    if reply.status != 201 {
+        assert!(reply.status < 500, "{name}: {}", reply.text);
+        note(&mut worst.refusal_seconds, asked.elapsed().as_secs_f64(), &name);
+        note(&mut worst.peak_mb, server.peak_memory() / 1e6, &name);
+        return false;
+    }
+    let host = visitor.with_key(reply.json()["host_key"].as_str().unwrap());
+    for step in steps {
+        match step {
+            Step::Host(command) => drop(host.command("costly", command).await),
+            Step::Guest(command) => drop(visitor.command("costly", command).await),
+            Step::Ticks(ticks) => tokio::time::sleep(Duration::from_secs(ticks.into()) / TICKS_PER_SECOND).await,
+        }
+    }
+    watch(&server, &name, worst).await;
+
+    drop(server);
+    let (server, visitor) = start(&data);
+    visitor.state("costly").await;
+    watch(&server, &format!("{name}, restarted"), worst).await;
+    true
+}
+
+/// Requests from this machine are the operator's, so the visitor comes as if through a proxy.
+fn start(data: &TempDir) -> (Process, Api) {
+    let mut command = Command::new("prlimit");
+    command.arg("--data=3000000000").arg(std::env::current_exe().unwrap().with_file_name("ballroom"));
+    let server = Process::serve(command, &["--data", data.path().to_str().unwrap(), "--trust-proxy", "127.0.0.1"]);
+    let visitor = server.api.with("x-forwarded-for", "203.0.113.1");
+    (server, visitor)
+}
+
+async fn watch(server: &Process, case: &str, worst: &mut Worst) {
+    let (first, started) = (server.api.state("main").await.tick, Instant::now());
+    tokio::time::sleep(WATCH).await;
+    let rate = (server.api.state("main").await.tick - first) as f64 / started.elapsed().as_secs_f64();
+    note(&mut worst.lost_ticks, f64::from(TICKS_PER_SECOND) - rate, case);
+    note(&mut worst.peak_mb, server.peak_memory() / 1e6, case);
+}
