@@ -35,8 +35,8 @@ fn note(worst: &mut (f64, String), figure: f64, case: &str) {
 /// Runs the known cases, then generated ones from `first_seed`: 500, or as many as `seconds` allow.
 pub async fn run(seconds: Option<f64>, first_seed: u64, scores: &mut Scores) {
     let (started, mut worst, mut cases, mut refused) = (Instant::now(), Worst::default(), 0, 0);
-    let generated = (first_seed..first_seed + SEEDS).map(generate::generated);
-    for case in generate::known().into_iter().chain(generated) {
+    let generated = (first_seed..first_seed + SEEDS).map(|seed| generate::generated(seed, 60_000));
+    for case in generate::known().into_iter().chain(generate::known_dense()).chain(generated) {
         if seconds.is_some_and(|seconds| started.elapsed().as_secs_f64() > seconds) {
             break;
         }

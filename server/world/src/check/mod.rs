@@ -43,7 +43,8 @@ impl<'a> Checker<'a> {
         text("title", &scene.title, NAME_LENGTH)?;
         text("hint", &scene.hint, SENTENCE_LENGTH)?;
         let world = &scene.world;
-        table("world", origin.ranges(world).and(self.boundary(world.boundary, world.bounce, world.nozzle)))?;
+        // No release has accepted other ranges for these, so a stored scene that is outside them is damaged.
+        table("world", Origin::Operator.ranges(world).and(self.boundary(world.boundary, world.bounce, world.nozzle)))?;
         let mut names = HashSet::from([WORLD_REGION]);
         list("regions", &scene.regions, limits.parts, |item| unique(&mut names, &item.name).and(self.region(item)))?;
 

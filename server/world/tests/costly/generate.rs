@@ -81,11 +81,7 @@ pub fn known() -> Vec<Case> {
     let edit = |tick: u32| Step::Host(json!({"type": "edit", "id": 0, "angle": tick}));
     let paused_edits = [Step::Host(json!({"type": "pause"}))].into_iter().chain((0..200).map(edit)).collect();
     vec![
-        case("25,000 fast balls of 1 mm", gas(25_000, 0.001), vec![]),
-        case("5,000 fast balls of 2 mm", gas(5_000, 0.002), vec![]),
         case("three loose bitmaps", json!({"bodies": vec![body(chequers(256, 0.05), MIDDLE); 3]}), vec![]),
-        case("two loose bitmaps", json!({"bodies": vec![body(chequers(256, 0.05), MIDDLE); 2]}), vec![]),
-        case("25,000 balls on one spot", json!({"bodies": vec![&ball; 25_000]}), vec![]),
         case(
             "a fill over a bitmap",
             json!({"bodies": [fixed(chequers(256, 0.12))], "fills": [fill(20_000, 0.02)]}),
@@ -103,16 +99,27 @@ pub fn known() -> Vec<Case> {
     ]
 }
 
-/// A mixture of a few costly parts and commands.
-pub fn generated(seed: u64) -> Case {
+/// So did these, in which all the cost is the engine's. They take too long for the short run.
+pub fn known_dense() -> Vec<Case> {
+    let ball = body(json!({"circle": 0.5}), MIDDLE);
+    vec![
+        case("25,000 fast balls of 1 mm", gas(25_000, 0.001), vec![]),
+        case("5,000 fast balls of 2 mm", gas(5_000, 0.002), vec![]),
+        case("two loose bitmaps", json!({"bodies": vec![body(chequers(256, 0.05), MIDDLE); 2]}), vec![]),
+        case("25,000 balls on one spot", json!({"bodies": vec![&ball; 25_000]}), vec![]),
+    ]
+}
+
+/// A mixture of a few costly parts and commands. Each part has up to `most_vertices`; at 60,000, some reach a limit.
+pub fn generated(seed: u64, most_vertices: usize) -> Case {
     let dice = &mut Dice(Rng::with_seed(seed));
     let boundary = dice.one_of(&["bounce", "bounce", "wrap", "respawn", "remove"]);
     let world = json!({"size": [SIDE, SIDE], "boundary": boundary, "gravity": [0, dice.one_of(&[0, -10, -1000])]});
     let mut scene = json!({"world": world, "bodies": []});
     for _ in 0..dice.0.u8(1..4) {
-        dice.add_part(&mut scene);
+        dice.add_part(&mut scene, most_vertices);
     }
-    let steps = (0..dice.0.u8(..4)).flat_map(|_| dice.steps()).collect();
+    let steps = (0..dice.0.u8(..4)).flat_map(|_| dice.steps(most_vertices / 300)).collect();
     case(&format!("seed {seed}"), scene, steps)
 }
 
@@ -153,9 +160,10 @@ impl Dice {
         body
     }
 
-    fn add_part(&mut self, scene: &mut Value) {
-        let ((shape, vertices), speed) = (self.shape(65_536), self.one_of(&[0.0, 10.0, 140.0]));
-        let (count, spread) = (self.count((60_000 / vertices).clamp(1, 8_000)), self.one_of(&[0.0, 2.0, 24.0]));
+    fn add_part(&mut self, scene: &mut Value, most_vertices: usize) {
+        let ((shape, vertices), speed) = (self.shape(most_vertices), self.one_of(&[0.0, 10.0, 140.0]));
+        let (count, spread) =
+            (self.count((most_vertices / vertices).clamp(1, most_vertices / 8)), self.one_of(&[0.0, 2.0, 24.0]));
         let (mut template, first) =
             (self.moving_body(&shape, spread, speed), scene["bodies"].as_array().unwrap().len());
         let mut bodies: Vec<Value> = (0..count).map(|_| self.moving_body(&shape, spread, speed)).collect();
@@ -217,8 +225,8 @@ impl Dice {
         scene["bodies"].as_array_mut().unwrap().append(&mut bodies);
     }
 
-    fn steps(&mut self) -> Vec<Step> {
-        let ((shape, _), at, times) = (self.shape(250), self.near_middle(0.5), self.count(200));
+    fn steps(&mut self, most_repeats: usize) -> Vec<Step> {
+        let ((shape, _), at, times) = (self.shape(250), self.near_middle(0.5), self.count(most_repeats));
         let spawn = spawn(&self.moving_body(&shape, 0.0, 0.0));
         let (undo, id) = (json!({"type": "undo"}), self.0.u32(..3));
         let round = match self.0.u8(..8) {

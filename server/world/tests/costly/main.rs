@@ -1,6 +1,7 @@
 //! Costly input, under a cap on memory. Passing a cap aborts the run, and `--nocapture` shows on which case.
 //!
-//! `COSTLY_SEEDS=20..500` runs other seeds. `tests/stress/run costly` sends them to a real server, and times it.
+//! This is the short run, with small seeded cases. `tests/stress/run costly` sends 500 large ones, and the dense known
+//! ones, to a real server. To look into one of those here, set `COSTLY` to its seed, or to `dense`.
 
 #![allow(clippy::disallowed_methods, reason = "made-up shapes need not be the same to the bit")]
 
@@ -101,17 +102,19 @@ fn take(step: Step, world: &mut World) {
 #[test]
 fn known_costly_cases_are_refused_or_stay_within_the_cap() {
     let _turn = turn();
-    assert!(generate::known().into_iter().map(play).filter(|&accepted| accepted).count() >= 8);
+    assert!(generate::known().into_iter().map(play).filter(|&accepted| accepted).count() >= 4);
 }
 
 #[test]
 fn generated_costly_cases_are_refused_or_stay_within_the_cap() {
     let _turn = turn();
-    let seeds = std::env::var("COSTLY_SEEDS").unwrap_or("0..12".into());
-    let (first, end) = seeds.split_once("..").expect("a range such as 20..500");
-    let seeds = first.parse().unwrap()..end.parse().unwrap();
-    let accepted = seeds.clone().map(generate::generated).map(play).filter(|&accepted| accepted).count();
-    assert!(accepted >= seeds.count() / 2, "only {accepted} were accepted");
+    let cases: Box<dyn Iterator<Item = Case>> = match std::env::var("COSTLY").as_deref() {
+        Err(_) => Box::new((0..12).map(|seed| generate::generated(seed, 3_000))),
+        Ok("dense") => Box::new(generate::known_dense().into_iter().rev()),
+        Ok(seed) => Box::new([generate::generated(seed.parse().unwrap(), 60_000)].into_iter()),
+    };
+    let accepted: Vec<bool> = cases.map(play).collect();
+    assert!(accepted.iter().filter(|&&accepted| accepted).count() >= accepted.len() / 2, "{accepted:?}");
 }
 
 #[test]
