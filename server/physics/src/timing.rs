@@ -75,13 +75,10 @@ pub struct Timing {
 }
 
 impl Timing {
-    /// For a step of which `steps` make a tick.
-    pub fn new(steps: u32, stiffness: u32) -> Self {
-        debug_assert!(
-            (1..=steps).contains(&stiffness),
-            "a constraint is unstable if it is stiffer than its steps allow"
-        );
-        let (step, stiffness) = (TICK / steps as f32, stiffness as f32);
+    /// For a step of `step` seconds. A constraint is unstable if it is stiffer than there are steps in a tick.
+    pub fn new(step: f32, stiffness: u32) -> Self {
+        debug_assert!(step > 0.0 && step <= TICK * 1.001 && stiffness > 0);
+        let stiffness = (stiffness as f32).min((TICK / step).round());
         let substep = step / SUBSTEPS as f32;
         let contact = |hertz: f32| Softness::new(hertz * stiffness, CONTACT_DAMPING_RATIO, substep);
         Self {
@@ -104,6 +101,6 @@ impl Timing {
 
 impl Default for Timing {
     fn default() -> Self {
-        Self::new(1, 1)
+        Self::new(TICK, 1)
     }
 }

@@ -5,7 +5,7 @@ use slotmap::Key;
 
 use super::Engine;
 use crate::{
-    Bounds, Kind, TICK,
+    Bounds, Kind,
     cpu::Cpu,
     geometry::rotation,
     parts::{Form, Part, Parts, Wall},
@@ -39,9 +39,9 @@ struct NewContact {
 }
 
 impl Engine {
-    /// Readies a tier's contacts and joints for a step of which `steps` make a tick.
-    pub(super) fn update_contacts(&mut self, cpu: Cpu, tier: Tier, steps: u32) {
-        let (seconds, gravity) = (TICK / steps as f32, self.environment.gravity);
+    /// Readies a tier's contacts and joints for a step of `seconds`.
+    pub(super) fn update_contacts(&mut self, cpu: Cpu, tier: Tier, seconds: f32) {
+        let gravity = self.environment.gravity;
         let changed = self.broad_phase.update(cpu, tier, seconds, gravity, &self.parts, &self.slots);
         if changed[tier] {
             self.replace_contacts(cpu, changed);

@@ -5,7 +5,7 @@ use glam::Vec2;
 
 use super::Engine;
 use crate::{
-    BodyHandle, Kind,
+    BodyHandle, Kind, TICK,
     lanes::each_lane,
     solver::{AnyRow, flag},
     tier::Tier,
@@ -116,8 +116,8 @@ impl Engine {
         Some(Contact { a, b, point, normal, speed, sensor: false })
     }
 
-    /// Notes what touched in a tier's step, of which `steps` make a tick.
-    pub(super) fn collect_contacts(&mut self, tier: Tier, steps: u32) {
+    /// Notes what touched in a tier's step of `seconds`.
+    pub(super) fn collect_contacts(&mut self, tier: Tier, seconds: f32) {
         let mut found = std::mem::take(&mut self.events.found);
         if self.events.reporters > 0 {
             for row in self.groups_in(tier).flat_map(|group| group.rows()).filter(|row| row.status.reported) {
@@ -125,7 +125,7 @@ impl Engine {
                 found.extend(touched.filter_map(|lane| self.contact_in(row, lane)));
             }
         }
-        let sensed = self.sense_in_turn(steps, &mut found);
+        let sensed = self.sense_in_turn(seconds, &mut found);
         self.events.sensed.extend(sensed);
         self.events.found = found;
     }
@@ -133,7 +133,7 @@ impl Engine {
     /// Turns what the tick's steps found into events.
     pub(super) fn report_contacts(&mut self) {
         if self.stats.steps == 0 {
-            self.collect_contacts(Tier::Base, 1);
+            self.collect_contacts(Tier::Base, TICK);
         }
         let (found, sensed) = (std::mem::take(&mut self.events.found), std::mem::take(&mut self.events.sensed));
         // Sleepers' contacts are out of the solver, but they touch as they did.

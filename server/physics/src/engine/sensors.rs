@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::{Contact, Engine, bodies::Body};
 use crate::{
-    BodyHandle, Kind, Touch,
+    BodyHandle, Kind, TICK, Touch,
     collide::{overlap_pieces, separate_pieces},
     geometry::Frame,
     shape::Piece,
@@ -25,9 +25,10 @@ pub(super) struct Sensors {
 }
 
 impl Engine {
-    /// Adds what the sensors find in a step of which `steps` make a tick. Returns those that had a turn.
-    pub(super) fn sense_in_turn(&mut self, steps: u32, found: &mut Vec<Contact>) -> Vec<BodyHandle> {
-        let (all, mut budget) = (&self.sensors.all, (SENSING_BUDGET + 4 * self.parts.list.len()) / steps as usize);
+    /// Adds what the sensors find in a step of `seconds`. Returns those that had a turn.
+    pub(super) fn sense_in_turn(&mut self, seconds: f32, found: &mut Vec<Contact>) -> Vec<BodyHandle> {
+        let (all, mut budget) =
+            (&self.sensors.all, ((SENSING_BUDGET + 4 * self.parts.list.len()) as f32 * seconds / TICK) as usize);
         let mut turns: Vec<BodyHandle> = all.iter().copied().collect();
         turns.rotate_left(self.sensors.next.map_or(0, |next| all.range(..next).count()));
         let mut count = 0;

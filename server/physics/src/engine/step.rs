@@ -1,8 +1,8 @@
 //! One tick, stage by stage.
 
-use super::Engine;
+use super::{Engine, resolution::Pace};
 use crate::{
-    Kind,
+    Kind, TICK,
     cpu::Cpu,
     slots::{CommitReport, REGION},
     tier::Tier,
@@ -43,18 +43,8 @@ impl Engine {
             pace = self.update_first_contacts(cpu);
         }
         for tier in Tier::ALL {
-            let (pace, mut impact_budget) = (pace[tier], IMPACT_BUDGET);
-            for step in 0..if self.awake_in(tier) > 0 { pace.steps } else { 0 } {
-                if step > 0 {
-                    self.update_contacts(cpu, tier, pace.steps);
-                }
-                let pieces = self.subdivisions(cpu, tier, pace);
-                for _ in 0..pieces {
-                    if pieces > 1 {
-                        self.update_contacts(cpu, tier, pace.steps * pieces);
-                    }
-                    self.run_step(cpu, tier, pace.steps * pieces, &mut impact_budget);
-                }
+            if self.awake_in(tier) > 0 {
+                self.run_steps(cpu, tier, pace[tier]);
             }
         }
         self.forces.clear();
@@ -64,9 +54,33 @@ impl Engine {
         self.sleep_if_due();
     }
 
-    /// Takes one step of which `steps` make a tick. The tier's contacts must be up to date.
-    fn run_step(&mut self, cpu: Cpu, tier: Tier, steps: u32, impact_budget: &mut usize) {
-        let timing = Timing::new(steps, self.schedule.tiers[tier].stiffness);
+    /// Takes a tier through the tick. The contacts for its first step are up to date.
+    fn run_steps(&mut self, cpu: Cpu, tier: Tier, pace: Pace) {
+        let (seconds, work_before, mut impact_budget) = (TICK / pace.steps as f32, self.stats.work, IMPACT_BUDGET);
+        for step in 0..pace.steps {
+            let left = pace.steps - step;
+            // The work was counted before the tick. If it has since grown far past the budget, one step ends the tick.
+            if left > 1 && self.is_over_budget(tier, self.stats.work - work_before) {
+                self.update_contacts(cpu, tier, seconds * left as f32);
+                self.stats.steps = self.stats.steps.max(step + 1);
+                return self.run_step(cpu, tier, seconds * left as f32, &mut impact_budget);
+            }
+            if step > 0 {
+                self.update_contacts(cpu, tier, seconds);
+            }
+            let pieces = self.subdivisions(cpu, tier, pace);
+            for _ in 0..pieces {
+                if pieces > 1 {
+                    self.update_contacts(cpu, tier, seconds / pieces as f32);
+                }
+                self.run_step(cpu, tier, seconds / pieces as f32, &mut impact_budget);
+            }
+            self.stats.steps = self.stats.steps.max(pace.steps * pieces);
+        }
+    }
+
+    fn run_step(&mut self, cpu: Cpu, tier: Tier, seconds: f32, impact_budget: &mut usize) {
+        let timing = Timing::new(seconds, self.schedule.tiers[tier].stiffness);
         self.apply_forces(cpu, tier, timing);
         let slots = self.slots.tier_range(tier);
         let (mut bodies, context) = self.slots.split(&self.parts, timing, self.environment);
@@ -74,8 +88,7 @@ impl Engine {
         let report = self.commit(cpu, tier, timing);
         self.prevent_tunnelling(tier, &report.fast);
         self.enforce_boundaries(&report.outside);
-        self.collect_contacts(tier, steps);
-        self.stats.steps = self.stats.steps.max(steps);
+        self.collect_contacts(tier, seconds);
         self.stats.work += self.work_in(tier);
     }
 

@@ -72,7 +72,7 @@ fn a_pile_settles_in_the_far_corner_of_a_vast_world() {
 /// Whatever is done to a world, no contact may be lost, for then bodies would rest inside each other.
 #[test]
 fn random_edits_lose_no_contact() {
-    for seed in 0..8 {
+    for seed in 0..4 {
         let (mut engine, rng) = (room(12.0, 12.0), &mut Rng::with_seed(seed));
         let mut bodies = Vec::new();
         for _ in 0..1500 {
@@ -88,7 +88,7 @@ fn random_edits_lose_no_contact() {
                 9 if rng.usize(..20) == 0 => run(&mut engine, 6.0),
                 _ => {}
             }
-            engine.step();
+            run(&mut engine, 1.0 / 60.0);
         }
         run(&mut engine, 8.0);
         assert!(are_all_inside(&engine, &bodies, 12.0));

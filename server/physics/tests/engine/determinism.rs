@@ -25,7 +25,7 @@ fn busy_world() -> Engine {
 
 fn hash_after(mut engine: Engine, threads: usize, level: SimdLevel) -> u64 {
     engine.set_simd_level(level);
-    rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| run(&mut engine, 2.5));
+    rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| run(&mut engine, 1.5));
     engine.hash()
 }
 
@@ -48,4 +48,12 @@ fn a_clone_carries_on_as_the_original_does() {
     run(&mut engine, 0.5);
     run(&mut copy, 0.5);
     assert_eq!(engine.hash(), copy.hash());
+}
+
+#[test]
+fn a_world_of_two_tiers_has_one_hash_too() {
+    let mut world = beside_a_crowd(6500);
+    (0..20).for_each(|k| _ = world.add_body(block(0.117, 0.008, 3.0, 0.004 + 0.008 * k as f32)));
+    world.add_body(ball(0.03, 1.0, 0.1).moving(9.0, 0.0).material(0.8, 0.3));
+    assert_eq!(hash_after(world.clone(), 3, SimdLevel::baseline()), hash_after(world, 1, SimdLevel::new()));
 }

@@ -119,24 +119,43 @@ fn a_pendulum_of_any_length_keeps_a_wide_swing() {
     });
 }
 
+/// Five balls `gap` radii apart, of which the first is drawn back. Returns each with the top of its rod.
+fn cradle(engine: &mut Engine, length: f32, gap: f32) -> [(BodyHandle, Vec2); 5] {
+    std::array::from_fn(|k| {
+        let top = vec2(3.0 + k as f32 * (2.0 + gap) / 12.0, 4.0) * length;
+        let start = top + Vec2::from_angle(if k == 0 { -0.6 } else { 0.0 }).rotate(Vec2::NEG_Y) * length;
+        let bob = engine.add_body(ball(length / 12.0, start.x, start.y).material(1.0, 0.0));
+        to_ground(engine, bob, JointKind::Rod { anchors: [top, start], length });
+        (bob, top)
+    })
+}
+
 #[test]
 fn a_cradle_of_any_size_still_swings_after_ten_periods() {
     for_seeds(12, |rng| {
         let (length, gap) = (log_between(rng, 0.06, 6.0), if rng.bool() { 0.0 } else { 0.001 });
-        let (mut engine, radius) = (room(8.0 * length, 8.0 * length), length / 12.0);
-        let mut add = |k: usize| {
-            let top = vec2(3.0 * length + k as f32 * (2.0 + gap) * radius, 4.0 * length);
-            let start = top + Vec2::from_angle(if k == 0 { -0.6 } else { 0.0 }).rotate(Vec2::NEG_Y) * length;
-            let bob = engine.add_body(ball(radius, start.x, start.y).material(1.0, 0.0));
-            to_ground(&mut engine, bob, JointKind::Rod { anchors: [top, start], length });
-            (bob, top)
-        };
-        let (last, top) = [0, 1, 2, 3, 4].map(&mut add)[4];
+        let mut engine = room(8.0 * length, 8.0 * length);
+        let (last, top) = cradle(&mut engine, length, gap)[4];
         let swing = TAU * (length / G).sqrt() * 1.023;
         run(&mut engine, 9.0 * swing);
         let out = highest(&record(&mut engine, swing, |engine| Vec2::NEG_Y.angle_to(engine.pose(last).position - top)));
         ((out - 0.6).abs() < 0.05, format!("{length} m with gaps of {gap} swings to {out}"))
     });
+}
+
+#[test]
+fn a_cradle_gains_no_energy_however_long_it_runs() {
+    for (length, gap) in [(0.12, 0.0), (1.0, 0.0), (1.0, 0.01), (7.0, 0.03)] {
+        let mut engine = room(8.0 * length, 8.0 * length);
+        let bobs = cradle(&mut engine, length, gap).map(|(bob, _)| bob);
+        let energy = |engine: &Engine| {
+            let lift = |&bob| engine.mass(bob) * G * (engine.pose(bob).position.y - 3.0 * length);
+            kinetic_energy(engine, &bobs) + bobs.iter().map(lift).sum::<f32>()
+        };
+        let before = energy(&engine);
+        run(&mut engine, 200.0 * length.sqrt());
+        assert_near(energy(&engine) / before, 0.97, 0.05);
+    }
 }
 
 /// Ten hinged boxes, 1.7 times `size` tall. Returns them and the hinges.

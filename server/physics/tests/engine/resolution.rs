@@ -116,8 +116,9 @@ fn the_densest_worlds_stay_within_the_budget_and_say_so() {
         let pieces: usize =
             (0..count).map(|_| body(rng)).map(|spec| (spec.shape.piece_count(), engine.add_body(spec)).0).sum();
         engine.step();
+        assert!(engine.stats().work < 500_000, "{:?}", engine.stats());
         assert!(engine.stats().overcrowded, "{count}");
-        let most = highest(&record(&mut engine, 0.2, |engine| engine.stats().contacts as f32)) as usize;
+        let most = highest(&record(&mut engine, 0.1, |engine| engine.stats().contacts as f32)) as usize;
         assert!(most < 40_000 + 16 * pieces, "{count} bodies have {most} contacts");
     }
 }

@@ -31,9 +31,13 @@ const PIECES_BUDGET: usize = 16_000;
 /// More bodies than this around an impact are a crowd, in which nobody can follow one body.
 const MAX_CLUSTER: usize = 48;
 
-/// Bodies whose surroundings may be searched for clusters: on average in a tick, and at most.
-const SEARCHES_PER_TICK: usize = 12;
-const MOST_SEARCHES: usize = 1024;
+/// Parts that the search for clusters may look at: on average in a tick, and at most. Starting to look costs a few.
+const VISITS_PER_TICK: usize = 400;
+const MOST_VISITS: usize = 30_000;
+const VISITS_PER_QUERY: usize = 16;
+
+/// Parts that the search around the fine tier's bodies may look at in a tick.
+const NEIGHBOUR_VISITS: usize = 200_000;
 
 /// A body this many times as large as the fast one does not make a crowd of its cluster.
 const MUCH_LARGER: f32 = 4.0;
@@ -46,15 +50,15 @@ impl Engine {
         }
         let work = self.work_in(tier);
         let allowed = (work as f32 / WORK_PER_SIZE).clamp(LEAST_TRAVEL, TUNNELLING_TRAVEL);
-        let pairs = if work <= SMALL_TIER { self.fast_pairs(cpu, tier, pace, pace.steps, allowed) } else { Vec::new() };
+        let pairs = if work <= SMALL_TIER { self.fast_pairs(cpu, tier, pace, allowed) } else { Vec::new() };
         let travel = pairs.iter().map(|pair| pair.sizes).fold(0.0, f32::max);
         let affordable = MAX_STEPS.min((PIECES_BUDGET / (work + STEP_WORK)) as u32) / pace.steps;
         ((travel / allowed.min(1.0)).ceil() as u32).min(affordable).max(1)
     }
 
-    /// The pairs that meet in a step of which `steps` make a tick, over more than `min_sizes` of travel.
-    fn fast_pairs(&self, cpu: Cpu, tier: Tier, pace: Pace, steps: u32, min_sizes: f32) -> Vec<FastPair> {
-        let mut pairs = Vec::new();
+    /// The pairs that meet in the tier's coming step, over more than `min_sizes` of travel.
+    fn fast_pairs(&self, cpu: Cpu, tier: Tier, pace: Pace, min_sizes: f32) -> Vec<FastPair> {
+        let (steps, mut pairs) = (pace.steps, Vec::new());
         if 2.0 * pace.max_travel > min_sizes * steps as f32 {
             for row in self.groups_in(tier).flat_map(|group| group.rows()) {
                 dispatch!(cpu.level, simd => row.find_fast(simd, &self.slots, TICK / steps as f32, min_sizes, &mut pairs));
@@ -66,22 +70,16 @@ impl Engine {
     /// Pairs of slots that have no contact yet but must share a tier, where at least one is still in the base tier.
     pub(super) fn links_across_tiers(&mut self, cpu: Cpu, pace: &PerTier<Pace>) -> Vec<[usize; 2]> {
         let mut links = self.fine_bodies_neighbours();
-        self.schedule.search_debt = self.schedule.search_debt.saturating_sub(SEARCHES_PER_TICK);
+        self.schedule.search_debt = self.schedule.search_debt.saturating_sub(VISITS_PER_TICK);
         if self.work_in(Tier::Base) > SMALL_TIER && self.schedule.may_migrate() {
-            let each = Tier::ALL.map(|tier| {
-                (pace[tier].steps, self.fast_pairs(cpu, tier, pace[tier], pace[tier].steps, TUNNELLING_TRAVEL))
-            });
-            let per_tick = |steps: u32, pair: FastPair| FastPair {
-                distance: pair.distance * steps as f32,
-                sizes: pair.sizes * steps as f32,
-                ..pair
-            };
-            let mut pairs: Vec<_> = each
-                .into_iter()
-                .flat_map(|(steps, pairs)| pairs.into_iter().map(move |pair| per_tick(steps, pair)))
-                .collect();
+            let mut pairs = Vec::new();
+            for tier in Tier::ALL {
+                let steps = pace[tier].steps as f32;
+                let per_tick = |it: FastPair| FastPair { distance: it.distance * steps, sizes: it.sizes * steps, ..it };
+                pairs.extend(self.fast_pairs(cpu, tier, pace[tier], TUNNELLING_TRAVEL).into_iter().map(per_tick));
+            }
             pairs.sort_by(|a, b| b.sizes.total_cmp(&a.sizes));
-            let mut budget = MOST_SEARCHES - self.schedule.search_debt;
+            let mut budget = MOST_VISITS - self.schedule.search_debt;
             for pair in pairs {
                 let Some(cluster) = self.cluster_around(pair, &mut budget) else { continue };
                 for &slot in &cluster {
@@ -89,7 +87,7 @@ impl Engine {
                     links.extend((self.slots.tier_of(slot) == Tier::Base).then_some([cluster[0], slot]));
                 }
             }
-            self.schedule.search_debt = MOST_SEARCHES - budget;
+            self.schedule.search_debt = MOST_VISITS - budget;
         }
         for &slot in links.as_flattened() {
             self.wake_island_of(self.slots.owner[slot]);
@@ -100,12 +98,12 @@ impl Engine {
 
     /// The fine tier looks only one short step ahead, so the base tier's bodies that it may reach in the tick join it.
     fn fine_bodies_neighbours(&self) -> Vec<[usize; 2]> {
-        let mut links = Vec::new();
+        let (mut links, mut visits) = (Vec::new(), 0);
         for slot in self.slots.tier_range(Tier::Fine) {
             let travel = self.slots.motion[slot].velocity.length() * TICK;
-            if travel > self.slots.size[slot] * TOUCH_SEPARATION {
+            if travel > self.slots.size[slot] * TOUCH_SEPARATION && visits < NEIGHBOUR_VISITS {
                 let link = |other, _| links.extend((self.slots.tier_of(other) == Tier::Base).then_some([slot, other]));
-                self.each_movable_near(slot, 1.5 * travel, link);
+                visits += self.each_movable_near(slot, 1.5 * travel, link);
             }
         }
         links
@@ -116,23 +114,28 @@ impl Engine {
         let (mut cluster, size) = (pair.slots.to_vec(), pair.distance / pair.sizes);
         let mut searched = 0;
         while let Some(&slot) = cluster.get(searched) {
-            if cluster.len() > MAX_CLUSTER || self.slots.demand[slot].island_work >= PILE_WORK {
+            if *budget == 0 || cluster.len() > MAX_CLUSTER || self.slots.demand[slot].island_work >= PILE_WORK {
                 return None;
             }
-            (*budget, searched) = (budget.checked_sub(1)?, searched + 1);
             let margin = 2.0 * pair.distance + 8.0 * size;
-            self.each_movable_near(slot, margin, |other, distance| {
-                let is_alike = self.slots.size[other] < MUCH_LARGER * size;
-                cluster.extend(((is_alike || distance < pair.distance) && !cluster.contains(&other)).then_some(other));
+            let visits = self.each_movable_near(slot, margin, |other, distance| {
+                let is_near = self.slots.size[other] < MUCH_LARGER * size || distance < pair.distance;
+                if is_near && cluster.len() <= MAX_CLUSTER && !cluster.contains(&other) {
+                    cluster.push(other);
+                }
             });
+            (*budget, searched) = (budget.saturating_sub(visits), searched + 1);
         }
         Some(cluster)
     }
 
     /// Visits each solid body that is not fixed and comes within `margin` of a slot's bounding circle, with the distance.
-    fn each_movable_near(&self, slot: usize, margin: f32, mut visit: impl FnMut(usize, f32)) {
+    /// Returns how many parts it looked at.
+    fn each_movable_near(&self, slot: usize, margin: f32, mut visit: impl FnMut(usize, f32)) -> usize {
+        let mut visits = VISITS_PER_QUERY;
         let (pivot, radius) = (self.slots.frame[slot].origin, self.slots.properties[slot].radius);
         self.broad_phase.each_near(Bounds::around(pivot, Vec2::splat(radius + margin)), |id| {
+            visits += 1;
             let (other, circle) = (self.parts.slot[id as usize] as usize, self.parts.circles[id as usize]);
             let local = self.slots.frame[other].to_local(pivot);
             let to_circle = local.distance(circle.offset) - circle.radius - radius;
@@ -145,5 +148,6 @@ impl Engine {
                 }
             }
         });
+        visits
     }
 }

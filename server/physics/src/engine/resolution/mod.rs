@@ -22,7 +22,7 @@ use crate::{
 };
 
 /// The most work that extra steps may bring a tick up to. It takes one core about a third of a tick.
-const WORK_BUDGET: usize = 200_000;
+const WORK_BUDGET: usize = 120_000;
 
 /// What a step costs however small the world is.
 const STEP_WORK: usize = 100;
@@ -101,9 +101,9 @@ impl Engine {
     /// Sets each tier's pace, and finds the contacts for its first step.
     pub(super) fn update_first_contacts(&mut self, cpu: Cpu) -> PerTier<Pace> {
         let pace = PerTier(Tier::ALL.map(|tier| self.pace(cpu, tier)));
-        self.update_contacts(cpu, Tier::Base, pace[Tier::Base].steps);
+        self.update_contacts(cpu, Tier::Base, TICK / pace[Tier::Base].steps as f32);
         if self.awake_in(Tier::Fine) > 0 {
-            self.update_contacts(cpu, Tier::Fine, pace[Tier::Fine].steps);
+            self.update_contacts(cpu, Tier::Fine, TICK / pace[Tier::Fine].steps as f32);
         }
         pace
     }
@@ -117,6 +117,11 @@ impl Engine {
         let wanted = (speeds.sum * TICK / awake as f32 / MAX_MEAN_TRAVEL).ceil() as u32;
         let affordable = (WORK_BUDGET / (self.work_in(tier) + STEP_WORK)) as u32;
         Pace { steps: wanted.min(affordable).clamp(steps, MAX_STEPS), max_travel: speeds.max * TICK }
+    }
+
+    /// Whether a tier that has `spent` this much of the tick's work cannot afford two more steps.
+    pub(super) fn is_over_budget(&self, tier: Tier, spent: usize) -> bool {
+        !self.schedule.is_fixed && spent + 2 * self.work_in(tier) > 2 * WORK_BUDGET
     }
 
     pub(super) fn awake_in(&self, tier: Tier) -> usize {

@@ -68,9 +68,11 @@ impl<const POINTS: usize> Row<[Point; POINTS]> {
 
             let jacobian = point.normal_jacobian::<S, false>(normal);
             let shortfall = speed.min(scale * URGING_SPEED) - pair.speed(jacobian);
+            // Bodies that close fast are about to bounce, and would keep what they were given.
+            let is_urged = is_jointed & is_kept & shortfall.simd_lt(scale * (2.0 * URGING_SPEED));
             let gain =
                 (shortfall * (timing.substep / TICK)).min(scale * (URGING_ACCELERATION * timing.substep)).max(0.0);
-            before.apply_impulse(jacobian, (is_jointed & is_kept).select(-gain * simd.wide(&point.normal_mass), zero));
+            before.apply_impulse(jacobian, is_urged.select(-gain * simd.wide(&point.normal_mass), zero));
         }
         self.bodies.store(previous, before);
         let others = flags & !(flag::NEEDS_ALLOWANCE | flag::HAS_ALLOWANCE);

@@ -66,6 +66,15 @@ impl Jacobian {
         }
     }
 
+    /// Stops the warm start from repeating an impulse.
+    pub fn forget_impulse(&self, bodies: &mut SolverBodies, impulse: f32) {
+        for side in 0..2 {
+            let change = self.response(bodies, side) * impulse;
+            let previous = &mut bodies.previous[self.bodies[side]];
+            (previous.velocity, previous.spin) = (previous.velocity + change.truncate(), previous.spin + change.z);
+        }
+    }
+
     /// Moves the bodies as an impulse would speed them up.
     #[inline(always)]
     pub fn displace(&self, bodies: &mut SolverBodies, amount: f32) {

@@ -4,9 +4,12 @@
 //! opening. With `A = J M⁻¹ Jᵀ` over all of those constraints, that is a linear complementarity problem. A bounce then
 //! applies `(1 + e) λ`. This is Moreau's impact law, which never adds energy while `e ≤ 1`.
 
+use std::collections::VecDeque;
+
 use glam::DVec3;
 
 use super::{
+    jacobian::Jacobian,
     lcp::Problem,
     rebound::{Approach, Rebound},
     supports::{Constraint, LaneId, Role, Supports},
@@ -37,19 +40,23 @@ impl Solver {
             return;
         }
         let rows = self.group(group).rows().enumerate();
-        let impacts: Vec<LaneId> = rows
+        let mut impacts: VecDeque<LaneId> = rows
             .flat_map(|(row, it)| each_lane(it.status.impending).map(move |lane| LaneId { group, row, lane }))
             .collect();
-        for impact in impacts {
-            if *budget == 0 {
-                break;
-            }
+        while *budget > 0
+            && let Some(impact) = impacts.pop_front()
+        {
             let (row, bit, mut work) = (self.row_mut(impact), 1 << impact.lane, impact.row / 4);
             if row.status.impending & bit != 0 {
                 let slots = row.bodies.slots_in(impact.lane);
                 row.update_ball_normal(impact.lane, slots, bodies, context);
+                let is_bouncy = row.status.inelastic & bit == 0;
                 if self.resolve_with_supports(impact, tier, bodies, context, &mut work).is_none() {
                     self.row_mut(impact).resolve_alone(impact.lane, bodies, context);
+                }
+                if is_bouncy {
+                    work += self.group(group).row_count();
+                    impacts.extend(self.following_impacts(impact, slots, bodies, context));
                 }
             }
             *budget = budget.saturating_sub(work + 1);
@@ -57,6 +64,34 @@ impl Solver {
         for row in self.group_mut(group).rows_mut().filter(|_| *budget == 0) {
             each_lane(row.status.impending).for_each(|lane| row.resolve_alone(lane, bodies, context));
         }
+    }
+
+    /// Marks and returns the bounces that an impact's two `slots` now have in this same substep, as in Newton's cradle.
+    fn following_impacts(
+        &mut self,
+        last: LaneId,
+        slots: [usize; 2],
+        bodies: &mut SolverBodies,
+        context: &StepContext,
+    ) -> Vec<LaneId> {
+        let mut found = Vec::new();
+        for (index, row) in self.group_mut(last.group).rows_mut().enumerate() {
+            let idle = row.status.enabled & !row.status.inelastic & !row.status.impending;
+            let struck = slots.iter().filter(|&&slot| idle != 0 && bodies.motion[slot].inverse_mass > 0.0);
+            for lane in each_lane(idle & struck.fold(0, |lanes, &slot| lanes | row.bodies.lanes_with(slot))) {
+                let (id, pair) = (LaneId { row: index, lane, ..last }, row.bodies.slots_in(lane));
+                if id == last || row.is_support(lane, bodies, context) {
+                    continue;
+                }
+                let closes = |(_, jacobian, _): (usize, Jacobian, f32)| jacobian.speed(bodies) < 0.0;
+                if row.impending_points(lane, pair, bodies, &context.timing).any(closes) {
+                    row.deactivate(lane, bodies);
+                    row.status.impending |= 1 << lane;
+                    found.push(id);
+                }
+            }
+        }
+        found
     }
 
     fn row_mut(&mut self, id: LaneId) -> &mut AnyRow {
@@ -87,7 +122,7 @@ impl Solver {
         let impulses = impulses?;
         let (approach, speed_after) = mean_approach(&constraints, &impulses, &problem.speeds_after(&impulses), bodies)?;
         let rebound = match is_inelastic {
-            true => Rebound { speed: -approach.speed, separation: -approach.separation.max(0.0) },
+            true => Rebound { speed: -approach.speed, separation: -approach.separation },
             false => approach.rebound(scale, &context.timing)?,
         };
 
@@ -112,6 +147,16 @@ impl Solver {
 }
 
 impl AnyRow {
+    /// Takes a lane from the soft solver, and its impulses out of the warm start.
+    fn deactivate(&mut self, lane: usize, bodies: &mut SolverBodies) {
+        let central = Jacobian::central(&self.bodies, lane, self.bodies.slots_in(lane), self.normal.get(lane));
+        self.status.active &= !(1 << lane);
+        for point in &mut self.points {
+            central.normal_at(point, lane).forget_impulse(bodies, std::mem::take(&mut point.normal_impulse[lane]));
+            central.tangent_at(point, lane).forget_impulse(bodies, std::mem::take(&mut point.tangent_impulse[lane]));
+        }
+    }
+
     fn resolve_alone(&mut self, lane: usize, bodies: &mut SolverBodies, context: &StepContext) {
         self.status.impending &= !(1 << lane);
         if self.status.inelastic & 1 << lane == 0 {
@@ -161,7 +206,8 @@ fn mean_approach(
         let (weight, &Role::Impact { separation, restitution, .. }) = ((impulse / total) as f32, role) else {
             continue;
         };
-        mean.separation += weight * separation;
+        // Winding an overlap back along a straight line would lift a pendulum for nothing.
+        mean.separation += weight * separation.max(0.0);
         mean.speed += weight * jacobian.speed(bodies);
         mean.gain += weight * jacobian.speed_gain(bodies);
         mean.restitution += weight * restitution;

@@ -16,6 +16,9 @@ use crate::{
 const MAX_CONSTRAINTS: usize = 192;
 const MAX_FRONTIER: usize = 12;
 
+/// The share of a body's weight below which a contact's load is only a touch.
+const LEAST_LOAD: f32 = 0.1;
+
 /// Where a contact is stored.
 #[derive(Clone, Copy, PartialEq)]
 pub struct LaneId {
@@ -40,6 +43,16 @@ pub struct Constraint {
     pub jacobian: Jacobian,
     /// A contact's tangent and coefficient.
     pub friction: Option<(Jacobian, f32)>,
+}
+
+impl AnyRow {
+    /// Whether a lane passes a blow on at once. Bouncy bodies that only touch pass it on by a bounce of their own.
+    pub(super) fn is_support(&self, lane: usize, bodies: &SolverBodies, context: &StepContext) -> bool {
+        let least = LEAST_LOAD * (context.environment.gravity.length() + self.scale_in(lane)) * context.timing.substep;
+        let is_loaded = self.points.iter().any(|point| point.normal_impulse[lane] > least * point.normal_mass[lane]);
+        let is_on_scenery = self.bodies.slots_in(lane).iter().any(|&slot| bodies.motion[slot].inverse_mass == 0.0);
+        self.status.active & 1 << lane != 0 && (is_loaded || is_on_scenery || self.status.inelastic & 1 << lane != 0)
+    }
 }
 
 /// A breadth-first search from an impact. Bodies are named by their slots.
@@ -130,7 +143,7 @@ impl<'a, 'b> Supports<'a, 'b> {
             let role = if is_impact && separation + jacobian.speed(bodies).min(0.0) * self.context.timing.substep < 0.0
             {
                 Role::Impact { lane: id, separation, restitution: row.restitution[lane] }
-            } else if row.status.active & 1 << lane != 0 && separation < row.scale_in(lane) * TOUCH_SEPARATION {
+            } else if row.is_support(lane, bodies, self.context) && separation < row.scale_in(lane) * TOUCH_SEPARATION {
                 Role::Unilateral
             } else {
                 continue;
