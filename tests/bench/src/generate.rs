@@ -8,7 +8,7 @@ use std::{
 use fastrand::Rng;
 use rapier2d::prelude::Vector;
 
-use crate::scene::{Body, Hinge, Scene, Shape, Xy};
+use crate::scene::{Body, Joint, JointKind, Scene, Shape, Xy};
 
 pub type Generator = fn(&mut Rng, usize) -> Scene;
 
@@ -129,7 +129,8 @@ pub fn chains(rng: &mut Rng, count: usize) -> Scene {
         let along = |links: f32| (top + Vector::from_angle(angle) * 0.4 * links).into();
         scene.bodies.push(Body { fixed: true, ..Body::new(Shape::Circle(0.02), top.into()) });
         for link in (0..19).map(|link| link as f32) {
-            scene.joints.push(Hinge { a: scene.bodies.len() - 1, b: scene.bodies.len(), anchor: along(link) });
+            let (b, kind) = (scene.bodies.len(), JointKind::Hinge { limits: None });
+            scene.joints.push(Joint { a: b - 1, b, anchor: along(link), kind });
             let mut body = Body::new(Shape::Box([0.35, 0.1]), along(link + 0.5));
             body.state.angle = angle;
             scene.bodies.push(body);

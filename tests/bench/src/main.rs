@@ -1,5 +1,6 @@
 //! Runs Ballroom beside Box2D and rapier, and prints Markdown tables of speed and quality beside their targets.
 
+mod accuracy;
 mod bounds;
 mod engines;
 mod generate;
@@ -37,6 +38,8 @@ enum Suite {
     Scaling,
     /// Worlds that defeat a simple grid, beside both peers
     Awkward,
+    /// Ordinary scenes with known answers, beside both peers
+    Accuracy,
     /// Cloth beside rapier, and dots
     Soft,
 }
@@ -57,6 +60,7 @@ fn main() -> anyhow::Result<ExitCode> {
             Suite::Standard => rigid::standard(&bench(600), scores)?,
             Suite::Scaling => rigid::scaling(&bench(600), scores)?,
             Suite::Awkward => rigid::awkward(&bench(120), scores)?,
+            Suite::Accuracy => accuracy::run(&bench(600), scores)?,
             Suite::Soft => soft::run(&bench(300), scores)?,
         }
     }

@@ -36,11 +36,7 @@ impl Quality {
                     + mass.principal_inertia() * state.spin.powi(2) / 2.0
             })
         };
-        let hinge_gaps = scene.joints.iter().map(|hinge| {
-            let end =
-                |body: usize| ends[body].pose() * starts[body].pose().inverse_transform_point(hinge.anchor.into());
-            end(hinge.a).distance(end(hinge.b))
-        });
+        let hinge_gaps = scene.joints.iter().map(|hinge| hinge.gap(&scene.bodies, [&ends[hinge.a], &ends[hinge.b]]));
         let is_inside =
             |state: &&State| (0..2).all(|axis| (0.0..=scene.world.size[axis]).contains(&state.position[axis]));
         let moves =

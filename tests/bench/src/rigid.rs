@@ -30,16 +30,30 @@ const LEAST_RATIO: f64 = 2.0;
 const ROUNDS: usize = 5;
 
 pub fn standard(bench: &Bench, scores: &mut Scores) -> anyhow::Result<()> {
-    start_race("Milliseconds a step", scores);
     let mut verdicts = SIZES.map(|_| Verdicts::new());
-    for (count, verdicts) in SIZES.into_iter().zip(&mut verdicts) {
-        for (name, generator, least_ratio) in STANDARD {
-            let scene = generator(&mut Rng::with_seed(bench.seed), count);
-            let outcomes = bench.all(&scene)?;
-            let least_ratio = if count == SIZES[0] { least_ratio } else { LEAST_RATIO };
-            score_race(&format!("{name}, {count} bodies"), &outcomes, least_ratio, scores);
-            verdicts.insert(name, outcomes.map(|outcome| Quality::judge(&scene, &outcome.bodies)));
-        }
+    let ([large, small], [large_verdicts, small_verdicts]) = (SIZES, &mut verdicts);
+    start_race(&format!("Milliseconds a tick, {large} bodies"), &[], scores);
+    for (name, generator, least_ratio) in STANDARD {
+        let scene = generator(&mut Rng::with_seed(bench.seed), large);
+        let outcomes = bench.all(&scene)?;
+        score_race(name, &outcomes, least_ratio, &[], scores);
+        large_verdicts.insert(name, outcomes.map(|outcome| Quality::judge(&scene, &outcome.bodies)));
+    }
+
+    // A small world spends extra steps on accuracy, so the race is run at the peers' one step a tick.
+    let more = ["Ballroom by default", "Its steps a tick", "Times the faster"];
+    start_race(&format!("Milliseconds a tick, {small} bodies"), &more, scores);
+    for (name, generator, _) in STANDARD {
+        let mut scene = generator(&mut Rng::with_seed(bench.seed), small);
+        let by_default = bench.ballroom(&scene, 1)?;
+        scene.world.resolution = Some(1);
+        let mut outcomes = bench.all(&scene)?;
+        let ratio = outcomes[1].step_ms.mean.min(outcomes[2].step_ms.mean) / by_default.step_ms.mean;
+        let more =
+            [rounded(by_default.step_ms.mean), format!("{:.1}", by_default.resolution.mean), format!("{ratio:.1}")];
+        score_race(name, &outcomes, LEAST_RATIO, &more, scores);
+        outcomes[0] = by_default;
+        small_verdicts.insert(name, outcomes.map(|outcome| Quality::judge(&scene, &outcome.bodies)));
     }
     bounds::score(&verdicts, scores);
     Ok(())
@@ -47,12 +61,12 @@ pub fn standard(bench: &Bench, scores: &mut Scores) -> anyhow::Result<()> {
 
 pub fn awkward(bench: &Bench, scores: &mut Scores) -> anyhow::Result<()> {
     let generate = |generator: Generator, count| generator(&mut Rng::with_seed(bench.seed), count);
-    start_race("Awkward worlds, milliseconds a step", scores);
+    start_race("Awkward worlds, milliseconds a tick", &[], scores);
     for (name, scene) in [
         ("one ball 100 times as wide as 5,000 others", generate(generate::giant, 5000)),
         ("5,000 balls in the corner of a world 10 km wide", generate(generate::corner, 5000)),
     ] {
-        score_race(name, &bench.all(&scene)?, LEAST_RATIO, scores);
+        score_race(name, &bench.all(&scene)?, LEAST_RATIO, &[], scores);
     }
     // This is no race: Box2D overflows its buffer of pairs, and spends its time saying so.
     let heap = bench.ballroom(&generate(generate::heap, 1000), 1)?.step_ms.mean;
@@ -61,15 +75,16 @@ pub fn awkward(bench: &Bench, scores: &mut Scores) -> anyhow::Result<()> {
     Ok(())
 }
 
-fn start_race(title: &str, scores: &Scores) {
-    scores.table(&[title, "Ballroom", "Box2D", "rapier", "Times the faster", "Target"]);
+fn start_race(title: &str, more: &[&str], scores: &Scores) {
+    scores.table(&[&[title, "Ballroom", "Box2D", "rapier", "Times the faster", "Target"], more].concat());
 }
 
-fn score_race(name: &str, outcomes: &[Outcome; 3], least_ratio: f64, scores: &mut Scores) {
+fn score_race(name: &str, outcomes: &[Outcome; 3], least_ratio: f64, more: &[String], scores: &mut Scores) {
     let [ours, box2d, rapier] = outcomes.each_ref().map(|outcome| outcome.step_ms.mean);
     let ratio = box2d.min(rapier) / ours;
     let target = scores.judge(ratio, least_ratio.., &format!("≥ {least_ratio}"));
-    scores.row(&[name, &rounded(ours), &rounded(box2d), &rounded(rapier), &format!("**{ratio:.1}**"), &target]);
+    let cells = [name.into(), rounded(ours), rounded(box2d), rounded(rapier), format!("**{ratio:.1}**"), target];
+    scores.row(&cells.iter().chain(more).map(String::as_str).collect::<Vec<_>>());
 }
 
 pub fn scaling(bench: &Bench, scores: &mut Scores) -> anyhow::Result<()> {
@@ -84,13 +99,13 @@ pub fn scaling(bench: &Bench, scores: &mut Scores) -> anyhow::Result<()> {
         times[ROUNDS / 2]
     });
     scores.heading(&format!("A pit of 50,000, as the median of {ROUNDS} runs"));
-    scores.note("milliseconds a step", alone);
+    scores.note("milliseconds a tick", alone);
     scores.at_most("times as long as 5,000 take", alone / base, 15.0);
     scores.at_least("times as fast on two threads", alone / shared, 1.4);
 
     large.world.sleep = true;
-    // It is asleep for most of so long a run, and so for the median step.
-    let patient = Bench { ticks: 4 * bench.ticks, ballroom: bench.ballroom.clone(), ..*bench };
-    scores.note("milliseconds a step once asleep", patient.ballroom(&large, 1)?.step_ms.p50);
+    // It is asleep for most of so long a run, and so for the median tick.
+    let patient = bench.lasting(4 * bench.ticks);
+    scores.note("milliseconds a tick once asleep", patient.ballroom(&large, 1)?.step_ms.p50);
     Ok(())
 }

@@ -5,22 +5,30 @@ use serde::{Deserialize, Serialize};
 
 pub type Xy = [f32; 2];
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub struct Scene {
     pub world: World,
     pub bodies: Vec<Body>,
-    pub joints: Vec<Hinge>,
+    pub joints: Vec<Joint>,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub struct World {
     pub size: Xy,
     pub gravity: Xy,
     pub sleep: bool,
+    /// Ballroom's steps in a tick. The peers always take one.
+    pub resolution: Option<u32>,
 }
 
 #[derive(Clone, Serialize)]
 pub struct Body {
+    /// A named body's states are recorded.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+    /// Left out, its density is 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mass: Option<f32>,
     pub shape: Shape,
     #[serde(flatten)]
     pub state: State,
@@ -46,17 +54,55 @@ pub enum Shape {
     Polygon(Vec<Xy>),
 }
 
-#[derive(Serialize)]
-#[serde(tag = "kind", rename = "hinge")]
-pub struct Hinge {
+#[derive(Clone, Serialize)]
+pub struct Joint {
     pub a: usize,
     pub b: usize,
+    /// On `a`. A rod or a spring ends at the centre of `b`, and other joints at this same point.
     pub anchor: Xy,
+    #[serde(flatten)]
+    pub kind: JointKind,
+}
+
+#[derive(Clone, Copy, Serialize)]
+#[serde(tag = "kind", rename_all = "lowercase")]
+pub enum JointKind {
+    Hinge {
+        limits: Option<Xy>,
+    },
+    Weld,
+    Rod {
+        length: f32,
+    },
+    /// With no damping.
+    Spring {
+        length: f32,
+        frequency: f32,
+    },
+}
+
+impl Joint {
+    /// Each end in its body's coordinates.
+    pub fn local_anchors(&self, bodies: &[Body]) -> [Vector; 2] {
+        let on = |body: usize| bodies[body].state.pose().inverse_transform_point(self.anchor.into());
+        let spans_a_gap = matches!(self.kind, JointKind::Rod { .. } | JointKind::Spring { .. });
+        [on(self.a), if spans_a_gap { Vector::ZERO } else { on(self.b) }]
+    }
+
+    /// How far apart its ends are when its bodies are in these states.
+    pub fn gap(&self, bodies: &[Body], [a, b]: [&State; 2]) -> f32 {
+        let [on_a, on_b] = self.local_anchors(bodies);
+        (a.pose() * on_a).distance(b.pose() * on_b)
+    }
 }
 
 impl Scene {
     pub fn new(size: Xy, bodies: Vec<Body>) -> Self {
-        Self { world: World { size, gravity: [0.0, -9.81], sleep: false }, bodies, joints: Vec::new() }
+        Self {
+            world: World { size, gravity: [0.0, -9.81], sleep: false, resolution: None },
+            bodies,
+            joints: Vec::new(),
+        }
     }
 
     /// Four fixed boxes that stand in for Ballroom's boundary, which takes each body's own friction.
@@ -74,7 +120,12 @@ impl Scene {
 
 impl Body {
     pub fn new(shape: Shape, position: Xy) -> Self {
-        Self { shape, state: State { position, ..State::default() }, restitution: 0.0, friction: 0.5, fixed: false }
+        let state = State { position, ..State::default() };
+        Self { name: None, mass: None, shape, state, restitution: 0.0, friction: 0.5, fixed: false }
+    }
+
+    pub fn density(&self) -> f32 {
+        self.mass.map_or(1.0, |mass| mass / self.shape.to_parry().mass_properties(1.0).mass())
     }
 }
 

@@ -3,7 +3,7 @@
 use boxdd_sys::ffi;
 
 use super::{Bench, Outcome, TICK};
-use crate::scene::{Body, Scene, Shape, State, Xy};
+use crate::scene::{Body, Joint, JointKind, Scene, Shape, State, Xy};
 
 fn vector([x, y]: Xy) -> ffi::b2Vec2 {
     ffi::b2Vec2 { x, y }
@@ -20,24 +20,17 @@ pub fn run(bench: &Bench, scene: &Scene) -> Outcome {
         let world = ffi::b2CreateWorld(&settings);
         scene.walls().iter().for_each(|wall| _ = add(world, wall));
         let bodies: Vec<_> = scene.bodies.iter().map(|body| add(world, body)).collect();
-        for hinge in &scene.joints {
-            let mut joint = ffi::b2DefaultRevoluteJointDef();
-            let ends = &mut joint.base;
-            (ends.bodyIdA, ends.bodyIdB) = (bodies[hinge.a], bodies[hinge.b]);
-            ends.localFrameA.p = ffi::b2Body_GetLocalPoint(ends.bodyIdA, vector(hinge.anchor));
-            ends.localFrameB.p = ffi::b2Body_GetLocalPoint(ends.bodyIdB, vector(hinge.anchor));
-            ffi::b2CreateRevoluteJoint(world, &joint);
-        }
-        let step_ms = bench.time(|| ffi::b2World_Step(world, TICK, 4));
-        let state = |body| {
+        scene.joints.iter().for_each(|joint| join(world, joint, scene, [bodies[joint.a], bodies[joint.b]]));
+        let state = |_: &(), index: usize| {
+            let body = bodies[index];
             let (ffi::b2Transform { p, q }, velocity) =
                 (ffi::b2Body_GetTransform(body), ffi::b2Body_GetLinearVelocity(body));
             let spin = ffi::b2Body_GetAngularVelocity(body);
             State { position: [p.x, p.y], angle: q.s.atan2(q.c), velocity: [velocity.x, velocity.y], spin }
         };
-        let bodies = bodies.into_iter().map(state).collect();
+        let outcome = bench.drive(scene, &mut (), |_| ffi::b2World_Step(world, TICK, 4), state);
         ffi::b2DestroyWorld(world);
-        Outcome { step_ms, points: Vec::new(), bodies }
+        outcome
     }
 }
 
@@ -57,7 +50,7 @@ unsafe fn add(world: ffi::b2WorldId, body: &Body) -> ffi::b2BodyId {
         };
         let (id, mut surface) = (ffi::b2CreateBody(world, &settings), ffi::b2DefaultShapeDef());
         (surface.density, surface.material.friction, surface.material.restitution) =
-            (1.0, body.friction, body.restitution);
+            (body.density(), body.friction, body.restitution);
         match body.shape {
             Shape::Circle(radius) => {
                 ffi::b2CreateCircleShape(id, &surface, &ffi::b2Circle { center: vector([0.0; 2]), radius })
@@ -72,5 +65,45 @@ unsafe fn add(world: ffi::b2WorldId, body: &Body) -> ffi::b2BodyId {
             }
         };
         id
+    }
+}
+
+/// # Safety
+/// The world and both bodies must be live.
+unsafe fn join(world: ffi::b2WorldId, joint: &Joint, scene: &Scene, [a, b]: [ffi::b2BodyId; 2]) {
+    let [on_a, on_b] = joint.local_anchors(&scene.bodies);
+    let attach = |ends: &mut ffi::b2JointDef| {
+        (ends.bodyIdA, ends.bodyIdB) = (a, b);
+        (ends.localFrameA.p, ends.localFrameB.p) = (vector(on_a.into()), vector(on_b.into()));
+    };
+    // SAFETY: the caller vouches for the ids, and Box2D copies each definition.
+    unsafe {
+        let distance = |length, hertz: Option<f32>| {
+            let (enable_spring, hertz) = (hertz.is_some(), hertz.unwrap_or_default());
+            let mut settings = ffi::b2DistanceJointDef {
+                length,
+                enableSpring: enable_spring,
+                hertz,
+                ..ffi::b2DefaultDistanceJointDef()
+            };
+            attach(&mut settings.base);
+            ffi::b2CreateDistanceJoint(world, &settings)
+        };
+        match joint.kind {
+            JointKind::Hinge { limits } => {
+                let mut settings =
+                    ffi::b2RevoluteJointDef { enableLimit: limits.is_some(), ..ffi::b2DefaultRevoluteJointDef() };
+                [settings.lowerAngle, settings.upperAngle] = limits.unwrap_or_default();
+                attach(&mut settings.base);
+                ffi::b2CreateRevoluteJoint(world, &settings)
+            }
+            JointKind::Weld => {
+                let mut settings = ffi::b2DefaultWeldJointDef();
+                attach(&mut settings.base);
+                ffi::b2CreateWeldJoint(world, &settings)
+            }
+            JointKind::Rod { length } => distance(length, None),
+            JointKind::Spring { length, frequency } => distance(length, Some(frequency)),
+        };
     }
 }

@@ -1,9 +1,11 @@
 //! rapier with its defaults, and Ballroom's rules for mixing materials.
 
+use std::f32::consts::TAU;
+
 use rapier2d::prelude::*;
 
 use super::{Bench, Outcome, TICK};
-use crate::scene::{Body, Scene, State};
+use crate::scene::{Body, JointKind, Scene, State};
 
 pub fn run(bench: &Bench, scene: &Scene) -> Outcome {
     let mut world = PhysicsWorld::new();
@@ -12,6 +14,7 @@ pub fn run(bench: &Bench, scene: &Scene) -> Outcome {
         let start = if body.fixed { RigidBodyBuilder::fixed() } else { RigidBodyBuilder::dynamic() };
         let motion = start.pose(body.state.pose()).linvel(body.state.velocity.into()).angvel(body.state.spin);
         let surface = ColliderBuilder::new(body.shape.to_parry())
+            .density(body.density())
             .restitution(body.restitution)
             .restitution_combine_rule(CoefficientCombineRule::Max)
             .friction(body.friction)
@@ -20,18 +23,24 @@ pub fn run(bench: &Bench, scene: &Scene) -> Outcome {
     };
     scene.walls().iter().for_each(|wall| _ = add(wall));
     let bodies: Vec<_> = scene.bodies.iter().map(add).collect();
-    for hinge in &scene.joints {
-        let [on_a, on_b] =
-            [hinge.a, hinge.b].map(|end| scene.bodies[end].state.pose().inverse_transform_point(hinge.anchor.into()));
-        let joint = RevoluteJointBuilder::new().local_anchor1(on_a).local_anchor2(on_b).contacts_enabled(false);
-        world.insert_impulse_joint(bodies[hinge.a], bodies[hinge.b], joint);
+    for joint in &scene.joints {
+        let mut settings: GenericJoint = match joint.kind {
+            JointKind::Hinge { limits: None } => RevoluteJointBuilder::new().into(),
+            JointKind::Hinge { limits: Some(limits) } => RevoluteJointBuilder::new().limits(limits).into(),
+            JointKind::Weld => FixedJointBuilder::new().into(),
+            // It has no rod, and every rod here is in tension.
+            JointKind::Rod { length } => RopeJointBuilder::new(length).into(),
+            JointKind::Spring { length, frequency } => SpringJointBuilder::new(length, (TAU * frequency).powi(2), 0.0)
+                .spring_model(MotorModel::AccelerationBased)
+                .into(),
+        };
+        let [on_a, on_b] = joint.local_anchors(&scene.bodies);
+        settings.set_local_anchor1(on_a).set_local_anchor2(on_b).set_contacts_enabled(false);
+        world.insert_impulse_joint(bodies[joint.a], bodies[joint.b], settings);
     }
-    let step_ms = bench.time(|| world.step());
-    let state = |body: &RigidBody| State {
-        position: body.translation().into(),
-        angle: body.rotation().angle(),
-        velocity: body.linvel().into(),
-        spin: body.angvel(),
-    };
-    Outcome { step_ms, points: Vec::new(), bodies: bodies.into_iter().map(|body| state(&world.bodies[body])).collect() }
+    bench.drive(scene, &mut world, PhysicsWorld::step, |world, index| {
+        let body = &world.bodies[bodies[index]];
+        let (position, velocity) = (body.translation().into(), body.linvel().into());
+        State { position, angle: body.rotation().angle(), velocity, spin: body.angvel() }
+    })
 }
