@@ -23,7 +23,7 @@ pub enum Kind {
 
 /// Where a body is and how it moves.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct State {
+pub struct Kinematics {
     /// Where the shape's origin is.
     pub position: Vec2,
     /// Radians anticlockwise. The engine keeps it between -π and π.
@@ -34,7 +34,7 @@ pub struct State {
     pub spin: f32,
 }
 
-impl State {
+impl Kinematics {
     /// The position and angle.
     pub fn pose(&self) -> Pose {
         Pose::new(self.position, self.angle)
@@ -94,7 +94,7 @@ pub struct BodySpec {
     /// What moves it.
     pub kind: Kind,
     /// Where it starts and how it is moving.
-    pub state: State,
+    pub state: Kinematics,
     /// How heavy it is.
     pub mass: Mass,
     /// Its bounce and grip.
@@ -127,7 +127,7 @@ impl BodySpec {
         Self {
             shape,
             kind: Kind::Dynamic,
-            state: State { position, ..State::default() },
+            state: Kinematics { position, ..Kinematics::default() },
             mass: Mass::Density(1.0),
             material: Material::default(),
             gravity_scale: 1.0,

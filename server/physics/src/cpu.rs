@@ -4,13 +4,14 @@ use fearless_simd::Level;
 use rayon::prelude::*;
 
 /// Runs a kernel with the widest instructions that a level has. The library's own macro would compile a fourth copy
-/// of every kernel, for processors between the baseline and AVX2.
+/// of every kernel, for processors between the baseline and AVX2. A build with debug assertions has only the baseline,
+/// since each copy then takes minutes to compile.
 macro_rules! dispatch {
     ($level:expr, $simd:ident => $kernel:expr) => {
         match $level {
-            #[cfg(target_arch = "x86_64")]
+            #[cfg(all(target_arch = "x86_64", not(debug_assertions)))]
             level if let Some($simd) = level.as_avx512() => $kernel,
-            #[cfg(target_arch = "x86_64")]
+            #[cfg(all(target_arch = "x86_64", not(debug_assertions)))]
             level if let Some($simd) = level.as_avx2() => $kernel,
             #[cfg(target_arch = "x86_64")]
             level => {
@@ -31,6 +32,16 @@ pub struct Cpu {
 }
 
 impl Cpu {
+    /// Bodies past which fetching rows ahead saves more than the 8% that it costs. Processors with AVX-512 have a
+    /// second cache that holds a region's rows, and most others do not.
+    pub fn cached_bodies(self) -> usize {
+        #[cfg(target_arch = "x86_64")]
+        if self.level.as_avx512().is_some() {
+            return 20_000;
+        }
+        2_000
+    }
+
     /// Runs independent jobs, and returns their results in the jobs' order.
     pub fn map<T: Send, R: Send>(self, jobs: impl Iterator<Item = T>, run: impl Fn(T) -> R + Sync + Send) -> Vec<R> {
         if self.parallel {

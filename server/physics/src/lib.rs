@@ -38,7 +38,7 @@ mod tier;
 mod timing;
 mod tolerance;
 
-pub use body::{BodyHandle, BodySpec, Filter, Kind, Mass, Material, State};
+pub use body::{BodyHandle, BodySpec, Filter, Kind, Kinematics, Mass, Material};
 pub use boundary::{BoundaryId, Walls};
 pub use broad_phase::Cell;
 pub use collide::{Touch, overlap};

@@ -12,7 +12,7 @@ use glam::{Vec2, vec2};
 use super::Proxies;
 use crate::{
     Bounds,
-    lanes::{Bits, LANES, Load, Table, Wide, bits, counting_from, gather, load},
+    lanes::{Bits, LANES, LoadLanes, Table, Wide, bits, counting_from, gather, load},
 };
 
 /// Cells along a band for each of its height. Narrow cells make short runs.
@@ -200,18 +200,18 @@ impl Grid {
 
     /// Runs that hold, once each, every entry that may reach into `bounds`.
     #[inline(always)]
-    pub fn sweep(&self, bounds: Bounds) -> Sweep<'_> {
+    pub fn scan(&self, bounds: Bounds) -> RangeScan<'_> {
         let Bounds { min, max } = bounds.grown(self.max_radius * 1.01);
         let (min, max) = (min.max(self.origin), max.min(self.corner));
         let (low, high) =
             (((min - self.origin) * self.scale).as_uvec2(), ((max - self.origin) * self.scale).as_uvec2());
-        let mut sweep = Sweep { grid: self, bands: low.y..high.y + 1, columns: [low.x, high.x], pending: None };
+        let mut scan = RangeScan { grid: self, bands: low.y..high.y + 1, columns: [low.x, high.x], pending: None };
         if !min.cmple(max).all() {
-            sweep.bands = 0..0;
-        } else if sweep.bands.len() * LANES >= self.len || high.x - low.x >= self.stride {
-            (sweep.bands, sweep.pending) = (0..0, Some(Run { entries: 0..self.len, lap: None }));
+            scan.bands = 0..0;
+        } else if scan.bands.len() * LANES >= self.len || high.x - low.x >= self.stride {
+            (scan.bands, scan.pending) = (0..0, Some(Run { entries: 0..self.len, lap: None }));
         }
-        sweep
+        scan
     }
 
     /// Which of sixteen entries belong to a run, and do not just share its numbers on another lap of the table.
@@ -232,7 +232,7 @@ impl Grid {
 
     /// Calls `visit` with each part whose circle reaches into `bounds`.
     pub fn each_in(&self, bounds: Bounds, mut visit: impl FnMut(u32)) {
-        for run in self.sweep(bounds) {
+        for run in self.scan(bounds) {
             for entry in run.entries.filter(|&entry| run.lap.is_none_or(|lap| lap == self.order[entry] & !self.wrap)) {
                 if bounds.grown(self.radius[entry]).contains(vec2(self.x[entry], self.y[entry])) {
                     visit(self.part[entry]);
@@ -259,14 +259,14 @@ pub struct Run {
     lap: Option<u32>,
 }
 
-pub struct Sweep<'a> {
+pub struct RangeScan<'a> {
     grid: &'a Grid,
     bands: Range<u32>,
     columns: [u32; 2],
     pending: Option<Run>,
 }
 
-impl Iterator for Sweep<'_> {
+impl Iterator for RangeScan<'_> {
     type Item = Run;
 
     #[inline(always)]

@@ -6,7 +6,7 @@ use fearless_simd_macros::simd;
 use super::{Proxies, grid::Grid};
 use crate::{
     cpu::Cpu,
-    lanes::{Bits, Load, load},
+    lanes::{Bits, LoadLanes, load},
 };
 
 /// A float's bits count in logarithms, and this many of them double it.

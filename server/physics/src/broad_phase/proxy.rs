@@ -8,7 +8,7 @@ use glam::Vec2;
 use super::PartFlags;
 use crate::{
     Bounds,
-    lanes::{Indices, LANES, Load, Mask, Table, Wide, Wide2, bits, gather, having, load, store},
+    lanes::{Indices, LANES, LoadLanes, Mask, Table, Wide, Wide2, bits, gather, having, load, store},
     parts::{OrientedBox, Parts},
     slots::Slots,
     tier::Tier,

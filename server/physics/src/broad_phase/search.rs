@@ -198,7 +198,7 @@ impl Job<'_> {
             } else {
                 Bounds::around(vec2(x, y), Vec2::splat(radius))
             };
-            for run in targets.sweep(bounds) {
+            for run in targets.scan(bounds) {
                 found.tested += run.entries.len();
                 let mut first = run.entries.start;
                 while first < run.entries.end && !is_crowded {

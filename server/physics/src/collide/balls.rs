@@ -4,7 +4,7 @@ use fearless_simd::prelude::*;
 
 use super::{Manifold, ManifoldPoint, Sweep};
 use crate::{
-    lanes::{Load, Wide, Wide2},
+    lanes::{LoadLanes, Wide, Wide2},
     tolerance::TINY,
 };
 

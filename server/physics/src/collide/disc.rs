@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 
 use super::{Best, Collide, Edge, Manifold, ManifoldPoint, Outlines, Placement};
-use crate::lanes::{Load, Wide, Wide2};
+use crate::lanes::{LoadLanes, Wide, Wide2};
 
 pub struct OutlineAndDisc<S: Simd> {
     pub outline: Outlines<S>,

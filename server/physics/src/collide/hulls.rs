@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 
 use super::{Best, Collide, Edge, Manifold, ManifoldPoint, Outlines, Placement};
-use crate::lanes::{Load, Wide, Wide2, inverse};
+use crate::lanes::{LoadLanes, Wide, Wide2, inverse};
 
 /// Scales by which the second hull's face must win. Without it, two flat faces take turns and a stack shivers.
 const FACE_HYSTERESIS: f32 = 0.005;

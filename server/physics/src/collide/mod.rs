@@ -16,7 +16,7 @@ pub(crate) use overlap::{overlap_pieces, separate_pieces};
 pub use sweep::{Sweep, time_of_impact_manifold};
 
 use crate::{
-    lanes::{Indices, Load, Mask, Wide, Wide2, gather},
+    lanes::{Indices, LoadLanes, Mask, Wide, Wide2, gather},
     shape::{Corner, MAX_CORNERS},
 };
 

@@ -8,7 +8,7 @@ use super::{Collide, Manifold, OutlineAndDisc, Outlines, Placement, TwoHulls};
 use crate::{
     Pose, Shape,
     geometry::Frame,
-    lanes::{LANES, Load, Wide2},
+    lanes::{LANES, LoadLanes, Wide2},
     shape::Piece,
 };
 

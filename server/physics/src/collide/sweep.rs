@@ -8,7 +8,7 @@ use fearless_simd::prelude::*;
 
 use super::{Collide, Manifold, Placement};
 use crate::{
-    lanes::{Load, Wide, Wide2},
+    lanes::{LoadLanes, Wide, Wide2},
     tolerance::{MAX_SCALE, TINY, TOUCH_SEPARATION},
 };
 

@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::{Engine, sleep::Activity};
 use crate::{
-    BodyHandle, BodySpec, JointHandle, Kind, MAX_SPEED, MAX_SPIN, Pose, State,
+    BodyHandle, BodySpec, JointHandle, Kind, Kinematics, MAX_SPEED, MAX_SPIN, Pose,
     geometry::{Frame, rotation, wrap_angle},
     lanes::LANES,
     parts::{NULL_PART, Wall},
@@ -102,6 +102,7 @@ impl Engine {
         self.slots.inradius[slot] = inradius;
         self.slots.size[slot] = self.parts[body.first_part].size;
         self.scenery += usize::from(body.is_scenery());
+        self.scripted.extend((spec.kind == Kind::Scripted).then_some(handle));
         self.sensors.all.extend(spec.sensor.then_some(handle));
         self.events.reporters += usize::from(spec.report_contacts);
 
@@ -116,6 +117,7 @@ impl Engine {
         self.deactivate(handle, Activity::Still);
         let body = &self.bodies[handle];
         self.scenery -= usize::from(body.is_scenery());
+        self.scripted.remove(&handle);
         self.sensors.all.remove(&handle);
         self.events.reporters -= usize::from(body.spec.report_contacts);
         self.parts.edit_chain(body.first_part, |parts, part| {
@@ -151,9 +153,9 @@ impl Engine {
 
     /// Where the body is and how it moves.
     #[inline]
-    pub fn state(&self, handle: BodyHandle) -> State {
+    pub fn state(&self, handle: BodyHandle) -> Kinematics {
         let (Pose { position, angle }, motion) = (self.pose(handle), self.slots.motion[self.bodies[handle].slot]);
-        State { position, angle, velocity: motion.velocity, spin: motion.spin }
+        Kinematics { position, angle, velocity: motion.velocity, spin: motion.spin }
     }
 
     /// Where the body is.
@@ -177,7 +179,7 @@ impl Engine {
     }
 
     /// Puts a body somewhere at once, passing through anything on the way, and wakes it.
-    pub fn set_state(&mut self, handle: BodyHandle, state: State) {
+    pub fn set_state(&mut self, handle: BodyHandle, state: Kinematics) {
         self.wake(handle);
         self.place(handle, state.pose());
         self.store_velocity(handle, state.velocity, state.spin);

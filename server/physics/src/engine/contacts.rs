@@ -10,7 +10,7 @@ use crate::{
     geometry::rotation,
     parts::{Form, Part, Parts, Wall},
     slots::{REGION, Slots},
-    solver::{BodyIndices, Contact, ContactKind, Group, GroupId, flag},
+    solver::{BodyIndices, ContactConstraint, ContactKind, Group, GroupId, flag},
     tier::{PerTier, Tier},
 };
 
@@ -41,6 +41,9 @@ struct NewContact {
 impl Engine {
     /// Readies a tier's contacts and joints for a step of `seconds`.
     pub(super) fn update_contacts(&mut self, cpu: Cpu, tier: Tier, seconds: f32) {
+        for part in self.crowded[tier].drain(..).filter(|&part| !self.parts[part].body.is_null()) {
+            self.broad_phase.renew(part);
+        }
         let gravity = self.environment.gravity;
         let changed = self.broad_phase.update(cpu, tier, seconds, gravity, &self.parts, &self.slots);
         if changed[tier] {
@@ -61,14 +64,13 @@ impl Engine {
             crowded.extend(&found.crowded);
             for new in &found.pairs {
                 if !self.islands.is_empty() {
-                    new.parts.into_iter().for_each(|part| self.wake_island_of(self.parts[part].body));
+                    new.parts.into_iter().for_each(|part| self.wake_on_contact(self.parts[part].body));
                 }
                 self.schedule.is_stale |= new.is_uneven;
                 queues[new.group as usize].get_or_insert_default().push(new);
             }
         }
-        let max_rows = SPARE_ROWS + self.parts.list.len() * ROWS_PER_SIXTEEN_PARTS / 16;
-        let spare_rows = max_rows.saturating_sub(self.solver.groups().map(Group::row_count).sum());
+        let spare_rows = self.spare_rows();
         let jobs = self.solver.groups_mut().zip(queues).filter_map(|(group, queue)| Some((group, queue?)));
         let left_out = cpu.map(jobs, |(group, queue)| {
             let max_rows = group.row_count() + spare_rows * queue.len() / count.max(1);
@@ -99,6 +101,11 @@ impl Engine {
         self.search_again(crowded);
     }
 
+    fn spare_rows(&self) -> usize {
+        let max_rows = SPARE_ROWS + self.parts.list.len() * ROWS_PER_SIXTEEN_PARTS / 16;
+        max_rows.saturating_sub(self.solver.groups().map(Group::row_count).sum())
+    }
+
     /// A crowded part is missing some contacts, which only a fresh search can find. A fixed one has none to miss unless
     /// something dynamic is near, so a heap of scenery is left to settle.
     fn search_again(&mut self, crowded: Vec<u32>) {
@@ -112,7 +119,7 @@ impl Engine {
             }
             if !is_fixed || has_company {
                 self.stats.overcrowded = true;
-                self.broad_phase.renew(part);
+                self.crowded[self.broad_phase.tier_of(part)].push(part);
             }
         }
     }
@@ -180,7 +187,7 @@ impl Engine {
     }
 
     /// A contact between two parts, with its group. Returns `None` if one has been retired.
-    pub(super) fn contact_between(&self, parts: [u32; 2]) -> Option<(GroupId, Contact)> {
+    pub(super) fn contact_between(&self, parts: [u32; 2]) -> Option<(GroupId, ContactConstraint)> {
         parts
             .iter()
             .all(|&part| !self.parts[part].body.is_null())
@@ -188,16 +195,24 @@ impl Engine {
     }
 
     /// Puts contacts that were taken out of the solver back, with the forces that they had.
-    pub(super) fn restore_contacts(&mut self, contacts: Vec<Contact>) {
-        for Contact { parts, points, .. } in contacts {
-            if let Some((group, contact)) = self.contact_between(parts) {
-                self.solver.group_mut(group).insert(Contact { points, ..contact }, false);
+    pub(super) fn restore_contacts(&mut self, contacts: Vec<ContactConstraint>) {
+        let mut left_out = Vec::new();
+        for batch in contacts.chunks(INSERTION_BATCH * 4) {
+            // Contacts from two groups may now share one, and need more colours than it has.
+            let is_full = self.spare_rows() == 0;
+            for &ContactConstraint { parts, points, flags, .. } in batch {
+                let Some((group, contact)) = self.contact_between(parts) else { continue };
+                let flags = contact.flags | flags & (flag::NEEDS_ALLOWANCE | flag::HAS_ALLOWANCE);
+                if !self.solver.group_mut(group).insert(ContactConstraint { points, flags, ..contact }, is_full) {
+                    left_out.extend(parts);
+                }
             }
         }
+        self.search_again(left_out);
     }
 
     /// Takes the contacts between `wanted` slots out of the solver.
-    pub(super) fn extract_contacts(&mut self, wanted: &dyn Fn([usize; 2]) -> bool) -> Vec<Contact> {
+    pub(super) fn extract_contacts(&mut self, wanted: &dyn Fn([usize; 2]) -> bool) -> Vec<ContactConstraint> {
         let mut contacts = Vec::new();
         self.solver.groups_mut().for_each(|group| group.extract(wanted, &mut contacts));
         contacts
@@ -205,7 +220,7 @@ impl Engine {
 }
 
 #[inline(always)]
-fn contact_between(ids: [u32; 2], parts: &Parts, slots: &Slots) -> (GroupId, Contact) {
+fn contact_between(ids: [u32; 2], parts: &Parts, slots: &Slots) -> (GroupId, ContactConstraint) {
     let sides = ids.map(|part| &parts[part]);
     let (group, bodies) =
         BodyIndices::new(ids.map(|part| parts.slot[part as usize]), sides.map(|part| part.kind), slots);
@@ -232,14 +247,14 @@ fn contact_between(ids: [u32; 2], parts: &Parts, slots: &Slots) -> (GroupId, Con
     };
     (
         group,
-        Contact {
+        ContactConstraint {
             kind,
             parts: ids,
             outlines: sides.map(|part| part.outline),
             bodies,
             flags,
             size,
-            ..Contact::default()
+            ..ContactConstraint::default()
         },
     )
 }

@@ -52,6 +52,8 @@ pub(super) struct Events {
     /// What has touched in the steps of this tick so far, and the sensors that have had a turn.
     found: Vec<Contact>,
     sensed: HashSet<BodyHandle>,
+    /// Bodies that woke after the tick's first step.
+    pub woken: HashSet<BodyHandle>,
     /// Each contact as it began, and whether this tick has seen it yet.
     touching: HashMap<PairKey, (Contact, bool)>,
     latest: Vec<ContactEvent>,
@@ -137,7 +139,9 @@ impl Engine {
         }
         let (found, sensed) = (std::mem::take(&mut self.events.found), std::mem::take(&mut self.events.sensed));
         // Sleepers' contacts are out of the solver, but they touch as they did.
-        let sleeps = |body| self.bodies.get(body).is_some_and(|body| !body.activity.is_awake());
+        let woken = std::mem::take(&mut self.events.woken);
+        let sleeps =
+            |body| woken.contains(&body) || self.bodies.get(body).is_some_and(|body| !body.activity.is_awake());
         self.events.compare(found, |contact| {
             if contact.sensor {
                 self.sensors.all.contains(&contact.a) && !sensed.contains(&contact.a)

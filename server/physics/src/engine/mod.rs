@@ -15,6 +15,8 @@ mod sleep;
 mod step;
 mod validate;
 
+use std::collections::BTreeSet;
+
 use fearless_simd::Level;
 use glam::Vec2;
 use slotmap::SlotMap;
@@ -27,8 +29,9 @@ use crate::{
     boundary::Boundary,
     broad_phase::BroadPhase,
     parts::Parts,
-    slots::{Environment, Slots},
+    slots::{GravityAndWind, Slots},
     solver::Solver,
+    tier::PerTier,
 };
 use bodies::Body;
 use events::Events;
@@ -89,7 +92,7 @@ pub struct Stats {
 /// Methods that take a handle panic if its body or joint has been removed, unless they say otherwise.
 #[derive(Clone)]
 pub struct Engine {
-    environment: Environment,
+    environment: GravityAndWind,
     may_sleep: bool,
     simd_level: Level,
     ticks: u64,
@@ -111,6 +114,9 @@ pub struct Engine {
     forces: Vec<(BodyHandle, Vec2, f32)>,
     /// How many fixed and scripted bodies there are to pass through.
     scenery: usize,
+    scripted: BTreeSet<BodyHandle>,
+    /// Parts that are missing contacts, for their tier's next step to find afresh.
+    crowded: PerTier<Vec<u32>>,
     escaped: Vec<BodyHandle>,
     stats: Stats,
     pieces_visited: Counter,
@@ -120,7 +126,7 @@ impl Engine {
     /// An empty world.
     pub fn new(settings: Settings) -> Self {
         let mut engine = Self {
-            environment: Environment { gravity: settings.gravity, wind: Vec2::ZERO },
+            environment: GravityAndWind { gravity: settings.gravity, wind: Vec2::ZERO },
             may_sleep: settings.sleep,
             simd_level: Level::new(),
             ticks: 0,
@@ -139,6 +145,8 @@ impl Engine {
             joints_changed: false,
             forces: Vec::new(),
             scenery: 0,
+            scripted: BTreeSet::new(),
+            crowded: PerTier::default(),
             escaped: Vec::new(),
             stats: Stats::default(),
             pieces_visited: Counter::default(),

@@ -14,6 +14,9 @@ use crate::{
 /// Pieces that sensors may look at in one tick, beyond four for each part. Only sensors piled on one spot need more.
 const SENSING_BUDGET: usize = 50_000;
 
+/// The share of that which even the shortest step gets, since it has as many pieces to look at.
+const LEAST_SHARE: f32 = 0.25;
+
 /// Conservative advancement gives up after this many, which only a long graze takes.
 const MAX_ADVANCES: usize = 24;
 
@@ -27,8 +30,9 @@ pub(super) struct Sensors {
 impl Engine {
     /// Adds what the sensors find in a step of `seconds`. Returns those that had a turn.
     pub(super) fn sense_in_turn(&mut self, seconds: f32, found: &mut Vec<Contact>) -> Vec<BodyHandle> {
+        let share = (seconds / TICK).max(LEAST_SHARE);
         let (all, mut budget) =
-            (&self.sensors.all, ((SENSING_BUDGET + 4 * self.parts.list.len()) as f32 * seconds / TICK) as usize);
+            (&self.sensors.all, ((SENSING_BUDGET + 4 * self.parts.list.len()) as f32 * share) as usize);
         let mut turns: Vec<BodyHandle> = all.iter().copied().collect();
         turns.rotate_left(self.sensors.next.map_or(0, |next| all.range(..next).count()));
         let mut count = 0;

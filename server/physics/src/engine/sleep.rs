@@ -10,7 +10,7 @@ use crate::{
     BodyHandle, BodySpec, Kind,
     disjoint_sets::DisjointSets,
     slots::{FreeForces, REGION},
-    solver::Contact,
+    solver::ContactConstraint,
     tolerance::MAX_SCALE,
 };
 
@@ -42,7 +42,7 @@ impl Activity {
 #[derive(Clone, Default)]
 pub(super) struct Island {
     bodies: Vec<BodyHandle>,
-    pub contacts: Vec<Contact>,
+    pub contacts: Vec<ContactConstraint>,
     pub feels_wind: bool,
 }
 
@@ -88,6 +88,16 @@ impl Engine {
         }
     }
 
+    /// A body that wakes in mid-tick may have missed its tier's steps, so its contacts are not taken to have ended.
+    pub(super) fn wake_on_contact(&mut self, handle: BodyHandle) {
+        if let Activity::Asleep(island) = self.bodies[handle].activity {
+            if self.events.reporters > 0 && self.stats.work > 0 {
+                self.events.woken.extend(&self.islands[island].bodies);
+            }
+            self.wake_island(island);
+        }
+    }
+
     pub(super) fn wake_islands(&mut self, wanted: impl Fn(&Island) -> bool) {
         let islands: Vec<IslandId> =
             self.islands.iter().filter(|(_, island)| wanted(island)).map(|(id, _)| id).collect();
@@ -103,6 +113,7 @@ impl Engine {
     /// Starts stepping a body that was not awake, unless it is fixed.
     pub(super) fn activate(&mut self, handle: BodyHandle) {
         let body = &mut self.bodies[handle];
+        debug_assert!(!body.activity.is_awake(), "a region counts each awake body once");
         if body.spec.kind != Kind::Fixed {
             (body.activity, self.slots.is_awake[body.slot], self.schedule.is_stale) = (Activity::Awake, true, true);
             self.solver.regions[body.slot / REGION].awake += 1;

@@ -80,10 +80,11 @@ impl Engine {
     }
 
     fn run_step(&mut self, cpu: Cpu, tier: Tier, seconds: f32, impact_budget: &mut usize) {
+        debug_assert!(!self.joints_changed, "the joints' rows are laid out before a step");
         let timing = Timing::new(seconds, self.schedule.tiers[tier].stiffness);
         self.apply_forces(cpu, tier, timing);
         let slots = self.slots.tier_range(tier);
-        let (mut bodies, context) = self.slots.split(&self.parts, timing, self.environment);
+        let (mut bodies, context) = self.slots.split(&self.parts, timing, self.environment, cpu);
         self.solver.solve(cpu, (tier, slots), &mut bodies, &context, impact_budget);
         let report = self.commit(cpu, tier, timing);
         self.prevent_tunnelling(tier, &report.fast);
@@ -94,7 +95,7 @@ impl Engine {
 
     fn apply_forces(&mut self, cpu: Cpu, tier: Tier, timing: Timing) {
         let (slots, regions) = (self.slots.tier_range(tier), self.slots.tier_regions(tier));
-        let (mut bodies, context) = self.slots.split(&self.parts, timing, self.environment);
+        let (mut bodies, context) = self.slots.split(&self.parts, timing, self.environment, cpu);
         let jobs = bodies.regions(slots.clone()).zip(context.free_forces[slots].chunks(REGION));
         let jobs = jobs.zip(&self.solver.regions[regions]).filter(|(_, group)| group.awake > 0);
         cpu.map(jobs, |((mut bodies, forces), group)| {

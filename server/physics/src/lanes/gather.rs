@@ -11,7 +11,7 @@ use std::ops::Range;
 use bytemuck::{Pod, Zeroable, cast_mut, cast_ref};
 use fearless_simd::{f32x4, prelude::*};
 
-use super::{Indices, LANES, Load, Wide, transpose::transpose};
+use super::{Indices, LANES, LoadLanes, Wide, transpose::transpose};
 
 /// Bytes in a record.
 const RECORD: u32 = 16;

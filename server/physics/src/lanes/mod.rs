@@ -32,7 +32,7 @@ pub type Indices = [u32; LANES];
 pub type Bits = u16;
 
 /// Brings values into registers.
-pub trait Load: Simd {
+pub trait LoadLanes: Simd {
     #[inline(always)]
     fn all(self, value: f32) -> Wide<Self> {
         Wide::splat(self, value)
@@ -59,7 +59,7 @@ pub trait Load: Simd {
     }
 }
 
-impl<S: Simd> Load for S {}
+impl<S: Simd> LoadLanes for S {}
 
 #[inline(always)]
 pub fn bits<S: Simd>(mask: Mask<S>) -> Bits {

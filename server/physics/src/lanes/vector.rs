@@ -9,7 +9,7 @@ use bytemuck::{Pod, Zeroable};
 use fearless_simd::prelude::*;
 use glam::Vec2;
 
-use super::{Column, Load, Mask, Wide};
+use super::{Column, LoadLanes, Mask, Wide};
 use crate::tolerance::TINY;
 
 /// A vector in each lane, in memory.

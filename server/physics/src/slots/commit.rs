@@ -7,7 +7,9 @@ use super::{ContactProperties, DeltaPose, Motion, REGION, Slots};
 use crate::{
     Bounds, MAX_SPEED, MAX_SPIN,
     geometry::Frame,
-    lanes::{Column, LANES, Load, Wide, Wide2, bits, each_lane, finite_or_zero, inverse, load, store, wrap_angles},
+    lanes::{
+        Column, LANES, LoadLanes, Wide, Wide2, bits, each_lane, finite_or_zero, inverse, load, store, wrap_angles,
+    },
     tier::Tier,
     tolerance::MAX_SCALE,
 };

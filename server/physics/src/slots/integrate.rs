@@ -23,13 +23,13 @@ use glam::Vec2;
 
 use super::{FreeForces, Slots, SolverBodies};
 use crate::{
-    lanes::{Column, LANES, Load, Wide, Wide2, load, store},
+    lanes::{Column, LANES, LoadLanes, Wide, Wide2, load, store},
     tier::Tier,
     timing::Timing,
 };
 
 #[derive(Clone, Copy)]
-pub struct Environment {
+pub struct GravityAndWind {
     pub gravity: Vec2,
     pub wind: Vec2,
 }
@@ -41,7 +41,7 @@ impl SolverBodies<'_> {
         &mut self,
         simd: S,
         forces: &[FreeForces],
-        environment: Environment,
+        environment: GravityAndWind,
         timing: &Timing,
     ) {
         let groups = self.motion.as_chunks().0.iter().zip(self.previous.as_chunks_mut().0);

@@ -12,10 +12,11 @@ use bytemuck::{Pod, Zeroable};
 use glam::Vec2;
 
 pub use commit::CommitReport;
-pub use integrate::Environment;
+pub use integrate::GravityAndWind;
 
 use crate::{
     BodyHandle, Bounds,
+    cpu::Cpu,
     geometry::Frame,
     lanes::{LANES, Table},
     parts::Parts,
@@ -23,11 +24,8 @@ use crate::{
     timing::Timing,
 };
 
-/// Slots in a region: the unit of work for one thread. Its velocities fit the first cache, and its contacts the second.
+/// Slots in a region: the unit of work for one thread. Its velocities fit the first cache, and its contacts a large second one.
 pub const REGION: usize = 2048;
-
-/// Slots past which fetching rows ahead saves more than the 8% that it costs.
-const LARGE_WORLD: usize = 10 * REGION;
 
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
@@ -71,7 +69,7 @@ pub struct ContactProperties {
 /// What the last review of the resolution found for a body's island.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
-pub struct Demand {
+pub struct IslandDemand {
     /// The stiffness and the steps a tick that it needs. They fade slowly, so that the resolution does not flicker.
     pub stiffness: f32,
     pub steps: f32,
@@ -80,7 +78,7 @@ pub struct Demand {
     padding: u32,
 }
 
-impl Demand {
+impl IslandDemand {
     pub fn new(stiffness: f32, steps: f32, island_work: u32) -> Self {
         Self { stiffness, steps, island_work, padding: 0 }
     }
@@ -113,7 +111,7 @@ pub struct Slots {
     pub size: Table<f32>,
     /// Seconds for which the body has hardly moved.
     pub sleep_time: Table<f32>,
-    pub demand: Table<Demand>,
+    pub demand: Table<IslandDemand>,
 }
 
 impl Slots {
@@ -137,7 +135,7 @@ impl Slots {
         self.inradius.cover(count, 0.0);
         self.size.cover(count, 1.0);
         self.sleep_time.cover(count, 0.0);
-        self.demand.cover(count, Demand::default());
+        self.demand.cover(count, IslandDemand::default());
         count - 1
     }
 
@@ -216,8 +214,10 @@ impl Slots {
         &'a mut self,
         parts: &'a Parts,
         timing: Timing,
-        environment: Environment,
+        environment: GravityAndWind,
+        cpu: Cpu,
     ) -> (SolverBodies<'a>, StepContext<'a>) {
+        let prefetch = self.used() > cpu.cached_bodies();
         let context = StepContext {
             frame: &self.frame,
             angle: &self.angle,
@@ -227,7 +227,7 @@ impl Slots {
             parts,
             timing,
             environment,
-            prefetch: self.owner.len() > LARGE_WORLD,
+            prefetch,
         };
         (SolverBodies { motion: &mut self.motion, previous: &mut self.previous, delta: &mut self.delta }, context)
     }
@@ -256,10 +256,10 @@ pub struct StepContext<'a> {
     pub angle: &'a [f32],
     pub properties: &'a [ContactProperties],
     pub free_forces: &'a [FreeForces],
-    pub demand: &'a [Demand],
+    pub demand: &'a [IslandDemand],
     pub parts: &'a Parts,
     pub timing: Timing,
-    pub environment: Environment,
+    pub environment: GravityAndWind,
     /// Whether the world is so large that rows leave the near caches between passes.
     pub prefetch: bool,
 }

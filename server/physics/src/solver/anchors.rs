@@ -6,7 +6,7 @@ use glam::Vec2;
 
 use super::{BodyIndices, body_pair::BodyColumns};
 use crate::{
-    lanes::{Column2, Load, Wide, Wide2, gather},
+    lanes::{Column2, LoadLanes, Wide, Wide2, gather},
     slots::{DeltaPose, StepContext},
 };
 

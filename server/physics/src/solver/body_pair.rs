@@ -15,7 +15,7 @@ use fearless_simd::prelude::*;
 use super::GroupId;
 use crate::{
     Kind,
-    lanes::{Bits, Column, Indices, LANES, Load, Offsets, Wide, Wide2, gather, scatter},
+    lanes::{Bits, Column, Indices, LANES, LoadLanes, Offsets, Wide, Wide2, gather, scatter},
     slots::{Motion, REGION, Slots},
 };
 
@@ -113,7 +113,7 @@ pub struct Side<S: Simd> {
 }
 
 #[derive(Clone, Copy)]
-pub struct Jacobian<S: Simd> {
+pub struct WideJacobian<S: Simd> {
     /// `n`.
     pub linear: Wide2<S>,
     /// `r × n` for each body. `None` where `n` runs through both pivots, which the compiler then leaves out altogether.
@@ -129,7 +129,7 @@ pub struct BodyPair<S: Simd> {
 impl<S: Simd> BodyPair<S> {
     /// `J v`: how fast the second body moves away from the first.
     #[inline(always)]
-    pub fn speed(&self, jacobian: Jacobian<S>) -> Wide<S> {
+    pub fn speed(&self, jacobian: WideJacobian<S>) -> Wide<S> {
         let speed = (self.b.velocity - self.a.velocity).dot(jacobian.linear);
         match jacobian.angular {
             Some([a, b]) => speed + (self.b.spin * b - self.a.spin * a),
@@ -139,7 +139,7 @@ impl<S: Simd> BodyPair<S> {
 
     /// `J M⁻¹ Jᵀ`: how much that speed grows for each unit of impulse.
     #[inline(always)]
-    pub fn inverse_mass(&self, jacobian: Jacobian<S>) -> Wide<S> {
+    pub fn inverse_mass(&self, jacobian: WideJacobian<S>) -> Wide<S> {
         let linear = (self.a.inverse_mass + self.b.inverse_mass) * jacobian.linear.length_squared();
         match jacobian.angular {
             Some([a, b]) => linear + self.a.inverse_inertia * a * a + self.b.inverse_inertia * b * b,
@@ -149,7 +149,7 @@ impl<S: Simd> BodyPair<S> {
 
     /// Pushes the second body along the Jacobian and the first against it.
     #[inline(always)]
-    pub fn apply_impulse(&mut self, jacobian: Jacobian<S>, impulse: Wide<S>) {
+    pub fn apply_impulse(&mut self, jacobian: WideJacobian<S>, impulse: Wide<S>) {
         self.apply_linear_impulse(jacobian.linear * impulse);
         if let Some([a, b]) = jacobian.angular {
             self.apply_angular_impulse(a * impulse, b * impulse);

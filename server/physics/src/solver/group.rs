@@ -1,7 +1,7 @@
 //! All the constraints of one region, or of the border between regions.
 
 use super::{
-    AnyRow, Contact, ContactKind,
+    AnyRow, ContactConstraint, ContactKind,
     colouring::{Colouring, OVERFLOW},
     contact::{Contacts, disable_ghosts},
     flag,
@@ -66,9 +66,9 @@ impl Group {
     }
 
     /// Returns false, and leaves the contact out, if it is `rationed` and its bodies already have their share.
-    pub fn insert(&mut self, mut contact: Contact, rationed: bool) -> bool {
+    pub fn insert(&mut self, mut contact: ContactConstraint, rationed: bool) -> bool {
         contact.scale_impulses(self.timing.substep);
-        if self.timing.stiffness > 1.0 || flag::JOINTED.iter().all(|side| contact.flags & side != 0) {
+        if self.timing.stiffness > 1.0 || !contact.flags & flag::both(flag::JOINTED) == 0 {
             contact.flags |= flag::NEEDS_ALLOWANCE;
         }
         let last_colour = if rationed { RATIONED_COLOURS - 1 } else { OVERFLOW };
@@ -87,7 +87,7 @@ impl Group {
         });
     }
 
-    pub fn extract(&mut self, wanted: &dyn Fn([usize; 2]) -> bool, taken: &mut Vec<Contact>) {
+    pub fn extract(&mut self, wanted: &dyn Fn([usize; 2]) -> bool, taken: &mut Vec<ContactConstraint>) {
         let first = taken.len();
         self.balls.extract(wanted, taken);
         self.discs.extract(wanted, taken);

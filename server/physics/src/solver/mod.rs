@@ -28,7 +28,7 @@ use std::ops::Range;
 pub use anchors::Anchors;
 pub use body_pair::BodyIndices;
 pub use colouring::Location;
-pub use contact::{AnyRow, Contact, ContactKind, FastPair, flag};
+pub use contact::{AnyRow, ContactConstraint, ContactKind, FastPair, flag};
 pub use group::Group;
 pub use impact::PILE_WORK;
 pub use point::PointConstraint;
@@ -112,6 +112,7 @@ impl Solver {
         context: &StepContext,
         impact_budget: &mut usize,
     ) {
+        debug_assert!(slots.start.is_multiple_of(REGION), "a tier starts with a region");
         let (regions, substep) = (slots.start / REGION..slots.end.div_ceil(REGION), context.timing.substep);
         let in_regions =
             |solver: &mut Self, all: &mut SolverBodies, run: &(dyn Fn(&mut Group, &mut SolverBodies) + Sync)| {

@@ -15,7 +15,7 @@ use glam::Vec2;
 
 use super::{Anchors, anchors::AnchorColumns, body_pair::BodyPair, colouring::Colouring};
 use crate::{
-    lanes::{Bits, Column, Column2, Load, Wide2, each_lane, finite_or_zero, inverse},
+    lanes::{Bits, Column, Column2, LoadLanes, Wide2, each_lane, finite_or_zero, inverse},
     slots::{SolverBodies, StepContext},
     timing::{Softness, Timing},
 };

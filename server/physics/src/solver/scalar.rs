@@ -18,10 +18,10 @@ use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 use glam::Vec2;
 
-use super::{Anchors, anchors::AnchorColumns, body_pair::Jacobian, colouring::Colouring};
+use super::{Anchors, anchors::AnchorColumns, body_pair::WideJacobian, colouring::Colouring};
 use crate::{
     Motor,
-    lanes::{Bits, Column, Column2, LANES, Load, Wide, Wide2, finite_or_zero, inverse, wrap_angles},
+    lanes::{Bits, Column, Column2, LANES, LoadLanes, Wide, Wide2, finite_or_zero, inverse, wrap_angles},
     slots::{SolverBodies, StepContext},
     timing::Timing,
 };
@@ -114,8 +114,8 @@ impl ScalarRow {
     }
 
     #[inline(always)]
-    fn jacobian<S: Simd>(&self, simd: S) -> Jacobian<S> {
-        Jacobian {
+    fn jacobian<S: Simd>(&self, simd: S) -> WideJacobian<S> {
+        WideJacobian {
             linear: simd.wide2(&self.linear),
             angular: Some([simd.wide(&self.angular[0]), simd.wide(&self.angular[1])]),
         }
@@ -123,7 +123,7 @@ impl ScalarRow {
 
     /// Brings the Jacobian and the coordinate up to date, and has the next warm start act along the new Jacobian.
     #[inline(always)]
-    fn update<S: Simd>(&mut self, simd: S, bodies: &mut SolverBodies, old: Option<Jacobian<S>>) {
+    fn update<S: Simd>(&mut self, simd: S, bodies: &mut SolverBodies, old: Option<WideJacobian<S>>) {
         let state = self.anchors.state(simd, bodies.delta);
         let (is_distance, is_angle, one) = (simd.mask(self.distances), simd.mask(self.angles), simd.all(1.0));
         // An angle's direction is zero.

@@ -2,6 +2,7 @@
 
 mod awkward;
 mod bounces;
+mod checked;
 mod closed_forms;
 mod determinism;
 mod events;

@@ -1,6 +1,6 @@
 //! Extra steps go where the error is, and change nothing but the error.
 
-use ballroom_physics::{BodyHandle, BodySpec, ContactEvent, Engine, JointKind, Motor, Settings, Shape};
+use ballroom_physics::{BodyHandle, BodySpec, ContactEvent, Engine, JointKind, Kind, Motor, Settings, Shape};
 use fastrand::Rng;
 use glam::{Vec2, vec2};
 
@@ -121,4 +121,22 @@ fn the_densest_worlds_stay_within_the_budget_and_say_so() {
         let most = highest(&record(&mut engine, 0.1, |engine| engine.stats().contacts as f32)) as usize;
         assert!(most < 40_000 + 16 * pieces, "{count} bodies have {most} contacts");
     }
+}
+
+#[test]
+fn a_stopped_scripted_platform_holds_a_toy_and_then_a_crate_beside_a_crowd() {
+    let mut engine = Engine::new(Settings::new(vec2(100.0, 40.0)));
+    engine.add_body(block(1.0, 40.0, 6.5, 20.0).fixed());
+    for at in lattice(&mut Rng::with_seed(1), 4000, 100, 0.56) {
+        engine.add_body(ball(0.25, at.x + 7.5, at.y + 10.0).material(0.9, 0.0));
+    }
+    let platform = engine.add_body(block(4.0, 0.1, 3.0, 1.0).with(|spec| spec.kind = Kind::Scripted));
+    run(&mut engine, 1.0);
+    assert!(engine.is_asleep(platform));
+    let toys: Vec<_> = (0..10).map(|k| engine.add_body(block(0.117, 0.008, 2.0, 1.06 + 0.008 * k as f32))).collect();
+    run(&mut engine, 1.5);
+    assert_near(engine.pose(toys[9]).position.y, 1.126, 0.002);
+    let heavy = engine.add_body(block(0.5, 0.5, 4.0, 2.0));
+    run(&mut engine, 1.5);
+    assert_near(engine.pose(heavy).position.y, 1.3, 0.002);
 }

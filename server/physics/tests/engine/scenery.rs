@@ -1,4 +1,4 @@
-use ballroom_physics::{BodySpec, Engine, JointKind, Kind, Pose, Settings, Shape, State};
+use ballroom_physics::{BodySpec, Engine, JointKind, Kind, Kinematics, Pose, Settings, Shape};
 use fastrand::Rng;
 use glam::{Vec2, vec2};
 
@@ -160,7 +160,7 @@ fn a_scripted_platform_carries_its_load_and_a_teleported_wall_is_met() {
 
     let wall = engine.add_body(block(0.2, 10.0, 30.0, 5.0).fixed());
     engine.step();
-    engine.set_state(wall, State { position: vec2(8.1, 5.0), ..State::default() });
+    engine.set_state(wall, Kinematics { position: vec2(8.1, 5.0), ..Kinematics::default() });
     run(&mut engine, 1.0);
     assert_near(engine.pose(load).position.x, 7.5, 0.01);
 }

@@ -2,7 +2,7 @@
 //!
 //! The world is deterministic, so no positions are recorded. A [`Timeline`] is the present world and a list of
 //! segments, each a copy of the world and the inputs that followed it. Any tick is reached by replaying one segment.
-//! Memory is counted in *weight*: about how many round bodies would take as much.
+//! A copy's size is counted in *weight*: about how many round bodies would take as much memory, or as much work.
 
 mod checkpoints;
 mod job;

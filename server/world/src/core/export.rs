@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use ballroom_physics::{Pose, State};
+use ballroom_physics::{Kinematics, Pose};
 use ballroom_protocol::{
     BodyId, PlayerId,
     scene::{Body, BodyRef, Joint, Scene, Start},
@@ -21,7 +21,7 @@ use super::{
 pub(crate) struct CoreSnapshot {
     bodies: Bodies,
     /// One for each body.
-    states: Vec<State>,
+    states: Vec<Kinematics>,
     joints: Joints,
     regions: Regions,
     movers: BTreeMap<BodyId, MoverState>,
@@ -121,7 +121,7 @@ impl CoreSnapshot {
 
 fn describe(
     record: &BodyRecord,
-    state: State,
+    state: Kinematics,
     is_jointed: bool,
     movers: Option<&MoverState>,
     regions: &Regions,

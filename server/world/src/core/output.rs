@@ -1,6 +1,6 @@
 //! Reading the core from outside: frames, exact states and the hash.
 
-use ballroom_physics::State;
+use ballroom_physics::Kinematics;
 use ballroom_protocol::{BodyId, PlayerId, frame::Frame, scene::WorldSettings, state::BodyState};
 
 use super::{Core, bodies::BodyRecord};
@@ -35,7 +35,7 @@ impl Core {
     }
 
     pub(super) fn state_of(&self, record: &BodyRecord) -> BodyState {
-        let State { position, angle, velocity, spin } = self.engine.state(record.handle);
+        let Kinematics { position, angle, velocity, spin } = self.engine.state(record.handle);
         let name = record.body.name.clone();
         BodyState { id: record.id, name, position: position.into(), angle, velocity: velocity.into(), spin }
     }

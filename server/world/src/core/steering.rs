@@ -1,6 +1,6 @@
 //! Free bodies that keys steer, or that a steady force pushes.
 
-use ballroom_physics::{MAX_SPEED, MAX_SPIN, State};
+use ballroom_physics::{Kinematics, MAX_SPEED, MAX_SPIN};
 use ballroom_protocol::scene::{Body, Key, Mover, Steer};
 use glam::Vec2;
 
@@ -48,7 +48,7 @@ impl Core {
 }
 
 /// The acceleration and the spin that the keys ask for.
-fn respond(steer: Steer, keys: Keys, state: &State) -> (Vec2, f32) {
+fn respond(steer: Steer, keys: Keys, state: &Kinematics) -> (Vec2, f32) {
     match steer {
         Steer::Ball(acceleration) => {
             let heading = Vec2::new(keys.axis(Key::Left, Key::Right), keys.axis(Key::Down, Key::Up));

@@ -12,8 +12,8 @@ use crate::{
     Bounds,
     disjoint_sets::DisjointSets,
     lanes::each_lane,
-    slots::Demand,
-    solver::AnyRow,
+    slots::IslandDemand,
+    solver::{AnyRow, Group},
     timing::{ROUND_CONTACT_HERTZ, SCENERY_CONTACT_HERTZ, Timing},
 };
 
@@ -44,11 +44,11 @@ const HALF_LIFE: f32 = 1.5;
 /// The demand of an island of up to this many bodies is that of its most demanding one. A larger one takes the mean.
 const FEW_BODIES: u32 = 64;
 
-/// The awake bodies that are linked by contacts or joints, scripted ones included.
+/// The awake and scripted bodies, as they are linked by contacts and joints.
 pub(super) struct Islands {
-    /// Each awake slot, and its island's number.
+    /// Each one's slot, and its island's number.
     pub members: Vec<(usize, usize)>,
-    pub demands: Vec<Demand>,
+    pub demands: Vec<IslandDemand>,
 }
 
 #[derive(Clone, Copy)]
@@ -116,7 +116,7 @@ impl Island {
     }
 
     /// Without `may_migrate`, a load counts only in an island that is much of the world, and so need not change its tier.
-    fn demand(&self, world_work: f32, fading: f32, may_migrate: bool) -> Demand {
+    fn demand(&self, world_work: f32, fading: f32, may_migrate: bool) -> IslandDemand {
         let work = self.bodies + self.constraints;
         let is_heeded = may_migrate || work as f32 > world_work / 2.0;
         let error = self.inherent_error().max(if is_heeded { self.load_error() } else { 0.0 });
@@ -126,7 +126,7 @@ impl Island {
         let earlier = if self.bodies <= FEW_BODIES { self.earlier_max } else { self.earlier_sum / self.bodies as f32 };
         // Fading must end at zero, and not run on into subnormal numbers.
         let [stiffness, steps] = (earlier * fading - 0.01).max(Vec2::new(stiffness, self.steps)).to_array();
-        Demand::new(stiffness, steps, work)
+        IslandDemand::new(stiffness, steps, work)
     }
 }
 
@@ -138,19 +138,24 @@ impl Engine {
         world_work: usize,
         seconds_since_last: f32,
     ) -> Islands {
-        let awake = self.awake_slots();
-        let is_awake = &self.slots.is_awake;
-        let mut sets = DisjointSets::new(is_awake.len());
+        // A scripted body that has stopped is not awake, but must still be in the tier of whatever it holds.
+        let (mut members, mut is_member) = (self.awake_slots(), self.slots.is_awake.clone());
+        for slot in self.scripted.iter().map(|&body| self.bodies[body].slot) {
+            members.extend((!std::mem::replace(&mut is_member[slot], true)).then_some(slot));
+        }
+        members.sort();
+        let mut sets = DisjointSets::new(is_member.len());
         let jointed = self.measure_jointed_groups(&mut sets);
         let contacts = self.solver.groups().flat_map(|group| group.rows());
         let contacts = contacts.flat_map(|row| row.occupied().map(|lane| row.bodies.slots_in(lane)));
-        for [a, b] in contacts.chain(links.iter().copied()).filter(|&[a, b]| is_awake[a] && is_awake[b]) {
+        let pairs = contacts.chain(self.solver.groups().flat_map(Group::jointed_slots)).chain(links.iter().copied());
+        for [a, b] in pairs.filter(|&[a, b]| is_member[a] && is_member[b]) {
             sets.union(a, b);
         }
 
         // A set's lowest slot names it, and so is numbered before the rest.
-        let (mut numbers, mut islands) = (vec![0_u32; is_awake.len()], Vec::new());
-        for &slot in &awake {
+        let (mut numbers, mut islands) = (vec![0_u32; is_member.len()], Vec::new());
+        for &slot in &members {
             numbers[slot] = match sets.find(slot) {
                 root if root == slot => (islands.len() as u32, islands.push(Island::EMPTY)).0,
                 root => numbers[root],
@@ -162,11 +167,11 @@ impl Engine {
             for row in group.rows() {
                 for lane in row.occupied() {
                     let slots = row.bodies.slots_in(lane);
-                    let Some(&own) = slots.iter().find(|&&slot| is_awake[slot]) else { continue };
+                    let Some(&own) = slots.iter().find(|&&slot| is_member[slot]) else { continue };
                     self.add_contact_to(&mut islands[numbers[own] as usize], slots, row.size[lane]);
                 }
                 for lane in each_lane(row.status.prepared & row.status.active) {
-                    let Some(own) = row.bodies.slots_in(lane).into_iter().find(|&slot| is_awake[slot]) else {
+                    let Some(own) = row.bodies.slots_in(lane).into_iter().find(|&slot| is_member[slot]) else {
                         continue;
                     };
                     self.add_load_to(&mut islands[numbers[own] as usize], row, lane, &group.timing);
@@ -178,11 +183,11 @@ impl Engine {
         }
 
         let fading = libm::exp2f(-seconds_since_last / HALF_LIFE);
-        let demands: Vec<Demand> = islands
+        let demands: Vec<IslandDemand> = islands
             .iter()
             .map(|island| island.demand(world_work as f32, fading, self.schedule.may_migrate()))
             .collect();
-        let members: Vec<_> = awake.into_iter().map(|slot| (slot, numbers[slot] as usize)).collect();
+        let members: Vec<_> = members.into_iter().map(|slot| (slot, numbers[slot] as usize)).collect();
         members.iter().for_each(|&(slot, island)| self.slots.demand[slot] = demands[island]);
         Islands { members, demands }
     }

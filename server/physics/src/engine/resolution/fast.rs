@@ -83,7 +83,7 @@ impl Engine {
             for pair in pairs {
                 let Some(cluster) = self.cluster_around(pair, &mut budget) else { continue };
                 for &slot in &cluster {
-                    self.slots.demand[slot].steps = self.slots.demand[slot].steps.max(pair.sizes);
+                    self.slots.demand[slot].steps = self.slots.demand[slot].steps.max(pair.sizes.min(MAX_STEPS as f32));
                     links.extend((self.slots.tier_of(slot) == Tier::Base).then_some([cluster[0], slot]));
                 }
             }

@@ -89,7 +89,7 @@ impl JointedGroup {
 }
 
 impl Engine {
-    /// Also joins each group's slots in `sets`, and a scripted body with those that it is jointed to.
+    /// Also joins each group's slots in `sets`.
     pub(super) fn measure_jointed_groups(&self, sets: &mut DisjointSets) -> Vec<JointedGroup> {
         let pairs = || self.solver.groups().flat_map(Group::jointed_slots);
         pairs()
@@ -115,7 +115,6 @@ impl Engine {
             self.add_point_constraints(group, &mut groups, number_of);
             self.add_scalar_constraints(group, &mut groups, number_of);
         }
-        pairs().filter(|slots| slots.iter().all(|&slot| self.slots.is_awake[slot])).for_each(|[a, b]| sets.union(a, b));
         groups
     }
 

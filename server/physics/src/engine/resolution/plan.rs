@@ -2,7 +2,7 @@
 
 use super::{Engine, MIGRATION_BURST, Resolution, STEP_WORK, TICKS_PER_MIGRATION, WORK_BUDGET, demand::Islands};
 use crate::{
-    slots::Demand,
+    slots::IslandDemand,
     tier::{PerTier, Tier},
     timing::MAX_STEPS,
 };
@@ -30,7 +30,7 @@ impl Needs {
         }
     }
 
-    fn of(demand: &Demand) -> Self {
+    fn of(demand: &IslandDemand) -> Self {
         Self {
             work: demand.island_work as usize,
             stiffness: demand.stiffness,
@@ -101,6 +101,10 @@ impl Engine {
             self.schedule.migration_debt =
                 (self.schedule.migration_debt + TICKS_PER_MIGRATION).min(2 * MIGRATION_BURST * TICKS_PER_MIGRATION);
         }
+        debug_assert!(
+            self.solver.cross_tier.contact_count() == 0,
+            "bodies that touch are in one island, and so one tier"
+        );
         new != old || !moves.is_empty()
     }
 }

@@ -20,7 +20,7 @@ use super::{
 };
 use crate::{
     TICK,
-    lanes::{Load, having, inverse},
+    lanes::{LoadLanes, having, inverse},
     slots::Motion,
     solver::body_pair::BodyPair,
     timing::Timing,

@@ -10,15 +10,20 @@ use fearless_simd::prelude::*;
 use super::row::{Point, Row, flag};
 use crate::{
     collide::{Manifold, Placement, Sweep},
-    lanes::{Column2, Load, Mask, Wide, Wide2, having},
+    lanes::{Column2, LoadLanes, Mask, Wide, Wide2, having},
+    timing::Timing,
     tolerance::TOUCH_SEPARATION,
 };
 
-/// Scales that the bodies of even the lightest contact may move before its manifold is found again.
+/// Scales that the bodies of even the lightest contact may move before its manifold is found again. It shrinks
+/// with stiffness as depths do, since a normal that lags keeps a rocking body going.
 const LEAST_TOLERANCE: f32 = 0.005;
 
 /// Metres more for each metre of depth. The error that this allows is of the second order.
 const TOLERANCE_PER_DEPTH: f32 = 2.0;
+
+/// And for each metre that they are apart, which is too little for them to have met.
+const TOLERANCE_PER_SEPARATION: f32 = 0.25;
 
 /// Scales by which a new point must be nearer to take over an old one's impulses. Without it, two points that nearly
 /// coincide would pile theirs on one.
@@ -68,13 +73,18 @@ impl<S: Simd, const POINTS: usize> Geometry<S, POINTS> {
 impl<const POINTS: usize> Row<[Point; POINTS]> {
     /// The geometry last found, with its separations brought up to date, and the lanes for which that will not do.
     #[inline(always)]
-    pub fn cached_geometry<S: Simd>(&self, now: &Placement<S>, sweep: &Sweep<S>) -> (Geometry<S, POINTS>, Mask<S>) {
+    pub fn cached_geometry<S: Simd>(
+        &self,
+        now: &Placement<S>,
+        sweep: &Sweep<S>,
+        timing: &Timing,
+    ) -> (Geometry<S, POINTS>, Mask<S>) {
         let simd = now.offset.x.simd;
         let (normal, shift) = (simd.wide2(&self.normal), now.offset - simd.wide2(&self.cached.offset));
         let turn_a = simd.wide2(&self.cached.rotations[0]).unrotate(now.rotation_a);
         let turn_b = simd.wide2(&self.cached.rotations[1]).unrotate(now.rotation_b);
 
-        let mut depth = simd.all(0.0);
+        let (mut depth, mut apart) = (simd.all(0.0), simd.all(f32::INFINITY));
         let mut points =
             [PointGeometry { angular: [depth; 2], tangent_angular: [depth; 2], separation: depth }; POINTS];
         for (geometry, point) in points.iter_mut().zip(&self.points) {
@@ -83,11 +93,13 @@ impl<const POINTS: usize> Row<[Point; POINTS]> {
             let cached = simd.wide(&point.cached_separation);
             let separation = cached + normal.dot(shift) + (turn_b.y * angular[1] - turn_a.y * angular[0]);
             *geometry = PointGeometry { angular, tangent_angular, separation };
-            depth = depth.max(-separation.max(cached));
+            (depth, apart) = (depth.max(-separation.max(cached)), apart.min(separation.min(cached)));
         }
         let moved = shift.x.abs() + shift.y.abs() + turn_a.y.abs() * sweep.radius_a + turn_b.y.abs() * sweep.radius_b;
         let has_spun = turn_a.x.simd_lt(0.5) | turn_b.x.simd_lt(0.5) & sweep.radius_b.simd_gt(0.0);
-        let has_moved = moved.simd_gt(depth * TOLERANCE_PER_DEPTH + self.scale(simd) * LEAST_TOLERANCE);
+        let tolerance = depth * TOLERANCE_PER_DEPTH + apart.max(0.0) * TOLERANCE_PER_SEPARATION;
+        let has_moved =
+            moved.simd_gt(tolerance + self.scale(simd) * (LEAST_TOLERANCE / (timing.stiffness * timing.stiffness)));
         let stale = (has_spun | has_moved | !simd.mask(self.status.prepared)) & self.in_use(simd);
         (Geometry { normal, flipped: simd.mask(self.status.flipped), points }, stale)
     }

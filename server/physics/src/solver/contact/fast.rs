@@ -6,7 +6,7 @@ use fearless_simd_macros::simd;
 use super::{AnyRow, flag};
 use crate::{
     collide::closest_approach,
-    lanes::{Load, Wide2, bits, each_lane, gather, having},
+    lanes::{LoadLanes, Wide2, bits, each_lane, gather, having},
     slots::Slots,
 };
 

@@ -12,4 +12,4 @@ mod storage;
 pub use fast::FastPair;
 pub use ghosts::disable_ghosts;
 pub use row::{AnyRow, Point, flag};
-pub use storage::{Contact, ContactKind, Contacts};
+pub use storage::{ContactConstraint, ContactKind, Contacts};

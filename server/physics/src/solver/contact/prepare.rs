@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     collide::{OutlineAndDisc, Outlines, Placement, Sweep, TwoHulls, balls, time_of_impact_manifold},
-    lanes::{Load, Wide2, bits, gather, having, inverse, prefetch_beyond},
+    lanes::{LoadLanes, Wide2, bits, gather, having, inverse, prefetch_beyond},
     slots::{SolverBodies, StepContext},
     solver::body_pair::BodyPair,
 };
@@ -36,7 +36,7 @@ impl Contacts<1> {
             let (pair, placement, mut sweep) = row.load_bodies(simd, bodies, context);
             let [x, y, radius_b, _] = gather(simd, &parts.circles, &row.parts[1]);
             sweep.radius_b = x.abs() + y.abs();
-            let (mut geometry, stale) = row.cached_geometry(&placement, &sweep);
+            let (mut geometry, stale) = row.cached_geometry(&placement, &sweep, &context.timing);
             if stale.any_true() {
                 let [.., radius_a, _] = gather(simd, &parts.circles, &row.parts[0]);
                 let outline = Outlines::gather(simd, &parts.corners, &row.outlines[0]);
@@ -55,7 +55,7 @@ impl Contacts<2> {
         let mut impending = false;
         for row in self.rows_mut() {
             let (pair, placement, sweep) = row.load_bodies(simd, bodies, context);
-            let (mut geometry, stale) = row.cached_geometry(&placement, &sweep);
+            let (mut geometry, stale) = row.cached_geometry(&placement, &sweep, &context.timing);
             if stale.any_true() {
                 let pieces = TwoHulls {
                     a: Outlines::gather(simd, &context.parts.corners, &row.outlines[0]),
@@ -161,8 +161,8 @@ impl<const POINTS: usize> Row<[Point; POINTS]> {
         (status.active, status.inelastic) = (inelastic | bits(loaded), inelastic);
         status.impending = bits(touching) & in_use & !status.active | bits(hard) & inelastic;
         (status.flipped, status.balls) = (bits(geometry.flipped), BALLS);
-        status.seamed = having(flags, flag::SEAMED[0] | flag::SEAMED[1]).any_true();
-        status.has_scenery = having(flags, flag::SCENERY[0] | flag::SCENERY[1]).any_true();
+        status.seamed = having(flags, flag::both(flag::SEAMED)).any_true();
+        status.has_scenery = having(flags, flag::both(flag::SCENERY)).any_true();
         status.reported = having(flags, flag::REPORTED).any_true();
         if status.reported {
             self.closing = closing.to_array();

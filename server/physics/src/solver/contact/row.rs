@@ -8,10 +8,10 @@ use glam::Vec2;
 
 use super::cache::CachedPlacement;
 use crate::{
-    lanes::{Bits, Column, Column2, Indices, LANES, Load, Mask, Wide, Wide2},
+    lanes::{Bits, Column, Column2, Indices, LANES, LoadLanes, Mask, Wide, Wide2},
     parts::NULL_PART,
     slots::DeltaPose,
-    solver::body_pair::{BodyColumns, Jacobian},
+    solver::body_pair::{BodyColumns, WideJacobian},
     tolerance::MAX_SCALE,
 };
 
@@ -33,6 +33,10 @@ pub mod flag {
     pub const NEEDS_ALLOWANCE: u32 = 1 << 9;
     /// It has an allowance.
     pub const HAS_ALLOWANCE: u32 = 1 << 10;
+
+    pub const fn both([first, second]: [u32; 2]) -> u32 {
+        first | second
+    }
 }
 
 /// One point of sixteen contacts.
@@ -114,16 +118,16 @@ pub struct Status {
 impl Point {
     /// The normal of `BALLS` runs through both pivots.
     #[inline(always)]
-    pub fn normal_jacobian<S: Simd, const BALLS: bool>(&self, normal: Wide2<S>) -> Jacobian<S> {
+    pub fn normal_jacobian<S: Simd, const BALLS: bool>(&self, normal: Wide2<S>) -> WideJacobian<S> {
         let simd = normal.x.simd;
         let angular = if BALLS { None } else { Some([simd.wide(&self.angular[0]), simd.wide(&self.angular[1])]) };
-        Jacobian { linear: normal, angular }
+        WideJacobian { linear: normal, angular }
     }
 
     #[inline(always)]
-    pub fn tangent_jacobian<S: Simd>(&self, normal: Wide2<S>) -> Jacobian<S> {
+    pub fn tangent_jacobian<S: Simd>(&self, normal: Wide2<S>) -> WideJacobian<S> {
         let simd = normal.x.simd;
-        Jacobian {
+        WideJacobian {
             linear: normal.perp(),
             angular: Some([simd.wide(&self.tangent_angular[0]), simd.wide(&self.tangent_angular[1])]),
         }

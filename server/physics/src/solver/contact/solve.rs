@@ -21,7 +21,7 @@ use super::{
     storage::Contacts,
 };
 use crate::{
-    lanes::{Load, Mask, Wide, Wide2, bits, gather, prefetch_beyond},
+    lanes::{LoadLanes, Mask, Wide, Wide2, bits, gather, prefetch_beyond},
     slots::{SolverBodies, StepContext},
     solver::body_pair::BodyPair,
     timing::Timing,
@@ -137,7 +137,9 @@ where
                 let speed = pair.speed(jacobian);
                 let touches = will_touch(*separation, speed, timing);
                 touching |= touches;
-                hard |= touches & closes_hard(point, speed, scale);
+                if row.status.inelastic != 0 {
+                    hard |= touches & closes_hard(point, speed, scale);
+                }
                 near |= separation.simd_lt(scale * TOUCH_SEPARATION);
             }
             let hard = bits(hard) & row.status.inelastic;

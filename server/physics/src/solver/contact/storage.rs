@@ -35,7 +35,7 @@ pub struct WarmStart {
 
 /// One contact, outside a row.
 #[derive(Clone, Copy, Default)]
-pub struct Contact {
+pub struct ContactConstraint {
     pub kind: ContactKind,
     pub parts: [u32; 2],
     pub outlines: [u32; 2],
@@ -46,7 +46,7 @@ pub struct Contact {
     pub points: [WarmStart; 2],
 }
 
-impl Contact {
+impl ContactConstraint {
     pub fn scale_impulses(&mut self, factor: f32) {
         for point in &mut self.points {
             point.normal_impulse *= factor;
@@ -57,7 +57,7 @@ impl Contact {
 
 impl<const POINTS: usize> Row<[Point; POINTS]> {
     /// Leaves out the kind and which bodies are dynamic, which a row does not need to know.
-    fn get(&self, lane: usize) -> Contact {
+    fn get(&self, lane: usize) -> ContactConstraint {
         let (flags, mut points) = (self.flags[lane], [WarmStart::default(); 2]);
         for (kept, point) in points.iter_mut().zip(&self.points) {
             *kept = WarmStart {
@@ -68,18 +68,18 @@ impl<const POINTS: usize> Row<[Point; POINTS]> {
             };
         }
         let slots = [self.bodies.slots[0][lane], self.bodies.slots[1][lane]];
-        Contact {
+        ContactConstraint {
             parts: [self.parts[0][lane], self.parts[1][lane]],
             outlines: [self.outlines[0][lane], self.outlines[1][lane]],
             bodies: BodyIndices { slots, locals: self.bodies.locals_in(lane), ..BodyIndices::default() },
             flags,
             size: self.size[lane],
             points,
-            ..Contact::default()
+            ..ContactConstraint::default()
         }
     }
 
-    fn put(&mut self, lane: usize, contact: &Contact) {
+    fn put(&mut self, lane: usize, contact: &ContactConstraint) {
         for side in 0..2 {
             (self.parts[side][lane], self.outlines[side][lane]) = (contact.parts[side], contact.outlines[side]);
         }
@@ -105,7 +105,8 @@ where
     [Point; POINTS]: Zeroable,
 {
     /// Returns false, and leaves the contact out, if it would need a colour past `last_colour`.
-    pub fn insert(&mut self, contact: &Contact, last_colour: usize) -> bool {
+    pub fn insert(&mut self, contact: &ContactConstraint, last_colour: usize) -> bool {
+        debug_assert!(contact.size > 0.0 && contact.size.is_finite(), "a contact has the size of a dynamic body");
         let colour = self.free_colour(&contact.bodies);
         if colour <= last_colour {
             let location = self.allocate(colour, &contact.bodies);
@@ -130,7 +131,7 @@ where
     }
 
     /// Moves the contacts whose slots are `wanted` to `taken`.
-    pub fn extract(&mut self, wanted: &dyn Fn([usize; 2]) -> bool, taken: &mut Vec<Contact>) {
+    pub fn extract(&mut self, wanted: &dyn Fn([usize; 2]) -> bool, taken: &mut Vec<ContactConstraint>) {
         for colour in 0..self.colour_count() {
             for index in (0..self.rows_in(colour).len()).rev() {
                 let (row, mut lanes) = (&self.rows_in(colour)[index], 0);
@@ -154,7 +155,7 @@ where
             let last = self.release(colour, locals);
             let moved = self.row(last).get(last.lane);
             self.row(hole).put(hole.lane, &moved);
-            self.row(last).put(last.lane, &Contact::default());
+            self.row(last).put(last.lane, &ContactConstraint::default());
         }
     }
 }

@@ -48,9 +48,10 @@ impl Group {
 
 impl AnyRow {
     /// False only for two plain bodies in free fall that can meet at just one point.
+    #[inline(always)]
     fn may_be_supported(&self, lane: usize, locals: [usize; 2], bodies: &SolverBodies, context: &StepContext) -> bool {
-        let special =
-            [flag::JOINTED, flag::SEAMED, flag::SCENERY].as_flattened().iter().fold(flag::WALL, |all, flag| all | flag);
+        const SPECIAL: u32 =
+            flag::WALL | flag::both(flag::JOINTED) | flag::both(flag::SEAMED) | flag::both(flag::SCENERY);
         let falls_freely = |(slot, local): (usize, usize)| {
             let fall = context.environment.gravity * (context.free_forces[slot].gravity_scale * context.timing.substep);
             let gain = bodies.motion[local].velocity - bodies.previous[local].velocity;
@@ -58,12 +59,13 @@ impl AnyRow {
         };
         let meets_flat =
             || self.points.len() > 1 && self.impending_points(lane, locals, bodies, &context.timing).count() > 1;
-        self.flags[lane] & special != 0
+        self.flags[lane] & SPECIAL != 0
             || !self.bodies.slots_in(lane).into_iter().zip(locals).all(falls_freely)
             || meets_flat()
     }
 
     /// The number, Jacobian and separation of each of a lane's points that will touch within the coming substep.
+    #[inline(always)]
     pub(super) fn impending_points(
         &self,
         lane: usize,

@@ -71,6 +71,7 @@ impl Problem {
                 factor.push(vec![1.0]);
                 continue;
             }
+            debug_assert!(entries.last().is_some_and(|&(column, value)| column == row && value > 0.0), "A is definite");
             let first = entries[0].0;
             let mut own = vec![0.0; row + 1 - first];
             entries.iter().filter(|entry| pushes[entry.0]).for_each(|&(column, value)| own[column - first] = value);

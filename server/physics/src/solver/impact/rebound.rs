@@ -32,6 +32,7 @@ impl Approach {
     }
 
     /// The changes that make the coming substep end where the true parabolas do, unless it is too slow to bounce.
+    #[inline(always)]
     pub fn rebound(&self, scale: f32, timing: &Timing) -> Option<Rebound> {
         let (Self { speed, gain, restitution, .. }, h) = (*self, timing.substep);
         if -speed * restitution <= self.flight_speed().max(MIN_REBOUND * scale * (1.0 - restitution)) {

@@ -12,7 +12,7 @@ use super::{
     jacobian::Jacobian,
     lcp::Problem,
     rebound::{Approach, Rebound},
-    supports::{Constraint, LaneId, Role, Supports},
+    supports::{Constraint, ConstraintRole, LaneId, Supports},
 };
 use crate::{
     lanes::each_lane,
@@ -112,7 +112,8 @@ impl Solver {
         let Supports { bodies: slots, constraints, .. } =
             Supports::find(self, (impact, row), tier, bodies, context, work)?;
         // The soft solver stops a lone pair well by itself.
-        let is_lone_pair = constraints.iter().all(|it| matches!(it.role, Role::Impact { lane, .. } if lane == impact));
+        let is_lone_pair =
+            constraints.iter().all(|it| matches!(it.role, ConstraintRole::Impact { lane, .. } if lane == impact));
         if constraints.len() < 2 || is_inelastic && is_lone_pair {
             return None;
         }
@@ -134,7 +135,7 @@ impl Solver {
         }
         apply_friction(&constraints, &impulses, speed_factor, bodies);
         for constraint in &constraints {
-            if let Role::Impact { lane: id, .. } = constraint.role {
+            if let ConstraintRole::Impact { lane: id, .. } = constraint.role {
                 let (row, bit) = (self.row_mut(id), 1 << id.lane);
                 (row.status.impending, row.status.touched) = (row.status.impending & !bit, row.status.touched | bit);
                 if row.status.inelastic & bit != 0 {
@@ -179,11 +180,11 @@ fn problem(constraints: &[Constraint], bodies: &SolverBodies) -> Problem {
         problem
             .rows
             .push(constraints[..=index].iter().map(coupling).enumerate().filter(|entry| entry.1 != 0.0).collect());
-        problem.bilateral.push(matches!(role, Role::Bilateral));
+        problem.bilateral.push(matches!(role, ConstraintRole::Bilateral));
         problem.speeds.push(f64::from(match role {
-            Role::Impact { .. } => jacobian.speed(bodies),
-            Role::Unilateral => jacobian.speed(bodies).max(0.0),
-            Role::Bilateral => 0.0,
+            ConstraintRole::Impact { .. } => jacobian.speed(bodies),
+            ConstraintRole::Unilateral => jacobian.speed(bodies).max(0.0),
+            ConstraintRole::Bilateral => 0.0,
         }));
     }
     problem
@@ -198,12 +199,16 @@ fn mean_approach(
     bodies: &SolverBodies,
 ) -> Option<(Approach, f32)> {
     let impacts = || {
-        constraints.iter().zip(impulses).zip(speeds_after).filter(|((it, _), _)| matches!(it.role, Role::Impact { .. }))
+        constraints
+            .iter()
+            .zip(impulses)
+            .zip(speeds_after)
+            .filter(|((it, _), _)| matches!(it.role, ConstraintRole::Impact { .. }))
     };
     let total: f64 = impacts().map(|((_, impulse), _)| impulse).sum();
     let (mut mean, mut mean_after) = (Approach::default(), 0.0);
     for ((Constraint { role, jacobian, .. }, impulse), &after) in impacts() {
-        let (weight, &Role::Impact { separation, restitution, .. }) = ((impulse / total) as f32, role) else {
+        let (weight, &ConstraintRole::Impact { separation, restitution, .. }) = ((impulse / total) as f32, role) else {
             continue;
         };
         // Winding an overlap back along a straight line would lift a pendulum for nothing.
@@ -240,6 +245,7 @@ fn velocity_changes(
 
 fn apply_friction(constraints: &[Constraint], impulses: &[f64], factor: f32, bodies: &mut SolverBodies) {
     let mut totals = vec![0.0; constraints.len()];
+    debug_assert!(factor.is_finite(), "the compression changed the impact's speed");
     for _ in 0..FRICTION_ITERATIONS {
         for ((constraint, &impulse), total) in constraints.iter().zip(impulses).zip(&mut totals) {
             if let Some((tangent, friction)) = constraint.friction

@@ -29,7 +29,7 @@ pub struct LaneId {
 }
 
 #[derive(Clone, Copy)]
-pub enum Role {
+pub enum ConstraintRole {
     /// A point that is about to touch.
     Impact { lane: LaneId, separation: f32, restitution: f32 },
     /// A contact that touches, or a limit that is reached. It can only push.
@@ -39,7 +39,7 @@ pub enum Role {
 }
 
 pub struct Constraint {
-    pub role: Role,
+    pub role: ConstraintRole,
     pub jacobian: Jacobian,
     /// A contact's tangent and coefficient.
     pub friction: Option<(Jacobian, f32)>,
@@ -142,9 +142,9 @@ impl<'a, 'b> Supports<'a, 'b> {
                 point.separation_after(lane, central.linear, central.bodies.map(|slot| bodies.delta[slot]));
             let role = if is_impact && separation + jacobian.speed(bodies).min(0.0) * self.context.timing.substep < 0.0
             {
-                Role::Impact { lane: id, separation, restitution: row.restitution[lane] }
+                ConstraintRole::Impact { lane: id, separation, restitution: row.restitution[lane] }
             } else if row.is_support(lane, bodies, self.context) && separation < row.scale_in(lane) * TOUCH_SEPARATION {
-                Role::Unilateral
+                ConstraintRole::Unilateral
             } else {
                 continue;
             };
@@ -166,7 +166,7 @@ impl<'a, 'b> Supports<'a, 'b> {
                     let angular = [0, 1].map(|side| row.arms[side].get(lane).perp_dot(axis));
                     let jacobian =
                         Jacobian { angular, ..Jacobian::central(columns, lane, columns.slots_in(lane), axis) };
-                    self.add(Constraint { role: Role::Bilateral, jacobian, friction: None });
+                    self.add(Constraint { role: ConstraintRole::Bilateral, jacobian, friction: None });
                 }
             }
         }
@@ -175,9 +175,9 @@ impl<'a, 'b> Supports<'a, 'b> {
             for lane in each_lane((row.equalities | row.limits) & columns.lanes_with(slot)) {
                 let (role, sign) = match row.impulse[lane] {
                     _ if !self.is_new(columns.slots_in(lane)) => continue,
-                    _ if row.equalities & 1 << lane != 0 => (Role::Bilateral, 1.0),
+                    _ if row.equalities & 1 << lane != 0 => (ConstraintRole::Bilateral, 1.0),
                     0.0 => continue,
-                    impulse => (Role::Unilateral, impulse.signum()),
+                    impulse => (ConstraintRole::Unilateral, impulse.signum()),
                 };
                 let central = Jacobian::central(columns, lane, columns.slots_in(lane), row.linear.get(lane) * sign);
                 let angular = [0, 1].map(|side| row.angular[side][lane] * sign);

@@ -5,7 +5,7 @@ mod table;
 
 use std::sync::Arc;
 
-use ballroom_physics::{BodyHandle, BodySpec, Filter, Kind, MAX_SPEED, MAX_SPIN, Mass, Material, Pose, State};
+use ballroom_physics::{BodyHandle, BodySpec, Filter, Kind, Kinematics, MAX_SPEED, MAX_SPIN, Mass, Material, Pose};
 use ballroom_protocol::{
     BodyId, Color, PlayerId,
     event::Event,
@@ -202,7 +202,7 @@ impl Core {
         let usage = Usage::of_body(&body, shape.piece_count());
         let spec = BodySpec {
             kind,
-            state: State { position, angle: body.angle, velocity: body.velocity.into(), spin: body.spin },
+            state: Kinematics { position, angle: body.angle, velocity: body.velocity.into(), spin: body.spin },
             mass: body.mass.map_or(Mass::Density(body.density.unwrap_or(1.0)), Mass::Total),
             material: Material { restitution: body.restitution, friction: body.friction },
             gravity_scale: body.gravity_scale,
@@ -227,12 +227,12 @@ pub(crate) fn start_of(body: &Body) -> Start {
     body.start.as_deref().copied().unwrap_or(own)
 }
 
-pub(crate) fn as_state(Start { position, angle, velocity, spin }: Start) -> State {
-    State { position: position.into(), angle, velocity: velocity.into(), spin }
+pub(crate) fn as_state(Start { position, angle, velocity, spin }: Start) -> Kinematics {
+    Kinematics { position: position.into(), angle, velocity: velocity.into(), spin }
 }
 
 /// A body's motion, within what a scene may say.
-pub(crate) fn as_start(State { position, angle, velocity, spin }: State) -> Start {
+pub(crate) fn as_start(Kinematics { position, angle, velocity, spin }: Kinematics) -> Start {
     let velocity = velocity.clamp_length_max(MAX_SPEED).map(|value| value.clamp(-MAX_SPEED, MAX_SPEED)).into();
     Start { position: exportable(position), angle, velocity, spin: spin.clamp(-MAX_SPIN, MAX_SPIN) }
 }

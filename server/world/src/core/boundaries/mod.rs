@@ -5,7 +5,7 @@
 mod group;
 mod regions;
 
-use ballroom_physics::{Bounds, State};
+use ballroom_physics::{Bounds, Kinematics};
 use ballroom_protocol::{
     BodyId,
     scene::{Body, Boundary, Nozzle},
@@ -62,7 +62,7 @@ impl Core {
         let (least, period) = (region.min - extent.size(), region.size() + extent.size());
         let shift = -((extent.min - least) / period).floor() * period;
         if group.can_shift_by(shift) {
-            self.move_group(group, |state| State { position: state.position + shift, ..state });
+            self.move_group(group, |state| Kinematics { position: state.position + shift, ..state });
         }
     }
 
@@ -98,7 +98,7 @@ impl Core {
     /// Turns a group rigidly about the point `from`, takes that point to `to`, and gives every body one velocity.
     fn carry_group(&mut self, group: &Group, from: Vec2, turn: f32, to: Vec2, velocity: Vec2) {
         let rotation = direction(turn);
-        self.move_group(group, |state| State {
+        self.move_group(group, |state| Kinematics {
             position: to + rotation.rotate(state.position - from),
             angle: state.angle + turn,
             velocity,
@@ -106,13 +106,13 @@ impl Core {
         });
     }
 
-    fn move_group(&mut self, group: &Group, change: impl Fn(State) -> State) {
+    fn move_group(&mut self, group: &Group, change: impl Fn(Kinematics) -> Kinematics) {
         for &id in &group.members {
             self.teleport(id, change(self.engine.state(self.record(id).handle)));
         }
     }
 
-    pub(super) fn teleport(&mut self, id: BodyId, state: State) {
+    pub(super) fn teleport(&mut self, id: BodyId, state: Kinematics) {
         let Some(&BodyRecord { handle, .. }) = self.bodies.get(id) else { return };
         if let Some(movers) = self.movers.get_mut(&id) {
             movers.shift(state.position - self.engine.state(handle).position);

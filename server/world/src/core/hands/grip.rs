@@ -1,6 +1,6 @@
 //! A hand's hold on a body: a spring of limited force, so that a held body still collides and can be fought over.
 
-use ballroom_physics::{BodyHandle, Engine, JointHandle, JointKind, JointSpec, State};
+use ballroom_physics::{BodyHandle, Engine, JointHandle, JointKind, JointSpec, Kinematics};
 use ballroom_protocol::BodyId;
 use glam::Vec2;
 
@@ -66,7 +66,7 @@ impl Grip {
     pub(super) fn carry(&self, target: Vec2, engine: &mut Engine, room_size: Vec2) {
         let state = engine.state(self.handle);
         let position = (state.position + target - self.point(&state)).clamp(Vec2::ZERO, room_size);
-        engine.set_state(self.handle, State { position, ..state });
+        engine.set_state(self.handle, Kinematics { position, ..state });
     }
 
     /// A body that something holds back has not been moving with the hand, so it is not thrown.
@@ -77,7 +77,7 @@ impl Grip {
         }
     }
 
-    fn point(&self, state: &State) -> Vec2 {
+    fn point(&self, state: &Kinematics) -> Vec2 {
         state.pose().to_world(self.local_point)
     }
 }

@@ -7,7 +7,7 @@ use std::{
     sync::Arc,
 };
 
-use ballroom_physics::{Bounds, JointHandle, Pose, Shape, State, overlap};
+use ballroom_physics::{Bounds, JointHandle, Kinematics, Pose, Shape, overlap};
 use ballroom_protocol::{
     BodyId, PlayerId, PropId,
     prop::Prop,
@@ -115,7 +115,7 @@ impl Core {
             return self.engine.add_joint(joint.spec(self));
         };
         let state = self.engine.state(handle);
-        self.engine.set_state(handle, State { position: state.position + shift, ..state });
+        self.engine.set_state(handle, Kinematics { position: state.position + shift, ..state });
         let added = self.engine.add_joint(joint.spec(self));
         self.engine.set_state(handle, state);
         added

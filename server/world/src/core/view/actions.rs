@@ -1,6 +1,6 @@
 //! What an effect can do: push bodies, add and remove them, be seen, and account for what it costs.
 
-use ballroom_physics::{Bounds, JointKind, JointSpec, State};
+use ballroom_physics::{Bounds, JointKind, JointSpec, Kinematics};
 use ballroom_protocol::{
     BodyId, Color, PlayerId,
     command::Command,
@@ -99,7 +99,7 @@ impl View {
     }
 
     /// Puts one body somewhere at once, out of any hand.
-    pub(crate) fn teleport(&mut self, id: BodyId, state: State) {
+    pub(crate) fn teleport(&mut self, id: BodyId, state: Kinematics) {
         self.0.teleport(id, state);
     }
 

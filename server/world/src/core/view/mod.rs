@@ -4,7 +4,7 @@ mod actions;
 mod obstacles;
 mod queries;
 
-use ballroom_physics::{BodyHandle, Kind, Pose, Shape, State};
+use ballroom_physics::{BodyHandle, Kind, Kinematics, Pose, Shape};
 use ballroom_protocol::{BodyId, scene::Body};
 use glam::Vec2;
 use ref_cast::RefCast;
@@ -73,7 +73,7 @@ impl<'a> BodyView<'a> {
         &self.core.engine.spec(self.handle).shape
     }
 
-    pub(crate) fn state(self) -> State {
+    pub(crate) fn state(self) -> Kinematics {
         self.core.engine.state(self.handle)
     }
 

@@ -1,6 +1,6 @@
 //! The rigid bodies among a cloud of points, for effects that are made of particles.
 
-use ballroom_physics::{Bounds, Shape, State};
+use ballroom_physics::{Bounds, Kinematics, Shape};
 use ballroom_protocol::BodyId;
 use foldhash::HashMap;
 use glam::Vec2;
@@ -19,7 +19,7 @@ const PAIR_TESTS: usize = 4;
 /// A copy of a body, which can be moved on between the engine's steps.
 pub(crate) struct Obstacle {
     pub(crate) id: BodyId,
-    pub(crate) state: State,
+    pub(crate) state: Kinematics,
     /// Both are 0 for a body that forces do not move.
     pub(crate) inverse_mass: f32,
     pub(crate) inverse_inertia: f32,

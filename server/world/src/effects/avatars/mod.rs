@@ -1,6 +1,6 @@
 //! Gives each player a body of their own to steer.
 
-use ballroom_physics::{Bounds, Pose, State};
+use ballroom_physics::{Bounds, Kinematics, Pose};
 use ballroom_protocol::{
     BodyId, Color, PlayerId,
     scene::{Body, Scene},
@@ -81,7 +81,7 @@ fn is_wall(other: BodyView, avatar: &Body) -> bool {
 }
 
 /// Finds a place for an avatar that has been walled in, as by a new maze.
-fn nearest_free_place(id: BodyId, view: &View) -> Option<State> {
+fn nearest_free_place(id: BodyId, view: &View) -> Option<Kinematics> {
     let avatar = view.body(id)?;
     let (Pose { position: stuck_at, angle }, size, shape) = (avatar.pose(), view.size(), avatar.shape());
     let inside = Bounds::new(Vec2::ZERO, size).grown(-shape.reach());
@@ -94,5 +94,5 @@ fn nearest_free_place(id: BodyId, view: &View) -> Option<State> {
     };
     let position = (1..=RESCUE_PLACES).map(f32::from).map(place).find(is_free)?;
     // A search that was cut short finds every place free.
-    view.has_tests_left().then_some(State { position, angle, ..State::default() })
+    view.has_tests_left().then_some(Kinematics { position, angle, ..Kinematics::default() })
 }

@@ -1,6 +1,6 @@
 //! Knots against rigid bodies. Each pushes the other, so cloth catches a ball and sags under it.
 
-use ballroom_physics::State;
+use ballroom_physics::Kinematics;
 use ballroom_protocol::BodyId;
 use glam::{Vec2, Vec3A, Vec3Swizzles};
 
@@ -61,7 +61,7 @@ impl Contacts {
             knot.moved += Vec3A::from((correction * self.inverse_knot_mass).extend(0.0));
             let (moved, turned) =
                 (-correction * obstacle.inverse_mass, -arm.perp_dot(correction) * obstacle.inverse_inertia);
-            let State { position, angle, velocity, spin } = &mut obstacle.state;
+            let Kinematics { position, angle, velocity, spin } = &mut obstacle.state;
             (*position, *velocity) = (*position + moved, *velocity + moved / SUBSTEP);
             (*angle, *spin) = (*angle + turned, *spin + turned / SUBSTEP);
             self.impulses[index].0 -= correction / SUBSTEP;

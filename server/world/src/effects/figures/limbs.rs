@@ -1,7 +1,7 @@
 //! A figure's bones as rigid bodies. They are always real and hinged, so they push what they meet and can be grabbed.
 //! Muscles give each the velocity that takes it to its place in a pose; without muscles they are a ragdoll.
 
-use ballroom_physics::State;
+use ballroom_physics::Kinematics;
 use ballroom_protocol::{
     BodyId, Color, PlayerId,
     scene::{Body, Bone, Boundary, Shape, Start},
@@ -111,7 +111,7 @@ impl Limbs {
         self.ids.iter().filter_map(|&id| view.body(id))
     }
 
-    fn states(&self, view: &View) -> Vec<State> {
+    fn states(&self, view: &View) -> Vec<Kinematics> {
         self.bodies(view).map(BodyView::state).collect()
     }
 
