@@ -40,19 +40,18 @@ pub fn standard(bench: &Bench, scores: &mut Scores) -> anyhow::Result<()> {
         large_verdicts.insert(name, outcomes.map(|outcome| Quality::judge(&scene, &outcome.bodies)));
     }
 
-    // A small world spends extra steps on accuracy, so the race is run at the peers' one step a tick.
+    // A small world spends extra steps on accuracy, so its race is run, and judged, at the peers' one step a tick.
     let more = ["Ballroom by default", "Its steps a tick", "Times the faster"];
     start_race(&format!("Milliseconds a tick, {small} bodies"), &more, scores);
     for (name, generator, _) in STANDARD {
         let mut scene = generator(&mut Rng::with_seed(bench.seed), small);
         let by_default = bench.ballroom(&scene, 1)?;
         scene.world.resolution = Some(1);
-        let mut outcomes = bench.all(&scene)?;
+        let outcomes = bench.all(&scene)?;
         let ratio = outcomes[1].step_ms.mean.min(outcomes[2].step_ms.mean) / by_default.step_ms.mean;
         let more =
             [rounded(by_default.step_ms.mean), format!("{:.1}", by_default.resolution.mean), format!("{ratio:.1}")];
         score_race(name, &outcomes, LEAST_RATIO, &more, scores);
-        outcomes[0] = by_default;
         small_verdicts.insert(name, outcomes.map(|outcome| Quality::judge(&scene, &outcome.bodies)));
     }
     bounds::score(&verdicts, scores);

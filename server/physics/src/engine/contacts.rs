@@ -162,7 +162,8 @@ impl Engine {
         let group = self.solver.position_of(BodyIndices::new(slots, kinds, &self.slots).0) as u32;
         let both_move = kinds == [Kind::Dynamic; 2];
         let ratio = first.mass.max(second.mass) / first.mass.min(second.mass);
-        let is_uneven = both_move && self.could_sink(ratio, first.size.min(second.size));
+        let is_uneven =
+            both_move && self.could_sink(self.slots.tier_of(slots[0] as usize), ratio, first.size.min(second.size));
         // A jointed body cannot be nudged out of a heap without opening its joints.
         let deep = both_move && !first.jointed && !second.jointed && self.lie_deep(parts);
         Some(NewContact { parts, group, deep, is_uneven })

@@ -13,7 +13,7 @@ use crate::{
 const PARALLEL_BODIES: usize = 3 * REGION;
 
 /// Rows that the impacts on supported bodies may read in one tick, in each tier.
-const IMPACT_BUDGET: usize = 8_000;
+const IMPACT_BUDGET: usize = 4_000;
 
 impl Engine {
     /// Advances the world by [`TICK`](crate::TICK). A large one uses the current rayon pool.

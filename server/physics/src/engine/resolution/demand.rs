@@ -14,6 +14,7 @@ use crate::{
     lanes::each_lane,
     slots::IslandDemand,
     solver::{AnyRow, Group},
+    tier::Tier,
     timing::{ROUND_CONTACT_HERTZ, SCENERY_CONTACT_HERTZ, Timing},
 };
 
@@ -71,7 +72,8 @@ struct Island {
     /// The worst strain that a body would cause by resting on one below it.
     worst_expected: f32,
     joint_error: f32,
-    /// The stiffness and steps that its bodies had demanded, summed and at most.
+    /// The stiffness and steps that its bodies had demanded: at most, and summed with the work of the island that
+    /// each was in, so that a small island's demand is lost in a pile that it joins.
     earlier_sum: Vec2,
     earlier_max: Vec2,
     steps: f32,
@@ -123,7 +125,8 @@ impl Island {
         let cost = (work as f32 / SHARED_WORK).min(world_work).max(world_work * SHARED_WORK);
         let tolerance = (TARGET_ERROR * (1.0 + cost / WORK_PER_TARGET)).min(VISIBLE_ERROR);
         let stiffness = if error > tolerance { (error / TARGET_ERROR).sqrt() } else { 0.0 };
-        let earlier = if self.bodies <= FEW_BODIES { self.earlier_max } else { self.earlier_sum / self.bodies as f32 };
+        let mean = (self.earlier_sum / (self.bodies as f32 * work as f32)).min(self.earlier_max);
+        let earlier = if self.bodies <= FEW_BODIES { self.earlier_max } else { mean };
         // Fading must end at zero, and not run on into subnormal numbers.
         let [stiffness, steps] = (earlier * fading - 0.01).max(Vec2::new(stiffness, self.steps)).to_array();
         IslandDemand::new(stiffness, steps, work)
@@ -193,14 +196,18 @@ impl Engine {
     }
 
     /// Whether a body could sink visibly into one that is `ratio` times lighter, by resting on it.
-    pub(in crate::engine) fn could_sink(&self, ratio: f32, size: f32) -> bool {
-        ratio > ASSUMED_LOAD && resting_strain(self.environment.gravity.length() * ratio, size) > 2.0 * TARGET_ERROR
+    pub(in crate::engine) fn could_sink(&self, tier: Tier, ratio: f32, size: f32) -> bool {
+        let stiffness = self.schedule.tiers[tier].stiffness as f32;
+        ratio > ASSUMED_LOAD
+            && resting_strain(self.environment.gravity.length() * ratio, size)
+                > 2.0 * TARGET_ERROR * stiffness * stiffness
     }
 
     fn add_body_to(&self, island: &mut Island, slot: usize) {
         let (motion, earlier, size) = (self.slots.motion[slot], self.slots.demand[slot], self.slots.size[slot]);
-        let earlier = Vec2::new(earlier.stiffness, earlier.steps);
-        (island.earlier_sum, island.earlier_max) = (island.earlier_sum + earlier, island.earlier_max.max(earlier));
+        let (earlier_work, earlier) = (earlier.island_work as f32, Vec2::new(earlier.stiffness, earlier.steps));
+        (island.earlier_sum, island.earlier_max) =
+            (island.earlier_sum + earlier * earlier_work, island.earlier_max.max(earlier));
         island.bodies += 1;
         if motion.inverse_mass > 0.0 {
             let (gravity, pivot) = (self.environment.gravity, self.slots.frame[slot].origin);

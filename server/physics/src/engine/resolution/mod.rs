@@ -155,8 +155,9 @@ impl Engine {
         self.schedule.migration_debt = self.schedule.migration_debt.saturating_sub(1);
         let links = self.links_across_tiers(cpu, pace);
         let is_urgent = !links.is_empty() || self.solver.cross_tier.constraint_count() > 0;
-        let is_prompted =
-            self.schedule.is_stale && elapsed.is_none_or(|ticks| ticks as usize >= work / WORK_PER_DELAY_TICK);
+        let is_prompted = self.schedule.is_stale
+            && !self.schedule.is_fixed
+            && elapsed.is_none_or(|ticks| ticks as usize >= work / WORK_PER_DELAY_TICK);
         if !is_urgent && !is_prompted && elapsed.is_some_and(|ticks| ticks < self.schedule.interval) {
             return false;
         }

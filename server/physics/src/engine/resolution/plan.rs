@@ -13,6 +13,12 @@ const SPLIT_WORK: usize = 4_000;
 /// A demand is met with this much to spare, so that it can waver without a change.
 const HEADROOM: f32 = 1.15;
 
+/// A resolution is lowered only once the demand is under this share of the next one down. Each change disturbs the energy
+/// a little, so where the work is cheap it waits longer, and a swinging chain does not make two in every swing.
+const RELEASE: f32 = 0.8;
+const CHEAP_RELEASE: f32 = 0.4;
+const CHEAP_WORK: usize = 4_000;
+
 /// What a set of islands needs.
 #[derive(Clone, Copy, Default)]
 struct Needs {
@@ -44,8 +50,9 @@ impl Needs {
 
     /// The resolution that meets these needs within `budget`, staying at the `current` one unless that is far off.
     fn resolution(self, current: Resolution, budget: usize) -> Resolution {
+        let release = if self.cost() < CHEAP_WORK { CHEAP_RELEASE } else { RELEASE };
         let settle = |demand: f32, current: u32| {
-            if demand <= current as f32 && 3 * whole(demand) > 2 * current { current } else { whole(demand) }
+            if demand <= current as f32 && demand > (current - 1) as f32 * release { current } else { whole(demand) }
         };
         let steps = settle(self.steps, current.steps).min((budget / (self.work + STEP_WORK)) as u32).max(1);
         Resolution { steps, stiffness: settle(self.stiffness, current.stiffness).min(steps) }

@@ -31,9 +31,9 @@ impl Group {
         for row in self.rows_mut().filter(|row| row.status.impending != 0) {
             for lane in each_lane(std::mem::take(&mut row.status.impending)) {
                 let locals = row.bodies.locals_in(lane).map(|local| local as usize);
-                let is_in_pile =
-                    row.bodies.slots_in(lane).iter().any(|&slot| context.demand[slot].island_work >= PILE_WORK);
-                if !is_in_pile && (suspect_all || row.may_be_supported(lane, locals, bodies, context)) {
+                let is_in_pile = |slot: &usize| context.demand[*slot].island_work >= PILE_WORK;
+                let is_suspect = suspect_all || row.may_be_supported(lane, locals, bodies, context);
+                if is_suspect && !row.bodies.slots_in(lane).iter().any(is_in_pile) {
                     row.status.impending |= 1 << lane;
                     any_left = true;
                 } else if row.status.inelastic & 1 << lane == 0 {
