@@ -15,7 +15,7 @@ pub struct OutlineAndDisc<S: Simd> {
 }
 
 impl<S: Simd> Collide<S, 1> for OutlineAndDisc<S> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn collide(&self, placement: &Placement<S>) -> Manifold<S, 1> {
         let arm_b = placement.rotation_b.rotate(self.centre_b);
         let centre = placement.rotation_a.unrotate(placement.offset + arm_b);

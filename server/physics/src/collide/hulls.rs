@@ -17,7 +17,7 @@ pub struct TwoHulls<S: Simd> {
 
 impl<S: Simd> Collide<S, 2> for TwoHulls<S> {
     /// The points come in the same order along the face, whichever hull it belongs to.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn collide(&self, placement: &Placement<S>) -> Manifold<S, 2> {
         // Work along the first body's axes but from the second's pivot, since the first may be a very long wall.
         let (offset, turn) =

@@ -36,7 +36,7 @@ pub struct Sweep<S: Simd> {
 }
 
 /// The manifold at the time of impact, with its separations wound back to the start of the step.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn time_of_impact_manifold<S: Simd, const POINTS: usize>(
     pieces: &impl Collide<S, POINTS>,
     start: Placement<S>,

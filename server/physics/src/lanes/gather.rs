@@ -61,7 +61,7 @@ unsafe impl Pick for Offsets {
 }
 
 /// The fields of the picked records, one column each.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn gather<S: Simd, T: Pod>(simd: S, records: &[T], at: &impl Pick) -> [Wide<S>; 4] {
     check(simd, records, at);
     // SAFETY: `check` found every offset to be that of a record.
@@ -73,7 +73,7 @@ pub fn gather<S: Simd, T: Pod>(simd: S, records: &[T], at: &impl Pick) -> [Wide<
 }
 
 /// Writes columns back to the picked records.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn scatter<S: Simd, T: Pod>(simd: S, records: &mut [T], at: &impl Pick, columns: [Wide<S>; 4]) {
     check(simd, records, at);
     // SAFETY: `check` found every offset to be that of a record, and each reference ends before the next is made.
@@ -115,7 +115,7 @@ pub fn prefetch_beyond<Row>(row: &Row, bytes: Range<usize>) {
 }
 
 /// The fields of sixteen neighbouring records.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn load<S: Simd, T: Pod>(simd: S, records: &[T; LANES]) -> [Wide<S>; 4] {
     columns(
         simd,
@@ -124,7 +124,7 @@ pub fn load<S: Simd, T: Pod>(simd: S, records: &[T; LANES]) -> [Wide<S>; 4] {
     )
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn store<S: Simd, T: Pod>(records: &mut [T; LANES], columns: [Wide<S>; 4]) {
     each_record(
         columns,

@@ -3,6 +3,8 @@
 //! Kernels are written once against these types and compiled for each instruction set. They use only operations that
 //! IEEE 754 defines exactly (no fused multiply-add, no estimated reciprocal), so every processor gets the same bits.
 //! Everything here is `inline(always)`: a call would leave the function that has the instruction set enabled.
+//! A build with debug assertions uses only the baseline set, and calls the largest helpers. Inlined without optimisation,
+//! they would overflow a thread's stack.
 
 mod gather;
 mod table;

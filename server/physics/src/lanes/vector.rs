@@ -49,7 +49,7 @@ impl<S: Simd> Wide2<S> {
     }
 
     /// The cosine and sine of each angle, from the half angle's Taylor series.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn from_angle(angle: Wide<S>) -> Self {
         let half = wrap_angles(angle) * 0.5;
         let (square, one) = (half * half, angle.simd.all(1.0));
@@ -114,7 +114,7 @@ impl<S: Simd> Wide2<S> {
     }
 
     /// The direction, or straight up where there is none.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn normalize(self) -> Self {
         let (square, simd) = (self.length_squared(), self.x.simd);
         Self::select(square.simd_gt(TINY), self * (simd.all(1.0) / square.sqrt()), Self::all(simd, Vec2::Y))

@@ -39,7 +39,7 @@ const NEGLIGIBLE: f32 = 0.001;
 
 impl<const POINTS: usize> Row<[Point; POINTS]> {
     /// Sets or shrinks each allowance, and adds it to the base separation.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn apply_allowance<S: Simd>(&mut self, pair: &BodyPair<S>, previous: &mut [Motion], timing: &Timing) {
         let simd = pair.a.spin.simd;
         let (flags, scale, zero) = (simd.indices(&self.flags), self.scale(simd), simd.all(0.0));

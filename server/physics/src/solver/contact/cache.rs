@@ -72,7 +72,7 @@ impl<S: Simd, const POINTS: usize> Geometry<S, POINTS> {
 
 impl<const POINTS: usize> Row<[Point; POINTS]> {
     /// The geometry last found, with its separations brought up to date, and the lanes for which that will not do.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn cached_geometry<S: Simd>(
         &self,
         now: &Placement<S>,
@@ -105,7 +105,7 @@ impl<const POINTS: usize> Row<[Point; POINTS]> {
     }
 
     /// Takes the `stale` lanes of `geometry` from a fresh manifold.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn refresh<S: Simd>(
         &mut self,
         geometry: &mut Geometry<S, POINTS>,
@@ -143,7 +143,7 @@ impl<const POINTS: usize> Row<[Point; POINTS]> {
 
 impl Row<[Point; 2]> {
     /// Hands each point's impulses to the nearest new point. When a box rolls, its corner changes places in the pair.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn match_points<S: Simd>(&mut self, Geometry { points, normal, .. }: &Geometry<S, 2>) {
         let simd = normal.x.simd;
         let (zero, margin) = (Wide2::all(simd, glam::Vec2::ZERO), self.scale(simd) * MATCH_MARGIN);

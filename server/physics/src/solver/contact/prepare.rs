@@ -73,7 +73,7 @@ impl Contacts<2> {
 
 impl<const POINTS: usize> Row<[Point; POINTS]> {
     /// Looks up both bodies, and mixes their materials.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn load_bodies<S: Simd>(
         &mut self,
         simd: S,
@@ -104,7 +104,7 @@ impl<const POINTS: usize> Row<[Point; POINTS]> {
         (pair, Placement { offset: Wide2::new(bx - ax, by - ay), rotation_a, rotation_b }, sweep)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn prepare<S: Simd, const BALLS: bool>(
         &mut self,
         simd: S,
@@ -174,7 +174,7 @@ impl<const POINTS: usize> Row<[Point; POINTS]> {
     }
 
     /// Takes the last step's impulses out of the previous velocities, so that each substep applies them again.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn warm_start<S: Simd, const BALLS: bool>(&self, simd: S, bodies: &mut SolverBodies, normal: Wide2<S>) {
         let mut previous = self.bodies.load(simd, bodies.previous);
         for point in &self.points {
