@@ -87,7 +87,7 @@ fn time(mut world: World, ticks: u64) -> Report {
         |percent: usize| times.get((times.len() * percent).div_ceil(100).max(1) - 1).copied().unwrap_or(0.0);
     let mean = times.iter().fold(0.0, |sum, time| sum + time) / times.len().max(1) as f64;
     let step_ms = Timings { mean, p50: percentile(50), p99: percentile(99), max: percentile(100) };
-    let mean = steps.iter().copied().map(f64::from).sum::<f64>() / steps.len().max(1) as f64;
+    let mean = steps.iter().fold(0.0, |sum, &steps| sum + f64::from(steps)) / steps.len().max(1) as f64;
     let resolution = Resolution { mean, max: steps.into_iter().max().unwrap_or(0) };
     let points = world.frame().points.into_values().map(|set| set.into_iter().map(Into::into).collect()).collect();
     Report { ticks, hash: format!("{:016x}", world.hash()), step_ms, resolution, bodies: world.body_states(), points }
