@@ -24,7 +24,10 @@ export function bundle(packages = here) {
     });
     for (const { path, contents } of outputFiles) assets.set(basename(path), Buffer.from(contents));
   };
-  build(["viewer.tsx", "remote.tsx", "style.css"], { format: "esm" });
+  build(["remote.tsx", "style.css"], { format: "esm" });
+  // What the viewer imports on demand is split off, and what both parts use goes in `chunk-HASH.js`. With the hash, a
+  // page that outlives an upgrade cannot mix two releases.
+  build(["viewer.tsx"], { format: "esm", splitting: true });
   // A classic script, so that a plain tag loads it. It carries its styles inside it.
   build(["embed.ts"], { format: "iife", define: { STYLES: JSON.stringify(String(assets.get("style.css"))) } });
   for (const name of readdirSync(join(here, "static"))) {

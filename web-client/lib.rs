@@ -46,7 +46,12 @@ impl Page {
             Page::Room => ("../", "viewer"),
             Page::Remote => ("../../", "remote"),
         };
-        include_str!("src/pages/page.html").replace("{root}", root).replace("{script}", script)
+        // The browser would otherwise learn of the viewer's chunks only once it had the viewer.
+        let chunks = ASSETS.iter().filter(|asset| script == "viewer" && asset.name.starts_with("chunk-"));
+        let preloads: String =
+            chunks.map(|chunk| format!(r#"<link rel="modulepreload" href="{root}assets/{}">"#, chunk.name)).collect();
+        let html = include_str!("src/pages/page.html");
+        html.replace("{root}", root).replace("{script}", script).replace("{preloads}", &preloads)
     }
 }
 
@@ -59,7 +64,7 @@ mod tests {
         for page in [Page::Home, Page::Room, Page::Remote] {
             let html = page.html();
             let names: Vec<_> = html.split("/assets/").skip(1).filter_map(|rest| rest.split('"').next()).collect();
-            assert_eq!(names.len(), 3);
+            assert!(names.len() > 3 || names.len() == 3 && page == Page::Remote);
             assert!(names.iter().all(|name| asset(name).is_some()), "{names:?}");
         }
     }

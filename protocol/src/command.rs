@@ -11,6 +11,7 @@ pub use self::{access::*, changes::*, launch::*, policy::*};
 use crate::{
     BodyId, PlayerId,
     defaults::is_default,
+    measures::Query,
     scene::{Body, Key, Xy},
 };
 
@@ -159,11 +160,7 @@ pub enum Command {
     #[serde(deserialize_with = "no_keys")]
     Ping,
     /// Asks for the room's energy and momentum, which come in a `measures` message.
-    Measure {
-        /// A body whose own figures are wanted too.
-        #[serde(default, skip_serializing_if = "is_default")]
-        id: Option<BodyId>,
-    },
+    Measure(Query),
     /// Makes this socket the host's.
     Host {
         /// The room's host key.

@@ -2,7 +2,20 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{defaults::is_default, state::BodyState};
+use crate::{BodyId, defaults::is_default, scene::Xy, state::BodyState};
+
+/// What a `measure` asks for, besides the room's totals.
+#[serde_with::apply(_ => #[serde(default, skip_serializing_if = "is_default")])]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+pub struct Query {
+    /// A body whose own figures are wanted.
+    pub id: Option<BodyId>,
+    /// A tick of the world. The samples after it are wanted, and the room takes more for the next two seconds.
+    pub after: Option<u64>,
+}
 
 /// The room's totals, and one body's figures.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -13,11 +26,15 @@ pub struct Measures {
     /// The body that was asked for, if it exists.
     #[serde(default, skip_serializing_if = "is_default")]
     pub body: Option<BodyMeasures>,
+    /// The samples that were asked for, or the latest of them.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub samples: Option<Samples>,
 }
 
 /// Sums over the bodies that forces move.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Totals {
     /// The world's tick when they were taken.
     pub tick: u64,
@@ -41,4 +58,53 @@ pub struct BodyMeasures {
     pub restitution: f32,
     /// Its grip.
     pub friction: f32,
+}
+
+/// All the samples of a stretch of the world's time. There is one for each tick, or fewer in a room of 5,000 bodies
+/// or more.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct Samples {
+    /// It changes when the room starts over, or plays on after a rewind. Samples of another branch are out of date.
+    pub branch: u64,
+    /// The tick before the stretch.
+    pub after: u64,
+    /// Its last tick, which is the present.
+    pub until: u64,
+    /// Oldest first.
+    pub samples: Vec<Sample>,
+}
+
+/// The room and one of its bodies, just after a step.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct Sample {
+    /// The room's totals, with the tick.
+    pub totals: Totals,
+    /// The body that was asked for, if it existed then.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub body: Option<BodySample>,
+}
+
+/// One body's motion and energy.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct BodySample {
+    /// Where its shape's origin is.
+    pub position: Xy,
+    /// How far it is turned, anticlockwise.
+    pub angle: f32,
+    /// Metres a second.
+    pub velocity: Xy,
+    /// Radians a second.
+    pub spin: f32,
+    /// Kilograms.
+    pub mass: f32,
+    /// Joules of travel and spin.
+    pub kinetic: f64,
+    /// Joules of its height above the origin, and in the springs that hold it.
+    pub potential: f64,
 }

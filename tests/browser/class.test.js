@@ -1,13 +1,11 @@
 import assert from "node:assert/strict";
-import { readFile } from "node:fs/promises";
 import { it } from "node:test";
 import { PHONE } from "./support/browser.js";
+import { downloadedCsv, graphedPoints, valueIn } from "./support/lab.js";
 import { button, drawnProps, sees } from "./support/observe.js";
 import { drawnBodies, tap } from "./support/play.js";
 import { ball, space } from "./support/scenes.js";
-import { assertNear, suiteWithAndWithoutWebGl, until } from "./support/suite.js";
-
-const figureOf = async (page, name) => Number(await page.locator(`dt:text-is("${name}") + dd`).textContent());
+import { assertNear, suite, suiteWithAndWithoutWebGl, until } from "./support/suite.js";
 
 suiteWithAndWithoutWebGl("a class", (world) => {
   it("is paused, stepped, rewound and slowed by its host, for everyone", async () => {
@@ -45,7 +43,7 @@ suiteWithAndWithoutWebGl("a class", (world) => {
     await sees(teacher, "puck");
     await until(async () => (await teacher.getByLabel("Mass").inputValue()) === "2");
     assert.equal(await teacher.getByLabel("Restitution").inputValue(), "0.25");
-    assert.equal(await figureOf(teacher, "Kinetic"), 0.25);
+    assert.equal(await valueIn(teacher, "Room energy", "Kinetic"), 0.25);
 
     for (const [label, typed] of [
       ["Mass", "4"],
@@ -54,24 +52,16 @@ suiteWithAndWithoutWebGl("a class", (world) => {
       await teacher.getByLabel(label).fill(typed);
       await teacher.keyboard.press("Enter");
     }
-    await until(async () => (await figureOf(teacher, "Kinetic")) === 5);
-    assert.deepEqual([await figureOf(teacher, "x"), await figureOf(teacher, "y")], [2, 6]);
+    await until(async () => (await valueIn(teacher, "Room energy", "Kinetic")) === 5);
+    assert.deepEqual(await Promise.all(["x", "y"].map((axis) => valueIn(teacher, "Room momentum", axis))), [2, 6]);
     await teacher.getByLabel("Friction").fill("lots");
     await teacher.keyboard.press("Enter");
     await sees(teacher, "“lots” is not a number.");
 
     await room.command({ type: "step" });
-    const [saved] = await Promise.all([
-      teacher.waitForEvent("download"),
-      button(teacher, "Export this body as CSV").click(),
-    ]);
-    const rows = (await readFile(await saved.path(), "utf8"))
-      .trim()
-      .split(/\r?\n/)
-      .map((line) => line.split(","));
-    const last = Object.fromEntries(rows[0].map((name, i) => [name, rows.at(-1)[i]]));
+    const last = (await downloadedCsv(teacher, "Export this body as CSV")).rows.at(-1);
     const [{ position, velocity }] = (await room.state()).bodies;
-    assertNear([last.x, last.y, last.vx, last.vy].map(Number), [...position, ...velocity], 1e-6);
+    assertNear([last.x, last.y, last.vx, last.vy, last.mass], [...position, ...velocity, 4], 1e-6);
   });
 
   it("sees the overlays that its host switches on, and the status readout", async () => {
@@ -100,5 +90,30 @@ suiteWithAndWithoutWebGl("a class", (world) => {
     await pupil.getByLabel("Status readout").tap();
     for (const figure of [/Round trip\d+ ms/, /Frame rate[1-9]\d* fps/, /Tick time[\d.]+ ms/, /Bandwidth[\d.]+ KB\/s/])
       await sees(pupil, figure);
+  });
+});
+
+suite("the Lab's graphs", (world) => {
+  it("show the server's history to someone who comes in a pause, and through a rewind and an overlay", async () => {
+    const room = await world.server.room(space([ball([2, 9], { mass: 3, velocity: [0.5, 0] })]));
+    await room.command({ type: "pause" });
+    await Promise.all(Array.from({ length: 90 }, () => room.command({ type: "step" })));
+    const { tick } = await room.state();
+    const page = await world.open(room.hostUrl);
+    await button(page, "Lab").click();
+    await button(page, "Next body").click();
+    const shows = (ticks) => until(async () => (await graphedPoints(page, "Position")) === ticks);
+    await shows(tick);
+
+    await room.command({ type: "rewind", seconds: 1 });
+    await shows(tick - 60);
+    await button(page, "Trails").click();
+    await page.getByRole("button", { name: "Trails", pressed: true }).waitFor();
+    await room.command({ type: "rewind", seconds: -1 });
+    await shows(tick);
+
+    const { name, rows } = await downloadedCsv(page, "Export the graphs as CSV");
+    assert.deepEqual([name, rows.length, rows[0]["Mass (kg)"]], [`${room.id}.csv`, tick, 3]);
+    for (const row of rows) assertNear(row["Position x (m)"], 2 + 0.5 * row["Time (s)"], 1e-4);
   });
 });

@@ -98,9 +98,23 @@ async fn the_history_is_the_servers_own_values_and_a_name_cannot_be_a_formula() 
 
     let table = running.guest.get("/api/rooms/main/history.csv?seconds=0.5").await.text;
     let rows: Vec<_> = table.lines().collect();
-    assert_eq!((rows[0], rows.len()), ("tick,time,name,x,y,angle,vx,vy,spin", 31));
+    assert_eq!((rows[0], rows.len()), ("tick,time,name,x,y,angle,vx,vy,spin,mass", 31));
     let (when, values) = rows[30].split_once(",\"'=1,\"\"x\"\"\",").unwrap();
     assert!(when.starts_with(&format!("{tick},")));
     assert_eq!(values.split(',').take(2).map(|value| value.parse().unwrap()).collect::<Vec<f32>>(), bodies[3].position);
     assert!(running.guest.get("/api/rooms/main/history.csv?body=5").await.text.contains(",#5,"));
+}
+
+#[tokio::test]
+async fn the_history_of_a_crowd_leaves_out_ticks_instead_of_being_refused() {
+    let body = json!({ "shape": { "circle": 0.1 }, "position": [50, 50], "mass": 2.5 });
+    let fills = json!([{ "count": 4000, "size": [99, 99], "body": body }]);
+    let running = Running::scene(json!({ "world": { "size": [100, 100], "gravity": [0, 0] }, "fills": fills })).await;
+    let mut viewer = running.client().await;
+    while viewer.frame().world_tick < 120 {
+        watch(&mut viewer, 1).await;
+    }
+    let table = running.guest.get("/api/rooms/main/history.csv?seconds=2").await;
+    assert_eq!(table.headers["content-disposition"], "attachment; filename=\"main.csv\"");
+    assert_eq!(table.text.lines().filter(|row| row.ends_with(",2.5")).count(), 4000 * 120 / 2);
 }

@@ -2,7 +2,9 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { withSample } from "../src/ui/lab/samples.ts";
+import { merged } from "../src/ui/lab/history.ts";
+import { divisions } from "../src/ui/lab/numbers.ts";
+import { BODY_QUANTITIES, MASS, toCsv } from "../src/ui/lab/quantities.ts";
 import { parseNumber, visibleText } from "../src/ui/typed.ts";
 
 test("a number is read as people write it", () => {
@@ -22,17 +24,29 @@ test("text with no visible character counts as empty", () => {
   assert.deepEqual(["\u200b\u200d", " \u3164", "\ufe0f", " 👩‍👧 "].map(visibleText), ["", "", "", "👩‍👧"]);
 });
 
-test("plots keep the future through a rewind, and drop it when the room steps or plays on", () => {
-  const ticksAfter = (...moves) => {
-    let [samples, previous] = [[], undefined];
-    for (const [tick, isPaused] of [[10], [20], [30], [40], ...moves]) {
-      samples = withSample(samples, previous, { tick }, isPaused);
-      previous = { tick };
-    }
-    return samples.map(({ tick }) => tick);
+test("samples are joined across a rewind, and dropped at a gap or on another branch", () => {
+  const stretch = (after, until, branch = 0) => {
+    const samples = Array.from({ length: until - after }, (_, i) => ({ totals: { tick: after + 1 + i } }));
+    return { branch, after, until, samples };
   };
-  assert.deepEqual(ticksAfter([15, true], [35, true]), [10, 15, 20, 30, 35, 40]);
-  assert.deepEqual(ticksAfter([15, true], [16, true]), [10, 15, 16]);
-  assert.deepEqual(ticksAfter([15, true], [19, false]), [10, 15, 19]);
-  assert.deepEqual(ticksAfter([5000, false]), [5000]);
+  const known = stretch(10, 20);
+  assert.deepEqual(merged(known, stretch(18, 25)), stretch(10, 25));
+  assert.deepEqual(merged(known, stretch(15, 15)), known);
+  assert.deepEqual(merged(known, stretch(2, 12)), stretch(2, 20));
+  assert.deepEqual(merged(known, stretch(21, 25)), stretch(21, 25));
+  assert.deepEqual(merged(known, stretch(15, 16, 1)), stretch(15, 16, 1));
+});
+
+test("a graph's CSV has units, and leaves blank what is not known", () => {
+  const sample = (tick, speed) => ({ totals: { tick }, body: speed && { velocity: [speed, 0], mass: 2 } });
+  const acceleration = BODY_QUANTITIES.find(({ name }) => name === "Acceleration");
+  assert.equal(
+    toCsv([sample(30), sample(60, 1), sample(90, 3)], [acceleration, MASS]),
+    "Time (s),Acceleration x (m/s^2),Acceleration y (m/s^2),Mass (kg)\n0.5,,,\n1,,,2\n1.5,4,0,2\n",
+  );
+});
+
+test("an axis is marked at round numbers", () => {
+  assert.deepEqual(divisions(-0.13, 0.34, 5), [-0.1, 0, 0.1, 0.2, 0.3]);
+  assert.deepEqual(divisions(990, 1090, 2), [1000, 1050]);
 });

@@ -10,6 +10,7 @@
 //! | `policy` | Enforces each command's [`Policy`](ballroom_protocol::command::Policy) |
 //! | `members` | Who is connected, who may come in, and how much guests may add |
 //! | `history` | The recent past, for rewinding and export |
+//! | `measures` | Energy and momentum, and the samples that graphs are drawn from |
 //! | `persistence` | The stored records, and when they are written |
 //! | `broadcast` | What is sent to everyone after a tick |
 
@@ -33,6 +34,7 @@ pub use config::{Quota, RoomConfig};
 pub use history::{Recording, Timeline, TimelineJob};
 pub use interface::{Caller, ClientAction, Input, JoinRequest, Output};
 pub use keys::{KeyHash, TokenSigner, digest};
+pub use measures::Sampler;
 pub use meta::RoomMeta;
 pub use persistence::{PendingRecord, Record, RecordKind, Records, read_meta};
 pub use reply::{CommandResult, Confirmation, ConnectionId, ReplyTo, RequestId};

@@ -109,11 +109,11 @@ fn tabulate(mut world: World, ticks: u64, out: impl Write) -> std::io::Result<()
     if named.is_empty() {
         eprintln!("warning: no body in this scene has a name, so the table has no rows");
     }
-    let mut table = CsvTable::new(out)?;
+    let mut table = CsvTable::new(out, &[])?;
     for tick in 1..=ticks {
         world.step();
         world.take_events();
-        named.iter().filter_map(|id| world.body_state(*id)).try_for_each(|body| table.add(tick, &body))?;
+        named.iter().filter_map(|id| world.body_state(*id)).try_for_each(|body| table.add(tick, &body, &[]))?;
     }
     table.finish()
 }

@@ -57,4 +57,6 @@ pub enum Export {
     Scene,
     /// The last `seconds`, in CSV, of one body or else of those with names.
     History { seconds: Option<f32>, body: Option<BodyId> },
+    /// The last `seconds`, in JSON, of the room's totals and of one body.
+    Samples { seconds: Option<f32>, body: Option<BodyId> },
 }

@@ -179,7 +179,7 @@ pub async fn scene(State(app): State<Arc<App>>, room: RoomPath, requester: Reque
 pub struct HistoryQuery {
     /// How far back to go. Left out, it is as far as the room can rewind.
     seconds: Option<f32>,
-    /// The one body to list. Left out, it is the bodies that have names, or all if none has.
+    /// The one body to list. Left out, a table has the bodies with names, or all if none has one; samples have none.
     body: Option<BodyId>,
 }
 
@@ -189,8 +189,18 @@ pub async fn history(
     Params(HistoryQuery { seconds, body }): Params<HistoryQuery>,
     requester: Requester,
 ) -> Result<Response, ApiError> {
+    let disposition = format!("attachment; filename=\"{}.csv\"", room.0);
     let table = export(&app, room, requester, Export::History { seconds, body }, "text/csv; charset=utf-8").await?;
-    Ok(([(CONTENT_DISPOSITION, "attachment; filename=\"history.csv\"")], table).into_response())
+    Ok(([(CONTENT_DISPOSITION, disposition)], table).into_response())
+}
+
+pub async fn samples(
+    State(app): State<Arc<App>>,
+    room: RoomPath,
+    Params(HistoryQuery { seconds, body }): Params<HistoryQuery>,
+    requester: Requester,
+) -> Result<Response, ApiError> {
+    export(&app, room, requester, Export::Samples { seconds, body }, "application/json").await
 }
 
 async fn export(

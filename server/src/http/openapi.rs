@@ -10,6 +10,7 @@ use axum::extract::{Path, Query, State};
 use axum::routing::get;
 use axum::{Json, Router};
 use ballroom_protocol::command::Command;
+use ballroom_protocol::measures::Samples;
 use ballroom_protocol::message;
 use ballroom_protocol::scene::Scene;
 use schemars::generate::SchemaSettings;
@@ -56,6 +57,10 @@ fn routes(docs: fn(Describe) -> Describe) -> ApiRouter<Arc<App>> {
         let op = in_room(op, "Read the recent past, tick by tick").input::<Query<HistoryQuery>>();
         op.response_with::<200, Json<String>, _>(|response| as_media_type(response, "text/csv"))
     });
+    let samples = docs(|op| {
+        let op = in_room(op, "Read the recent energy and momentum, and one body's motion");
+        returns::<200, Samples>(op.input::<Query<HistoryQuery>>())
+    });
     let command = docs(|op| {
         returns::<200, Applied>(in_room(op, "Apply a command, and store it if it edits").input::<Json<Command>>())
     });
@@ -71,6 +76,7 @@ fn routes(docs: fn(Describe) -> Describe) -> ApiRouter<Arc<App>> {
         .api_route("/api/rooms/{room}/state", get_with(api::state, state))
         .api_route("/api/rooms/{room}/scene", put_with(api::replace, replace).get_with(api::scene, scene))
         .api_route("/api/rooms/{room}/history.csv", get_with(api::history, history))
+        .api_route("/api/rooms/{room}/samples", get_with(api::samples, samples))
         .api_route("/api/rooms/{room}/commands", post_with(api::command, command))
         .api_route("/healthz", get_with(monitoring::health, health))
         .api_route("/metrics", get_with(monitoring::metrics, metrics))

@@ -14,8 +14,8 @@ use crate::accounts::Account;
 use crate::csv_table::CsvTable;
 use crate::directory::Export;
 
-/// The most rows in a history: a minute of 100 bodies, about 30 MB, and well within what a spreadsheet opens.
-const MOST_ROWS: usize = 360_000;
+/// The rows that a history keeps to: a minute of 100 bodies, about 30 MB, and well within what a spreadsheet opens.
+const MOST_ROWS: u64 = 360_000;
 
 /// The longest that a history may take to replay, which is a minute of about 30,000 bodies.
 const LONGEST_REPLAY: Duration = Duration::from_secs(10);
@@ -49,6 +49,13 @@ fn copy(room: &Room, export: Export) -> Writer {
             let past = room.recording();
             Box::new(move || to_csv(&past, seconds, body))
         }
+        Export::Samples { seconds, body } => {
+            let sampler = room.sampler(body);
+            Box::new(move || {
+                let started = Instant::now();
+                to_json(sampler.run(to_ticks(seconds)?, || check_replay_time(started))?)
+            })
+        }
     }
 }
 
@@ -56,29 +63,39 @@ fn to_json(value: impl Serialize) -> Result<Vec<u8>, Refused> {
     serde_json::to_vec(&value).map_err(|error| ErrorCode::Internal.because(error))
 }
 
-fn to_csv(past: &Recording, seconds: Option<f32>, body: Option<BodyId>) -> Result<Vec<u8>, Refused> {
+fn to_ticks(seconds: Option<f32>) -> Result<u64, Refused> {
     let seconds = seconds.unwrap_or(f32::MAX);
     if seconds.is_nan() || seconds < 0.0 {
         return Err(ErrorCode::Invalid.because("seconds: must be zero or more"));
     }
+    Ok((seconds * TICK_RATE as f32).round() as u64)
+}
+
+fn check_replay_time(started: Instant) -> Result<(), Refused> {
+    if started.elapsed() > LONGEST_REPLAY {
+        return Err(ErrorCode::TooLarge.because("this room takes too long to replay; ask for fewer seconds"));
+    }
+    Ok(())
+}
+
+/// Leaves out as many ticks as it must to keep to [`MOST_ROWS`].
+fn to_csv(past: &Recording, seconds: Option<f32>, body: Option<BodyId>) -> Result<Vec<u8>, Refused> {
+    let ticks = to_ticks(seconds)?.min(past.ticks());
     let failed = |error: std::io::Error| ErrorCode::Internal.because(error);
-    let (mut text, mut rows, started) = (Vec::new(), 0, Instant::now());
-    let mut table = CsvTable::new(&mut text).map_err(failed)?;
-    past.replay((seconds * TICK_RATE as f32).round() as u64, |world| {
+    let (mut text, mut next_tick, started) = (Vec::new(), 0, Instant::now());
+    let mut table = CsvTable::new(&mut text, &["mass"]).map_err(failed)?;
+    past.replay(ticks, |world| {
+        check_replay_time(started)?;
+        if world.tick() < next_tick {
+            return Ok(());
+        }
         let mut states = body.map_or_else(|| world.body_states(), |id| world.body_state(id).into_iter().collect());
         if states.iter().any(|state| state.name.is_some()) {
             states.retain(|state| state.name.is_some());
         }
-        if started.elapsed() > LONGEST_REPLAY {
-            return Err(ErrorCode::TooLarge.because("this room takes too long to replay; ask for fewer seconds"));
-        }
-        rows += states.len();
-        if rows > MOST_ROWS {
-            return Err(
-                ErrorCode::TooLarge.because(format_args!("over {MOST_ROWS} rows; ask for one body, or fewer seconds"))
-            );
-        }
-        states.iter().try_for_each(|state| table.add(world.tick(), state)).map_err(failed)
+        next_tick = world.tick() + (ticks * states.len() as u64).div_ceil(MOST_ROWS);
+        let mut samples = states.iter().filter_map(|state| Some((state, world.sample_body(state.id)?)));
+        samples.try_for_each(|(state, sample)| table.add(world.tick(), state, &[sample.mass])).map_err(failed)
     })?;
     table.finish().map_err(failed)?;
     Ok(text)

@@ -268,6 +268,39 @@ friction: number, };
 export type BodyRef = number | string;
 
 /**
+ * One body's motion and energy.
+ */
+export type BodySample = {
+/**
+ * Where its shape's origin is.
+ */
+position: [number, number],
+/**
+ * How far it is turned, anticlockwise.
+ */
+angle: number,
+/**
+ * Metres a second.
+ */
+velocity: [number, number],
+/**
+ * Radians a second.
+ */
+spin: number,
+/**
+ * Kilograms.
+ */
+mass: number,
+/**
+ * Joules of travel and spin.
+ */
+kinetic: number,
+/**
+ * Joules of its height above the origin, and in the springs that hold it.
+ */
+potential: number, };
+
+/**
  * Where a body is and how it moves, unquantised.
  */
 export type BodyState = {
@@ -634,11 +667,7 @@ from: [number, number],
 /**
  * Where it ends.
  */
-to: [number, number], } | { "type": "undo" } | { "type": "tune" } & Tuning | { "type": "clear" } | { "type": "ping" } | { "type": "measure",
-/**
- * A body whose own figures are wanted too.
- */
-id?: BodyId | null, } | { "type": "host",
+to: [number, number], } | { "type": "undo" } | { "type": "tune" } & Tuning | { "type": "clear" } | { "type": "ping" } | { "type": "measure" } & Query | { "type": "host",
 /**
  * The room's host key.
  */
@@ -1322,7 +1351,11 @@ totals: Totals,
 /**
  * The body that was asked for, if it exists.
  */
-body?: BodyMeasures | null, };
+body?: BodyMeasures | null,
+/**
+ * The samples that were asked for, or the latest of them.
+ */
+samples?: Samples | null, };
 
 /**
  * Drives `b` relative to `a`.
@@ -1541,6 +1574,19 @@ export type Prop = { "type": "stage" } & SceneProp | { "type": "player" } & Play
 export type PropId = number;
 
 /**
+ * What a `measure` asks for, besides the room's totals.
+ */
+export type Query = {
+/**
+ * A body whose own figures are wanted.
+ */
+id?: BodyId | null,
+/**
+ * A tick of the world. The samples after it are wanted, and the room takes more for the next two seconds.
+ */
+after?: number | null, };
+
+/**
  * Why a command, or the connection, was refused.
  */
 export type Refused = {
@@ -1697,11 +1743,7 @@ from: [number, number],
 /**
  * Where it ends.
  */
-to: [number, number], } | { "type": "undo" } | { "type": "tune" } & Tuning | { "type": "clear" } | { "type": "ping" } | { "type": "measure",
-/**
- * A body whose own figures are wanted too.
- */
-id?: BodyId | null, } | { "type": "host",
+to: [number, number], } | { "type": "undo" } | { "type": "tune" } & Tuning | { "type": "clear" } | { "type": "ping" } | { "type": "measure" } & Query | { "type": "host",
 /**
  * The room's host key.
  */
@@ -1772,6 +1814,41 @@ messages: boolean,
  * Whether this socket is the host's.
  */
 host: boolean, };
+
+/**
+ * The room and one of its bodies, just after a step.
+ */
+export type Sample = {
+/**
+ * The room's totals, with the tick.
+ */
+totals: Totals,
+/**
+ * The body that was asked for, if it existed then.
+ */
+body?: BodySample | null, };
+
+/**
+ * All the samples of a stretch of the world's time. There is one for each tick, or fewer in a room of 5,000 bodies
+ * or more.
+ */
+export type Samples = {
+/**
+ * It changes when the room starts over, or plays on after a rewind. Samples of another branch are out of date.
+ */
+branch: number,
+/**
+ * The tick before the stretch.
+ */
+after: number,
+/**
+ * Its last tick, which is the present.
+ */
+until: number,
+/**
+ * Oldest first.
+ */
+samples: Array<Sample>, };
 
 /**
  * A room's content.

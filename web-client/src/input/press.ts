@@ -38,7 +38,8 @@ export class Press {
     const bodyAt = (point: Point) => room.drawnFrame && pick(room.drawnFrame, point, margin);
     const selected = room.onSelect && room.tool === handTool && bodyAt(at);
     if (selected) room.onSelect?.(selected.id);
-    this.gesture = room.client.may("play") ? room.tool({ room, pointer, at, pick: bodyAt }) : undefined;
+    const isAllowed = room.tool.onlyLooks || room.client.may("play");
+    this.gesture = isAllowed ? room.tool({ room, pointer, at, pick: bodyAt }) : undefined;
     room.renderer.decorations.add(this.decoration);
   }
 

@@ -6,13 +6,20 @@ import { readCells } from "../paint/text-bitmap.ts";
 /** Cells along the longer side of a picture that becomes walls. */
 const IMAGE_CELLS = 128;
 
-/** Downloads `path` of the room's API as a file. */
-export async function download({ address, options }: Client, path: string, extension: string): Promise<void> {
-  // A locked room needs its host key or a player's token.
-  const headers = { authorization: `Bearer ${options.hostKey ?? options.resume}` };
-  const href = URL.createObjectURL(await (await callApi(address.api(path), { headers })).blob());
+/** Gets `path` of the room's API. A locked room needs its host key or a player's token. */
+export const readRoom = ({ address, options }: Client, path: string) =>
+  callApi(address.api(path), { headers: { authorization: `Bearer ${options.hostKey ?? options.resume}` } });
+
+/** Saves a file that is named after the room. */
+export function saveFile({ address }: Client, content: Blob, extension: string): void {
+  const href = URL.createObjectURL(content);
   Object.assign(document.createElement("a"), { href, download: `${address.id}.${extension}` }).click();
   URL.revokeObjectURL(href);
+}
+
+/** Downloads `path` of the room's API as a file. */
+export async function download(client: Client, path: string, extension: string): Promise<void> {
+  saveFile(client, await (await readRoom(client, path)).blob(), extension);
 }
 
 /** Loads a scene file into the room, or makes a picture its walls. */

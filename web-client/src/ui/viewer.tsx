@@ -7,7 +7,7 @@ import { EventLog } from "./event-log.tsx";
 import { openFile } from "./files.ts";
 import { Gallery } from "./gallery.tsx";
 import { useLiveClient, useProblem, useSignal, useTemporary, useWindowEvent } from "./hooks.ts";
-import { Lab } from "./lab/lab.tsx";
+import { LazyLab } from "./lab/lazy-lab.tsx";
 import { Announcement, ConnectionNotice, LoadNotice, ProblemNotice, SpeedNotice } from "./notices.tsx";
 import { Panel } from "./panels/panel.tsx";
 import { People } from "./panels/people.tsx";
@@ -31,6 +31,7 @@ export function Viewer({ room }: { room: RoomView }) {
   const [gallery, setGallery] = useState<{ here: boolean }>();
   const [display, setDisplay] = useDisplayMode();
   const [readout, setReadout] = useState(false);
+  const [labHasTool, setLabHasTool] = useState(false);
   const [sound, setSound] = useState<Sound>();
   const [tip, say] = useTemporary<string>(TIP_MS);
   const [problem, report] = useProblem(client);
@@ -54,9 +55,9 @@ export function Viewer({ room }: { room: RoomView }) {
     event.preventDefault();
     openFile(client, file).catch(report);
   });
-  useWindowEvent("keydown", ({ key, ctrlKey, metaKey, target }) => {
+  useWindowEvent("keydown", ({ key, ctrlKey, metaKey, shiftKey, target }) => {
     if (key === "Escape" && !gallery) setPanel(undefined);
-    const isUndo = key === "z" && (ctrlKey || metaKey) && !(target instanceof HTMLInputElement);
+    const isUndo = key === "z" && (ctrlKey || metaKey) && !shiftKey && !(target instanceof HTMLInputElement);
     if (isUndo && client.may("build")) room.send({ type: "undo" });
   });
 
@@ -102,7 +103,7 @@ export function Viewer({ room }: { room: RoomView }) {
             {readout && <Readout room={room} />}
           </div>
           {showsControls && <SteeringButtons steering={room.steering} />}
-          {showsControls && <Toolbar room={room} say={say} isLabOpen={panel === "Lab"} />}
+          {showsControls && !labHasTool && <Toolbar room={room} say={say} isLabOpen={panel === "Lab"} />}
         </div>
         {display && !client.refusal && <Display client={client} sound={soundSwitch} leave={() => setDisplay(false)} />}
       </main>
@@ -110,7 +111,7 @@ export function Viewer({ room }: { room: RoomView }) {
         <Panel key={panel} title={panel} close={() => setPanel(undefined)}>
           {panel === "People" && <People client={client} />}
           {panel === "Share" && <Share client={client} display={() => setDisplay(true)} />}
-          {panel === "Lab" && scene && <Lab room={room} scene={scene} report={report} />}
+          {panel === "Lab" && scene && <LazyLab room={room} scene={scene} report={report} setHasTool={setLabHasTool} />}
           {panel === "Settings" && (
             <Settings
               client={client}

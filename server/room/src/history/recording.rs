@@ -15,6 +15,16 @@ pub struct Recording {
 }
 
 impl Recording {
+    /// The world's tick at which it ends.
+    pub fn end(&self) -> u64 {
+        self.end
+    }
+
+    /// How many ticks it holds.
+    pub fn ticks(&self) -> u64 {
+        self.segments.front().map_or(0, |oldest| self.end.saturating_sub(oldest.start.tick()).min(REACH))
+    }
+
     /// Shows `visit` the world at each of the last `ticks`, oldest first.
     pub fn replay<E>(&self, ticks: u64, mut visit: impl FnMut(&World) -> Result<(), E>) -> Result<(), E> {
         let start = self.end.saturating_sub(ticks.min(REACH));

@@ -5,7 +5,7 @@ use std::convert::Infallible;
 use std::sync::Arc;
 
 use ballroom_protocol::BodyId;
-use ballroom_protocol::command::Command;
+use ballroom_protocol::command::{Command, Tuning};
 use ballroom_protocol::event::Event;
 use ballroom_protocol::frame::Frame;
 use ballroom_world::{Actor, Outcome, Refusal, World};
@@ -96,6 +96,9 @@ impl Timeline {
 
     pub(crate) fn apply(&mut self, actor: Actor, command: &Command) -> Result<Outcome, Refusal> {
         let outcome = self.world.apply(actor, command)?;
+        if only_sets_overlays(command) {
+            return Ok(outcome);
+        }
         if outcome.edit && self.furthest.is_some() {
             self.start_segment();
         } else {
@@ -123,7 +126,7 @@ impl Timeline {
         let segment = self.segments.iter().rfind(|segment| segment.start.tick() <= target)?.clone();
         let (segments, mut checkpoints, spare_weight) =
             (self.segments.clone(), self.checkpoints.clone(), self.spare_weight());
-        let allowance = self.allowance;
+        let (allowance, overlays) = (self.allowance, self.world.overlays());
         (target != now).then_some(move || {
             let Ok(mut world) =
                 segment.replay::<Infallible>(&checkpoints.best_start(&segment, target), target, |world| {
@@ -132,6 +135,7 @@ impl Timeline {
                     }
                     Ok(())
                 });
+            world.set_overlays(overlays);
             // The hands and keys of that time are not the ones that are down now.
             for player in world.players().map(|(player, _)| player).collect::<Vec<_>>() {
                 world.let_go(player);
@@ -189,6 +193,11 @@ impl Timeline {
     fn weight_of_segments(&self) -> usize {
         self.segments.iter().map(|segment| segment.weight()).sum()
     }
+}
+
+/// Overlays are no part of the past, so a change of them is not recorded and loses no future.
+fn only_sets_overlays(command: &Command) -> bool {
+    matches!(command, Command::Tune(tuning) if *tuning == Tuning { overlays: tuning.overlays, ..Tuning::default() })
 }
 
 #[cfg(test)]

@@ -115,8 +115,8 @@ impl Room {
         let connection = || sender.connection().expect("the policy keeps this command to sockets");
         match command {
             Ping => return Ok(Executed::Query),
-            Measure { id } => {
-                let measures = self.measures.measure(self.timeline.world(), *id);
+            Measure(query) => {
+                let measures = self.meter.measure(self.timeline.world(), query);
                 self.send(connection(), ServerMessage::Measures(measures));
                 return Ok(Executed::Query);
             }

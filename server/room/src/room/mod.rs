@@ -7,7 +7,7 @@ mod storage;
 mod timeline_switch;
 
 use ballroom_protocol::message::{Refused, State};
-use ballroom_protocol::{ErrorCode, RoomId};
+use ballroom_protocol::{BodyId, ErrorCode, RoomId};
 use ballroom_world::{Origin, Setup, World, WorldSnapshot};
 use timeline_switch::PendingTimeline;
 
@@ -16,7 +16,7 @@ use crate::config::{Quota, RoomConfig};
 use crate::history::{Recording, Timeline, WorldInput};
 use crate::interface::{ClientAction, Input, Output};
 use crate::keys::{KeyHash, TokenSigner};
-use crate::measures::MeasureCache;
+use crate::measures::{Meter, Sampler};
 use crate::members::{Members, admission};
 use crate::meta::RoomMeta;
 use crate::persistence::{Loaded, SaveSchedule};
@@ -35,7 +35,7 @@ pub struct Room {
     members: Members,
     saves: SaveSchedule,
     broadcast: Broadcast,
-    measures: MeasureCache,
+    meter: Meter,
     outputs: Vec<Output>,
     /// The weight whose storage the quota knows of.
     counted_weight: usize,
@@ -75,7 +75,7 @@ impl Room {
             pending: None,
             members: Members::default(),
             broadcast: Broadcast::new(),
-            measures: MeasureCache::default(),
+            meter: Meter::new(meta.tick),
             outputs: Vec::new(),
             counted_weight,
             step_credit: 0.0,
@@ -123,7 +123,7 @@ impl Room {
 
     /// Lets one sixtieth of a second pass, and returns what to send to everyone.
     pub fn tick(&mut self, tick: &Tick) -> TickOutput {
-        self.measures.tick();
+        self.meter.tick();
         self.update_limits();
         if !self.meta.paused && !tick.is_throttled {
             self.step_credit += self.meta.speed;
@@ -192,8 +192,14 @@ impl Room {
         self.timeline.recording()
     }
 
+    /// The same, to be sampled for graphs of the room and of one body.
+    pub fn sampler(&self, body: Option<BodyId>) -> Sampler {
+        self.meter.sampler(self.recording(), body)
+    }
+
     fn step(&mut self) {
         self.timeline.step();
+        self.meter.note_step(self.timeline.world());
         self.meta.tick += 1;
         self.broadcast.note_change();
         // After a crash the tick is worked out from the time, so it alone is no reason to save.

@@ -97,6 +97,7 @@ impl Room {
     /// The members stay, and no body id is used again.
     pub(super) fn replace_timeline(&mut self, mut timeline: Timeline) {
         timeline.skip_body_ids_to(self.world().next_body_id());
+        self.meter.note_new_timeline(&timeline);
         let old = std::mem::replace(&mut self.timeline, timeline);
         self.outputs.push(Output::Discard(old.into()));
         self.sync_world();

@@ -4,5 +4,6 @@ mod commands;
 mod driver;
 mod fair_shares;
 mod history;
+mod measures;
 mod members;
 mod persistence;

@@ -2,33 +2,44 @@
 
 use std::f32::consts::TAU;
 
-use ballroom_physics::{BodyHandle, JointHandle, JointKind, Kind, Stiffness};
+use ballroom_physics::{BodyHandle, JointHandle, JointKind, Kind, Kinematics, Stiffness};
 use ballroom_protocol::{
     BodyId,
-    measures::{BodyMeasures, Totals},
+    measures::{BodyMeasures, BodySample, Totals},
 };
 use glam::{DVec2, Vec2};
 
-use super::Core;
+use super::{Core, bodies::BodyRecord};
 use crate::math::square;
 
 impl Core {
     /// Sums the energy and momentum of every body that forces move.
     pub(crate) fn totals(&self) -> Totals {
-        let Core { engine, bodies, environment, joints, .. } = self;
-        let gravity = environment.gravity().as_dvec2();
         let (mut kinetic, mut potential, mut momentum) = (0.0, 0.0, DVec2::ZERO);
-        for record in bodies.records().iter().filter(|record| record.is_free()) {
-            let (state, mass) = (engine.state(record.handle), f64::from(engine.mass(record.handle)));
-            let velocity = state.velocity.as_dvec2();
-            let turning = f64::from(engine.inertia(record.handle) * state.spin * state.spin);
-            let weight = mass * f64::from(record.body.gravity_scale) * gravity;
-            kinetic += 0.5 * (mass * velocity.length_squared() + turning);
-            potential -= weight.dot(self.centre_of_mass(record.handle).as_dvec2());
-            momentum += mass * velocity;
+        for record in self.bodies.records().iter().filter(|record| record.is_free()) {
+            let (state, mass) = (self.engine.state(record.handle), self.engine.mass(record.handle));
+            kinetic += self.kinetic_energy(record, state);
+            potential += self.height_energy(record);
+            momentum += f64::from(mass) * state.velocity.as_dvec2();
         }
-        potential += joints.handles().map(|joint| f64::from(self.spring_energy(joint))).sum::<f64>();
+        potential += self.joints.handles().map(|joint| f64::from(self.spring_energy(joint))).sum::<f64>();
         Totals { tick: self.tick(), kinetic, potential, momentum: momentum.into() }
+    }
+
+    /// One body's motion and energy.
+    pub(crate) fn sample_body(&self, id: BodyId) -> Option<BodySample> {
+        let record = self.bodies.get(id)?;
+        let state = self.engine.state(record.handle);
+        let in_springs: f32 = self.engine.joints_of(record.handle).iter().map(|&joint| self.spring_energy(joint)).sum();
+        Some(BodySample {
+            position: state.position.into(),
+            angle: state.angle,
+            velocity: state.velocity.into(),
+            spin: state.spin,
+            mass: self.engine.mass(record.handle),
+            kinetic: self.kinetic_energy(record, state),
+            potential: self.height_energy(record) + f64::from(in_springs),
+        })
     }
 
     /// One body's motion and material.
@@ -43,6 +54,19 @@ impl Core {
 
     pub(super) fn centre_of_mass(&self, body: BodyHandle) -> Vec2 {
         self.engine.pose(body).to_world(self.engine.spec(body).shape.centroid())
+    }
+
+    fn kinetic_energy(&self, record: &BodyRecord, state: Kinematics) -> f64 {
+        let travel = f64::from(self.engine.mass(record.handle)) * state.velocity.as_dvec2().length_squared();
+        0.5 * (travel + f64::from(self.engine.inertia(record.handle) * square(state.spin)))
+    }
+
+    fn weight(&self, record: &BodyRecord) -> Vec2 {
+        self.engine.mass(record.handle) * record.body.gravity_scale * self.environment.gravity()
+    }
+
+    fn height_energy(&self, record: &BodyRecord) -> f64 {
+        -self.weight(record).as_dvec2().dot(self.centre_of_mass(record.handle).as_dvec2())
     }
 
     fn spring_energy(&self, joint: JointHandle) -> f32 {

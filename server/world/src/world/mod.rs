@@ -5,10 +5,11 @@ mod save;
 
 use ballroom_protocol::{
     BodyId, PlayerId,
+    command::Tuning,
     event::Event,
     frame::Frame,
-    measures::{BodyMeasures, Totals},
-    scene::Scene,
+    measures::{BodyMeasures, BodySample, Totals},
+    scene::{Overlays, Scene},
     state::BodyState,
 };
 
@@ -167,6 +168,21 @@ impl World {
     /// One body's motion and material.
     pub fn measure_body(&self, id: BodyId) -> Option<BodyMeasures> {
         self.core.measure_body(id)
+    }
+
+    /// One body's motion and energy.
+    pub fn sample_body(&self, id: BodyId) -> Option<BodySample> {
+        self.core.sample_body(id)
+    }
+
+    /// The overlays that are on. They are only looked at, and do not affect how the world goes on.
+    pub fn overlays(&self) -> Overlays {
+        self.core.view().overlays()
+    }
+
+    /// Switches on these overlays, and no others.
+    pub fn set_overlays(&mut self, overlays: Overlays) {
+        self.core.tune(&Tuning { overlays: Some(overlays), ..Tuning::default() });
     }
 
     /// A digest of the state. Two worlds that have gone the same way have the same one, on any platform.

@@ -24,4 +24,8 @@ export interface Gesture {
   isHolding?(): boolean;
 }
 
-export type Tool = (start: PressStart) => Gesture;
+export interface Tool {
+  (start: PressStart): Gesture;
+  /** It sends nothing to the room, so those who only watch may use it. */
+  onlyLooks?: boolean;
+}

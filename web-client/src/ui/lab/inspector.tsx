@@ -3,7 +3,7 @@ import type { BodyEdit, BodyMeasures } from "../../generated/protocol.ts";
 import type { Report } from "../hooks.ts";
 import { parseNumber } from "../typed.ts";
 import { TextField } from "../widgets.tsx";
-import { figure } from "./plot.tsx";
+import { figure } from "./numbers.ts";
 
 interface InspectorProps {
   client: Client;
