@@ -99,6 +99,10 @@ pub struct BodySpec {
     pub mass: Mass,
     /// Its bounce and grip.
     pub material: Material,
+    /// The Coulomb coefficient at rest, if it is not the material's. A pair uses the geometric mean.
+    pub static_friction: Option<f32>,
+    /// Whether its mass pulls on every dynamic body. See [`Engine::set_gravitation`](crate::Engine::set_gravitation).
+    pub attracts: bool,
     /// How much of the world's gravity it feels.
     pub gravity_scale: f32,
     /// The rate, per second, at which its velocity decays towards the wind's.
@@ -130,6 +134,8 @@ impl BodySpec {
             state: Kinematics { position, ..Kinematics::default() },
             mass: Mass::Density(1.0),
             material: Material::default(),
+            static_friction: None,
+            attracts: false,
             gravity_scale: 1.0,
             drag: 0.0,
             spin_drag: 0.0,

@@ -9,7 +9,7 @@ slotmap::new_key_type! {
     pub struct JointHandle;
 }
 
-/// A joint between two bodies, which then no longer collide with each other.
+/// A joint between two bodies, which then no longer collide with each other, unless it is a pulley.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct JointSpec {
     /// The first body, or the ground.
@@ -38,6 +38,11 @@ pub enum JointKind {
     Weld { anchor: Vec2 },
     /// `b` turns about `anchor`, which is sprung along `axis`. The limits bound the travel; the motor turns `b`.
     Wheel { anchor: Vec2, axis: Vec2, spring: Spring, limits: Option<[f32; 2]>, motor: Option<Motor> },
+    /// One rope of `length` runs from the first of the `anchors`, `over` two fixed points, to the second. Neither end
+    /// is drawn right up to its point.
+    Pulley { anchors: [Vec2; 2], over: [Vec2; 2], length: f32 },
+    /// `b` spins at `-ratio` times `a`'s spin.
+    Gear { ratio: f32 },
     /// A hand: draws the one body's `anchor` towards `target` with at most `max_force` newtons, and resists its
     /// spin with at most `max_torque`. It keeps the body awake.
     Pull { anchor: Vec2, target: Vec2, hertz: f32, damping_ratio: f32, max_force: f32, max_torque: f32 },

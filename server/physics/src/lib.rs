@@ -42,7 +42,7 @@ pub use body::{BodyHandle, BodySpec, Filter, Kind, Kinematics, Mass, Material};
 pub use boundary::{BoundaryId, Walls};
 pub use broad_phase::Cell;
 pub use collide::{Touch, overlap};
-pub use engine::{Contact, ContactEvent, Engine, RayHit, Settings, Stats};
+pub use engine::{Contact, ContactEvent, ContactLoad, Engine, JointLoad, RayHit, Settings, Stats};
 pub use fearless_simd::Level as SimdLevel;
 pub use geometry::{Bounds, Pose, rotation, wrap_angle};
 pub use joint::{JointHandle, JointKind, JointSpec, Motor, Spring, Stiffness};

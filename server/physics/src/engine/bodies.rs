@@ -18,6 +18,8 @@ pub(super) struct Body {
     pub pivot: Vec2,
     pub first_part: u32,
     pub activity: Activity,
+    /// Whether it is in the engine's list of placed bodies.
+    pub is_placed: bool,
     /// Set if it is one of a boundary's four sides, which callers never see.
     pub wall: Option<Wall>,
     pub joints: Vec<JointHandle>,
@@ -44,6 +46,7 @@ impl Engine {
                 pivot: Vec2::ZERO,
                 first_part: NULL_PART,
                 activity: Activity::Still,
+                is_placed: false,
                 wall,
                 joints: Vec::new(),
                 spec,
@@ -89,6 +92,8 @@ impl Engine {
             restitution: spec.material.restitution,
             radius: spec.shape.reach_from(body.pivot),
         };
+        self.slots.sqrt_static_friction[slot] = spec.static_friction.unwrap_or(spec.material.friction).sqrt();
+        self.slots.with_static_friction += usize::from(spec.static_friction.is_some());
         self.slots.range[slot] =
             self.boundaries[spec.boundary.0 as usize].range(spec.kind, self.slots.properties[slot].radius);
 
@@ -103,13 +108,14 @@ impl Engine {
         self.slots.size[slot] = self.parts[body.first_part].size;
         self.scenery += usize::from(body.is_scenery());
         self.scripted.extend((spec.kind == Kind::Scripted).then_some(handle));
+        self.attraction.attractors.extend(spec.attracts.then_some(handle));
         self.sensors.all.extend(spec.sensor.then_some(handle));
         self.events.reporters += usize::from(spec.report_contacts);
 
         let state = spec.state;
         self.place(handle, state.pose());
         self.activate(handle);
-        self.store_velocity(handle, state.velocity, state.spin);
+        self.store_velocity(handle, (state.velocity, state.spin), Default::default());
     }
 
     fn uninstall(&mut self, handle: BodyHandle) {
@@ -118,6 +124,8 @@ impl Engine {
         let body = &self.bodies[handle];
         self.scenery -= usize::from(body.is_scenery());
         self.scripted.remove(&handle);
+        self.attraction.attractors.remove(&handle);
+        self.slots.with_static_friction -= usize::from(body.spec.static_friction.is_some());
         self.sensors.all.remove(&handle);
         self.events.reporters -= usize::from(body.spec.report_contacts);
         self.parts.edit_chain(body.first_part, |parts, part| {
@@ -154,8 +162,16 @@ impl Engine {
     /// Where the body is and how it moves.
     #[inline]
     pub fn state(&self, handle: BodyHandle) -> Kinematics {
-        let (Pose { position, angle }, motion) = (self.pose(handle), self.slots.motion[self.bodies[handle].slot]);
-        Kinematics { position, angle, velocity: motion.velocity, spin: motion.spin }
+        let (Pose { position, angle }, (velocity, spin)) =
+            (self.pose(handle), self.motion_in(self.bodies[handle].slot));
+        Kinematics { position, angle, velocity, spin }
+    }
+
+    /// A slot's velocity and spin now.
+    #[inline]
+    fn motion_in(&self, slot: usize) -> (Vec2, f32) {
+        let (stored, (velocity, spin)) = (self.slots.motion[slot], self.stagger(slot));
+        ((stored.velocity + velocity).clamp_length_max(MAX_SPEED), stored.spin + spin)
     }
 
     /// Where the body is.
@@ -168,7 +184,8 @@ impl Engine {
     /// The velocity of the body's material at a point in the world.
     pub fn velocity_at(&self, handle: BodyHandle, point: Vec2) -> Vec2 {
         let slot = self.bodies[handle].slot;
-        self.slots.motion[slot].velocity + (point - self.slots.frame[slot].origin).perp() * self.slots.motion[slot].spin
+        let (velocity, spin) = self.motion_in(slot);
+        velocity + (point - self.slots.frame[slot].origin).perp() * spin
     }
 
     /// The frame in which a body's shape is given.
@@ -182,11 +199,14 @@ impl Engine {
     pub fn set_state(&mut self, handle: BodyHandle, state: Kinematics) {
         self.wake(handle);
         self.place(handle, state.pose());
-        self.store_velocity(handle, state.velocity, state.spin);
+        self.store_velocity(handle, (state.velocity, state.spin), Default::default());
     }
 
     fn place(&mut self, handle: BodyHandle, pose: Pose) {
-        let body = &self.bodies[handle];
+        let body = &mut self.bodies[handle];
+        if body.spec.kind == Kind::Dynamic && !std::mem::replace(&mut body.is_placed, true) {
+            self.placed.push(handle);
+        }
         let angle = wrap_angle(pose.angle);
         let frame = Frame { origin: pose.position, rotation: rotation(angle) };
         self.slots.frame[body.slot] = Frame { origin: frame.to_world(body.pivot), ..frame };
@@ -203,28 +223,30 @@ impl Engine {
     /// Sets how a dynamic or scripted body moves. Any change wakes it.
     pub fn set_velocity(&mut self, handle: BodyHandle, velocity: Vec2, spin: f32) {
         let body = &self.bodies[handle];
-        let motion = self.slots.motion[body.slot];
-        if body.spec.kind != Kind::Fixed && (motion.velocity, motion.spin) != (velocity, spin) {
+        if body.spec.kind != Kind::Fixed && self.motion_in(body.slot) != (velocity, spin) {
+            let stagger = self.stagger(body.slot);
             self.wake(handle);
-            self.store_velocity(handle, velocity, spin);
+            self.store_velocity(handle, (velocity, spin), stagger);
         }
     }
 
-    fn store_velocity(&mut self, handle: BodyHandle, velocity: Vec2, spin: f32) {
+    fn store_velocity(&mut self, handle: BodyHandle, (velocity, spin): (Vec2, f32), stagger: (Vec2, f32)) {
         let body = &self.bodies[handle];
         if body.spec.kind != Kind::Fixed {
-            let motion = &mut self.slots.motion[body.slot];
-            (motion.velocity, motion.spin) = (velocity.clamp_length_max(MAX_SPEED), spin.clamp(-MAX_SPIN, MAX_SPIN));
-            self.slots.previous[body.slot] = *motion;
+            let (velocity, spin) = (velocity.clamp_length_max(MAX_SPEED), spin.clamp(-MAX_SPIN, MAX_SPIN));
+            for (table, halves) in [(&mut self.slots.motion, 1.0), (&mut self.slots.previous, 3.0)] {
+                (table[body.slot].velocity, table[body.slot].spin) =
+                    (velocity - stagger.0 * halves, spin - stagger.1 * halves);
+            }
         }
     }
 
     /// Strikes a dynamic body at a point in the world, with an impulse in newton seconds.
     pub fn apply_impulse(&mut self, handle: BodyHandle, impulse: Vec2, at: Vec2) {
         let slot = self.bodies[handle].slot;
-        let (motion, arm) = (self.slots.motion[slot], at - self.slots.frame[slot].origin);
-        let spin = motion.spin + arm.perp_dot(impulse) * self.slots.properties[slot].inverse_inertia;
-        self.set_velocity(handle, motion.velocity + impulse * motion.inverse_mass, spin);
+        let ((velocity, spin), arm) = (self.motion_in(slot), at - self.slots.frame[slot].origin);
+        let spin = spin + arm.perp_dot(impulse) * self.slots.properties[slot].inverse_inertia;
+        self.set_velocity(handle, velocity + impulse * self.slots.motion[slot].inverse_mass, spin);
     }
 
     /// Pushes on a dynamic body's centre of mass, and turns it, throughout the next tick.

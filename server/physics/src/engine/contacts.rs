@@ -201,10 +201,11 @@ impl Engine {
         for batch in contacts.chunks(INSERTION_BATCH * 4) {
             // Contacts from two groups may now share one, and need more colours than it has.
             let is_full = self.spare_rows() == 0;
-            for &ContactConstraint { parts, points, flags, .. } in batch {
+            for &ContactConstraint { parts, normal, points, flags, .. } in batch {
                 let Some((group, contact)) = self.contact_between(parts) else { continue };
                 let flags = contact.flags | flags & (flag::NEEDS_ALLOWANCE | flag::HAS_ALLOWANCE);
-                if !self.solver.group_mut(group).insert(ContactConstraint { points, flags, ..contact }, is_full) {
+                let contact = ContactConstraint { normal, points, flags, ..contact };
+                if !self.solver.group_mut(group).insert(contact, is_full) {
                     left_out.extend(parts);
                 }
             }

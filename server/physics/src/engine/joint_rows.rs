@@ -7,11 +7,16 @@ use glam::Vec2;
 use super::{Engine, joints::Joint};
 use crate::{
     JointHandle, JointKind, Kind, Motor, Spring, Stiffness,
-    solver::{Anchors, BodyIndices, Coordinate, GroupId, Law, Location, PointConstraint, ScalarConstraint},
+    solver::{
+        Anchors, BodyIndices, Coordinate, GroupId, Law, Location, PointConstraint, Pulley, ScalarConstraint, Solver,
+    },
 };
 
 /// A slider's and a wheel's: two to hold it, two limits and a motor.
 const MAX_SCALARS: usize = 5;
+
+/// The share of a pulley's rope that is always left on each side. An end that reached its point would have no direction.
+const PULLEY_CLEARANCE: f32 = 0.02;
 
 /// A joint's constraints. Each keeps its place in the array, so that its impulse outlives a change to the others.
 #[derive(Default)]
@@ -33,6 +38,22 @@ pub(super) struct JointRows {
 impl Joint {
     pub fn is_in_rows(&self) -> bool {
         self.rows.group.is_some()
+    }
+
+    /// The mean force in the last tick of its point constraint, and of each scalar one.
+    pub fn mean_forces(&self, solver: &Solver) -> (Vec2, impl Iterator<Item = (Coordinate, f32)>) {
+        let rows = &self.rows;
+        let (mut point, mut scalars) = (rows.point_force, rows.scalar_forces);
+        if let Some(group) = rows.group.map(|group| solver.group(group)).filter(|group| group.loaded_seconds > 0.0) {
+            if let Some(at) = rows.point {
+                point = group.points.rows_in(at.colour)[at.row].total_impulse.get(at.lane) / group.loaded_seconds;
+            }
+            for (force, at) in scalars.iter_mut().zip(rows.scalars).filter_map(|(force, at)| Some((force, at?))) {
+                *force = group.scalars.rows_in(at.colour)[at.row].total_impulse[at.lane] / group.loaded_seconds;
+            }
+        }
+        let constraints = self.constraints(1.0).scalars.into_iter().zip(scalars);
+        (point, constraints.filter_map(|(constraint, force)| Some((constraint?.coordinate, force))))
     }
 
     /// `mass` is the pair's reduced mass.
@@ -81,6 +102,12 @@ impl Joint {
                     ],
                 )
             }
+            JointKind::Pulley { over, length, .. } => {
+                let rope = |weights, most| scalar(Coordinate::Pulley(Pulley { over, weights }), Law::AtMost(most));
+                let one_side = length * (1.0 - PULLEY_CLEARANCE);
+                (None, [rope([1.0, 0.0], one_side), rope([0.0, 1.0], one_side), rope([1.0; 2], length), None, None])
+            }
+            JointKind::Gear { ratio } => (None, alone(scalar(Coordinate::Geared(ratio), Law::Equal(0.0)))),
             JointKind::Pull { hertz, damping_ratio, max_force, max_torque, .. } => (
                 Some(PointConstraint::Spring { hertz, damping_ratio, max_force }),
                 alone(scalar(angle, Law::Motor(Motor { speed: 0.0, strength: max_torque }))),
@@ -127,7 +154,7 @@ impl Engine {
             }
         }
         for group in self.solver.groups_mut() {
-            (group.points, group.scalars) = Default::default();
+            (group.points, group.scalars, group.loaded_seconds) = Default::default();
         }
         self.joints_changed = true;
     }

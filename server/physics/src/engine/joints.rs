@@ -48,9 +48,11 @@ impl Engine {
         let (ends, axis) = match spec.kind {
             JointKind::Hinge { anchor, .. } | JointKind::Weld { anchor } => ([anchor; 2], Vec2::Y),
             JointKind::Slider { anchor, axis, .. } | JointKind::Wheel { anchor, axis, .. } => ([anchor; 2], axis),
-            JointKind::Rod { anchors, .. } | JointKind::Rope { anchors, .. } | JointKind::Spring { anchors, .. } => {
-                (anchors, Vec2::Y)
-            }
+            JointKind::Rod { anchors, .. }
+            | JointKind::Rope { anchors, .. }
+            | JointKind::Spring { anchors, .. }
+            | JointKind::Pulley { anchors, .. } => (anchors, Vec2::Y),
+            JointKind::Gear { .. } => (self.end_frames(&spec).map(|frame| frame.origin), Vec2::Y),
             JointKind::Pull { anchor, target, .. } => {
                 (spec.a, spec.b) = (None, spec.a.or(spec.b));
                 ([target, anchor], Vec2::Y)
@@ -137,7 +139,7 @@ impl Engine {
         }
     }
 
-    fn end_frames(&self, spec: &JointSpec) -> [Frame; 2] {
+    pub(super) fn end_frames(&self, spec: &JointSpec) -> [Frame; 2] {
         [spec.a, spec.b].map(|body| body.map_or(Frame::IDENTITY, |body| self.shape_frame(&self.bodies[body])))
     }
 
@@ -162,9 +164,11 @@ impl Engine {
         }
     }
 
+    /// Whether a joint keeps two bodies from colliding.
     pub(super) fn are_jointed(&self, a: BodyHandle, b: BodyHandle) -> bool {
         let (on_a, on_b) = (self.joints_of(a), self.joints_of(b));
         let (fewer, other) = if on_a.len() <= on_b.len() { (on_a, b) } else { (on_b, a) };
-        fewer.iter().any(|&joint| self.joints[joint].bodies().any(|body| body == other))
+        let mut joints = fewer.iter().map(|&joint| &self.joints[joint]);
+        joints.any(|it| !matches!(it.spec.kind, JointKind::Pulley { .. }) && it.bodies().any(|body| body == other))
     }
 }

@@ -1,12 +1,15 @@
 //! The engine's public face. Each file here adds one group of methods to [`Engine`].
 
+mod attraction;
 mod bodies;
 mod boundaries;
 mod contacts;
 mod continuous;
 mod events;
+mod forces;
 mod joint_rows;
 mod joints;
+mod loads;
 mod query;
 mod regroup;
 mod resolution;
@@ -22,6 +25,7 @@ use glam::Vec2;
 use slotmap::SlotMap;
 
 pub use events::{Contact, ContactEvent};
+pub use loads::{ContactLoad, JointLoad};
 pub use query::RayHit;
 
 use crate::{
@@ -33,6 +37,7 @@ use crate::{
     solver::Solver,
     tier::PerTier,
 };
+use attraction::Attraction;
 use bodies::Body;
 use events::Events;
 use joints::Joint;
@@ -93,6 +98,7 @@ pub struct Stats {
 #[derive(Clone)]
 pub struct Engine {
     environment: GravityAndWind,
+    attraction: Attraction,
     may_sleep: bool,
     simd_level: Level,
     ticks: u64,
@@ -112,6 +118,8 @@ pub struct Engine {
     joints_changed: bool,
     /// Forces and torques for the coming tick.
     forces: Vec<(BodyHandle, Vec2, f32)>,
+    /// Dynamic bodies that were added or put somewhere since their last step.
+    placed: Vec<BodyHandle>,
     /// How many fixed and scripted bodies there are to pass through.
     scenery: usize,
     scripted: BTreeSet<BodyHandle>,
@@ -127,6 +135,7 @@ impl Engine {
     pub fn new(settings: Settings) -> Self {
         let mut engine = Self {
             environment: GravityAndWind { gravity: settings.gravity, wind: Vec2::ZERO },
+            attraction: Attraction::default(),
             may_sleep: settings.sleep,
             simd_level: Level::new(),
             ticks: 0,
@@ -144,6 +153,7 @@ impl Engine {
             sensors: Sensors::default(),
             joints_changed: false,
             forces: Vec::new(),
+            placed: Vec::new(),
             scenery: 0,
             scripted: BTreeSet::new(),
             crowded: PerTier::default(),
@@ -167,7 +177,7 @@ impl Engine {
         }
     }
 
-    /// Changes the velocity of the environment, and wakes the bodies that have drag.
+    /// Changes the velocity of the air, and wakes the bodies that have drag.
     pub fn set_wind(&mut self, wind: Vec2) {
         if std::mem::replace(&mut self.environment.wind, wind) != wind {
             self.wake_islands(|island| island.feels_wind);

@@ -38,6 +38,7 @@ impl Engine {
         self.clear_joint_rows();
 
         let old = std::mem::take(&mut self.slots);
+        self.slots.with_static_friction = old.with_static_friction;
         let mut tiers: Vec<Tier> = (0..old.owner.len()).map(|slot| old.tier_of(slot)).collect();
         moves.iter().for_each(|&(slot, tier)| tiers[slot] = tier);
         let (mut movable, mut fixed) = (PerTier::<Vec<_>>::default(), Vec::new());

@@ -135,7 +135,7 @@ impl Engine {
     }
 
     pub(super) fn sleep_if_due(&mut self) {
-        if !self.may_sleep || !self.ticks.is_multiple_of(LOOK_EVERY) {
+        if !self.may_sleep || self.attraction.is_active() || !self.ticks.is_multiple_of(LOOK_EVERY) {
             return;
         }
         let slow = self.awake_slots().into_iter().filter(|&slot| self.slots.sleep_time[slot] >= TIME_TO_SLEEP);
@@ -144,7 +144,20 @@ impl Engine {
             self.deactivate(self.slots.owner[slot], Activity::Still);
         }
         if !dynamic.is_empty() {
-            self.put_to_sleep(&dynamic);
+            self.put_to_sleep(&dynamic, &[]);
+        }
+    }
+
+    /// Puts bodies to sleep at once, as when a force that held them still is about to stop. Those that touch or are
+    /// jointed to a body that is not ready to sleep stay awake.
+    pub fn sleep_now(&mut self, bodies: &[BodyHandle]) {
+        if self.may_sleep && !self.attraction.is_active() {
+            self.layout_joints();
+            let mut given: Vec<usize> = bodies.iter().map(|&body| self.bodies[body].slot).collect();
+            given.sort_unstable();
+            let is_slow = |slot| self.slots.sleep_time[slot] >= TIME_TO_SLEEP || given.binary_search(&slot).is_ok();
+            let slow = self.awake_slots().into_iter().filter(|&slot| self.slots.is_dynamic(slot) && is_slow(slot));
+            self.put_to_sleep(&slow.collect::<Vec<_>>(), &given);
         }
     }
 
@@ -160,9 +173,9 @@ impl Engine {
         motion.velocity.length() + motion.spin.abs() * self.slots.properties[slot].radius
     }
 
-    /// Puts to sleep the islands that hold only `slow` slots.
-    fn put_to_sleep(&mut self, slow: &[usize]) {
-        let (mut sets, findings) = self.trace_islands(slow);
+    /// Puts to sleep the islands that hold only `slow` slots. The `still` ones count as not moving at all.
+    fn put_to_sleep(&mut self, slow: &[usize], still: &[usize]) {
+        let (mut sets, findings) = self.trace_islands(slow, still);
         let mut islands = vec![IslandId::null(); self.slots.owner.len()];
         let mut any_slept = false;
         for &slot in slow {
@@ -189,8 +202,8 @@ impl Engine {
         }
     }
 
-    /// BodyColumns the awake dynamic bodies, and sums up the findings of each island at its root.
-    fn trace_islands(&self, slow: &[usize]) -> (DisjointSets, Vec<Findings>) {
+    /// Links the awake dynamic bodies, and sums up the findings of each island at its root.
+    fn trace_islands(&self, slow: &[usize], still: &[usize]) -> (DisjointSets, Vec<Findings>) {
         let count = self.slots.owner.len();
         let unsettled = Findings { is_active: true, ..Findings::default() };
         let (mut sets, mut findings) = (DisjointSets::new(count), vec![unsettled; count]);
@@ -200,6 +213,7 @@ impl Engine {
                 ..Findings::default()
             };
         }
+        still.iter().for_each(|&slot| findings[slot].creeping = false);
         let mut link = |[a, b]: [usize; 2], is_contact: bool, is_driven: bool| {
             let [moves_a, moves_b] = [a, b].map(|slot| self.slots.motion[slot].inverse_mass > 0.0);
             let (own, other) = if moves_a { (a, b) } else { (b, a) };

@@ -2,9 +2,10 @@
 
 use super::{Engine, resolution::Pace};
 use crate::{
-    Kind, TICK,
+    TICK,
     cpu::Cpu,
     slots::{CommitReport, REGION},
+    solver::Group,
     tier::Tier,
     timing::Timing,
 };
@@ -18,6 +19,9 @@ const IMPACT_BUDGET: usize = 4_000;
 impl Engine {
     /// Advances the world by [`TICK`](crate::TICK). A large one uses the current rayon pool.
     pub fn step(&mut self) {
+        if self.attraction.is_active() {
+            self.wake_islands(|_| true);
+        }
         let awake = self.solver.awake_count();
         let cpu =
             Cpu { level: self.simd_level, parallel: awake >= PARALLEL_BODIES && rayon::current_num_threads() > 1 };
@@ -38,6 +42,7 @@ impl Engine {
     fn run_tick(&mut self, cpu: Cpu) {
         self.regroup_if_due();
         self.broad_phase.start_tick(self.ticks);
+        self.solver.groups_mut().for_each(Group::reset_joint_totals);
         let mut pace = self.update_first_contacts(cpu);
         if self.review_resolution_if_due(cpu, &pace) {
             pace = self.update_first_contacts(cpu);
@@ -82,6 +87,9 @@ impl Engine {
     fn run_step(&mut self, cpu: Cpu, tier: Tier, seconds: f32, impact_budget: &mut usize) {
         debug_assert!(!self.joints_changed, "the joints' rows are laid out before a step");
         let timing = Timing::new(seconds, self.schedule.tiers[tier].stiffness);
+        if seconds < TICK && self.can_afford_attraction() {
+            self.update_attraction(cpu, seconds);
+        }
         self.apply_forces(cpu, tier, timing);
         let slots = self.slots.tier_range(tier);
         let (mut bodies, context) = self.slots.split(&self.parts, timing, self.environment, cpu);
@@ -91,28 +99,6 @@ impl Engine {
         self.enforce_boundaries(&report.outside);
         self.collect_contacts(tier, seconds);
         self.stats.work += self.work_in(tier);
-    }
-
-    fn apply_forces(&mut self, cpu: Cpu, tier: Tier, timing: Timing) {
-        let (slots, regions) = (self.slots.tier_range(tier), self.slots.tier_regions(tier));
-        let (mut bodies, context) = self.slots.split(&self.parts, timing, self.environment, cpu);
-        let jobs = bodies.regions(slots.clone()).zip(context.free_forces[slots].chunks(REGION));
-        let jobs = jobs.zip(&self.solver.regions[regions]).filter(|(_, group)| group.awake > 0);
-        cpu.map(jobs, |((mut bodies, forces), group)| {
-            if group.timing.substep != timing.substep {
-                bodies.restagger(group.timing.substep, timing.substep, context.environment.gravity);
-            }
-            dispatch!(cpu.level, simd => bodies.apply_free_forces(simd, forces, context.environment, &timing));
-        });
-
-        for &(body, force, torque) in &self.forces {
-            let Some(body) = self.bodies.get(body) else { continue };
-            if body.spec.kind == Kind::Dynamic && self.slots.tier_of(body.slot) == tier {
-                let previous = &mut self.slots.previous[body.slot];
-                previous.velocity -= force * (previous.inverse_mass * timing.substep);
-                previous.spin -= torque * self.slots.properties[body.slot].inverse_inertia * timing.substep;
-            }
-        }
     }
 
     fn commit(&mut self, cpu: Cpu, tier: Tier, timing: Timing) -> CommitReport {

@@ -130,6 +130,11 @@ impl Shape {
         &self.pieces
     }
 
+    /// Each convex piece's corners, anticlockwise, its radius and its area. A disc has one corner, and a hull no radius.
+    pub fn convex_pieces(&self) -> impl Iterator<Item = (impl Iterator<Item = Vec2>, f32, f32)> {
+        self.pieces().iter().map(|piece| (piece.corners.iter().map(|corner| corner.point), piece.radius, piece.area))
+    }
+
     /// How many convex pieces it is made of. Each costs about as much as a body.
     pub fn piece_count(&self) -> usize {
         self.pieces.len()

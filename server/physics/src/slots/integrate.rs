@@ -82,9 +82,9 @@ impl SolverBodies<'_> {
     }
 
     /// A stored velocity is that of the middle of the last substep. When substeps change in length, this moves it to
-    /// match, or a falling body would gain or lose energy. An acceleration well above gravity was a passing impact.
-    pub fn restagger(&mut self, old_substep: f32, new_substep: f32, gravity: Vec2) {
-        let most = 4.0 * gravity.length_squared() * old_substep * old_substep;
+    /// match, or a falling body would gain or lose energy. An acceleration above `steady` was a passing impact.
+    pub fn restagger(&mut self, old_substep: f32, new_substep: f32, steady: f32) {
+        let most = (steady * old_substep).powi(2);
         for (motion, previous) in self.motion.iter_mut().zip(&*self.previous) {
             let change = motion.velocity - previous.velocity;
             if motion.inverse_mass > 0.0 && change.length_squared() < most {

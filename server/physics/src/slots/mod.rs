@@ -103,6 +103,9 @@ pub struct Slots {
     pub last_delta: Table<DeltaPose>,
     pub free_forces: Table<FreeForces>,
     pub properties: Table<ContactProperties>,
+    pub sqrt_static_friction: Table<f32>,
+    /// How many bodies have a coefficient of rest of their own.
+    pub with_static_friction: usize,
     /// Where the pivot may be before the body's boundary has to act.
     pub range: Table<Bounds>,
     /// The least depth of any piece's centre beneath its surface.
@@ -131,6 +134,7 @@ impl Slots {
         self.last_delta.cover(count, DeltaPose::default());
         self.free_forces.cover(count, FreeForces::default());
         self.properties.cover(count, ContactProperties::default());
+        self.sqrt_static_friction.cover(count, 0.0);
         self.range.cover(count, Bounds::EVERYWHERE);
         self.inradius.cover(count, 0.0);
         self.size.cover(count, 1.0);
@@ -151,6 +155,7 @@ impl Slots {
         self.last_delta[slot] = other.last_delta[from];
         self.free_forces[slot] = other.free_forces[from];
         self.properties[slot] = other.properties[from];
+        self.sqrt_static_friction[slot] = other.sqrt_static_friction[from];
         self.range[slot] = other.range[from];
         self.inradius[slot] = other.inradius[from];
         self.size[slot] = other.size[from];
@@ -222,6 +227,8 @@ impl Slots {
             frame: &self.frame,
             angle: &self.angle,
             properties: &self.properties,
+            sqrt_static_friction: &self.sqrt_static_friction,
+            has_static_friction: self.with_static_friction > 0,
             free_forces: &self.free_forces,
             demand: &self.demand,
             parts,
@@ -255,6 +262,8 @@ pub struct StepContext<'a> {
     pub frame: &'a [Frame],
     pub angle: &'a [f32],
     pub properties: &'a [ContactProperties],
+    pub sqrt_static_friction: &'a [f32],
+    pub has_static_friction: bool,
     pub free_forces: &'a [FreeForces],
     pub demand: &'a [IslandDemand],
     pub parts: &'a Parts,

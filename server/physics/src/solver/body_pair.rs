@@ -116,6 +116,8 @@ pub struct Side<S: Simd> {
 pub struct WideJacobian<S: Simd> {
     /// `n`.
     pub linear: Wide2<S>,
+    /// What the first body has in place of `n`, as at the other end of a rope over a pulley.
+    pub linear_a: Option<Wide2<S>>,
     /// `r × n` for each body. `None` where `n` runs through both pivots, which the compiler then leaves out altogether.
     pub angular: Option<[Wide<S>; 2]>,
 }
@@ -130,7 +132,10 @@ impl<S: Simd> BodyPair<S> {
     /// `J v`: how fast the second body moves away from the first.
     #[inline(always)]
     pub fn speed(&self, jacobian: WideJacobian<S>) -> Wide<S> {
-        let speed = (self.b.velocity - self.a.velocity).dot(jacobian.linear);
+        let speed = match jacobian.linear_a {
+            Some(linear_a) => self.b.velocity.dot(jacobian.linear) - self.a.velocity.dot(linear_a),
+            None => (self.b.velocity - self.a.velocity).dot(jacobian.linear),
+        };
         match jacobian.angular {
             Some([a, b]) => speed + (self.b.spin * b - self.a.spin * a),
             None => speed,
@@ -140,7 +145,11 @@ impl<S: Simd> BodyPair<S> {
     /// `J M⁻¹ Jᵀ`: how much that speed grows for each unit of impulse.
     #[inline(always)]
     pub fn inverse_mass(&self, jacobian: WideJacobian<S>) -> Wide<S> {
-        let linear = (self.a.inverse_mass + self.b.inverse_mass) * jacobian.linear.length_squared();
+        let squared = jacobian.linear.length_squared();
+        let linear = match jacobian.linear_a {
+            Some(linear_a) => self.a.inverse_mass * linear_a.length_squared() + self.b.inverse_mass * squared,
+            None => (self.a.inverse_mass + self.b.inverse_mass) * squared,
+        };
         match jacobian.angular {
             Some([a, b]) => linear + self.a.inverse_inertia * a * a + self.b.inverse_inertia * b * b,
             None => linear,
@@ -150,16 +159,20 @@ impl<S: Simd> BodyPair<S> {
     /// Pushes the second body along the Jacobian and the first against it.
     #[inline(always)]
     pub fn apply_impulse(&mut self, jacobian: WideJacobian<S>, impulse: Wide<S>) {
-        self.apply_linear_impulse(jacobian.linear * impulse);
+        let on_b = jacobian.linear * impulse;
+        match jacobian.linear_a {
+            Some(linear_a) => self.apply_linear_impulse(linear_a * impulse, on_b),
+            None => self.apply_linear_impulse(on_b, on_b),
+        }
         if let Some([a, b]) = jacobian.angular {
             self.apply_angular_impulse(a * impulse, b * impulse);
         }
     }
 
     #[inline(always)]
-    pub fn apply_linear_impulse(&mut self, impulse: Wide2<S>) {
-        self.a.velocity = self.a.velocity - impulse * self.a.inverse_mass;
-        self.b.velocity = self.b.velocity + impulse * self.b.inverse_mass;
+    pub fn apply_linear_impulse(&mut self, against_a: Wide2<S>, on_b: Wide2<S>) {
+        self.a.velocity = self.a.velocity - against_a * self.a.inverse_mass;
+        self.b.velocity = self.b.velocity + on_b * self.b.inverse_mass;
     }
 
     #[inline(always)]

@@ -38,21 +38,23 @@ pub struct Colouring<Row> {
     colours: Vec<Colour<Row>>,
     /// For each of the group's slots, a bit for each colour that it is in.
     taken: Vec<u32>,
+    len: usize,
+    row_count: usize,
 }
 
 impl<Row> Default for Colouring<Row> {
     fn default() -> Self {
-        Self { colours: Vec::new(), taken: Vec::new() }
+        Self { colours: Vec::new(), taken: Vec::new(), len: 0, row_count: 0 }
     }
 }
 
 impl<Row: Zeroable> Colouring<Row> {
     pub fn len(&self) -> usize {
-        self.colours.iter().map(|colour| colour.len).sum()
+        self.len
     }
 
     pub fn row_count(&self) -> usize {
-        self.colours.iter().map(|colour| colour.rows.len()).sum()
+        self.row_count
     }
 
     pub fn colour_count(&self) -> usize {
@@ -80,9 +82,10 @@ impl<Row: Zeroable> Colouring<Row> {
         }
         let Colour { rows, len } = &mut self.colours[colour];
         let location = Location::new(colour, *len);
-        *len += 1;
+        (*len, self.len) = (*len + 1, self.len + 1);
         if location.row == rows.len() {
             rows.push(Row::zeroed());
+            self.row_count += 1;
         }
         location
     }
@@ -96,6 +99,7 @@ impl<Row: Zeroable> Colouring<Row> {
             }
         }
         self.colours[colour].len -= 1;
+        self.len -= 1;
         Location::new(colour, self.colours[colour].len)
     }
 
@@ -109,6 +113,7 @@ impl<Row: Zeroable> Colouring<Row> {
             }
         }
         while self.colours.pop_if(|colour| colour.len == 0).is_some() {}
+        self.row_count = self.colours.iter().map(|colour| colour.rows.len()).sum();
     }
 
     pub fn row(&mut self, location: Location) -> &mut Row {

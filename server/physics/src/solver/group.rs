@@ -1,9 +1,12 @@
 //! All the constraints of one region, or of the border between regions.
 
+use bytemuck::Zeroable;
+use glam::Vec2;
+
 use super::{
     AnyRow, ContactConstraint, ContactKind,
     colouring::{Colouring, OVERFLOW},
-    contact::{Contacts, disable_ghosts},
+    contact::{Contacts, along_and_across, disable_ghosts},
     flag,
     point::PointRow,
     scalar::ScalarRow,
@@ -30,6 +33,8 @@ pub struct Group {
     pub awake: usize,
     /// That of the last step, which the stored impulses belong to.
     pub timing: Timing,
+    /// How long the joints' total impulses have been adding up: since the tick began, or the rows were laid out.
+    pub loaded_seconds: f32,
     /// Whether some lane has an impact to resolve.
     pub(super) has_impacts: bool,
 }
@@ -87,12 +92,29 @@ impl Group {
         });
     }
 
+    /// The slots, and the forces along the normal and the tangent on the second, of each contact of a slot's.
+    pub fn loads_on(&self, slot: usize) -> impl Iterator<Item = ([usize; 2], [Vec2; 2])> {
+        self.rows().flat_map(move |row| {
+            each_lane(row.bodies.lanes_with(slot)).map(move |lane| {
+                let impulses = row.points.iter().map(|it| Vec2::new(it.normal_impulse[lane], it.tangent_impulse[lane]));
+                let forces = impulses.sum::<Vec2>() * self.timing.inverse_substep;
+                (row.bodies.slots_in(lane), along_and_across(row.normal.get(lane), forces))
+            })
+        })
+    }
+
     pub fn extract(&mut self, wanted: &dyn Fn([usize; 2]) -> bool, taken: &mut Vec<ContactConstraint>) {
         let first = taken.len();
         self.balls.extract(wanted, taken);
         self.discs.extract(wanted, taken);
         self.hulls.extract(wanted, taken);
         taken[first..].iter_mut().for_each(|contact| contact.scale_impulses(self.timing.inverse_substep));
+    }
+
+    pub fn reset_joint_totals(&mut self) {
+        self.loaded_seconds = 0.0;
+        self.points.rows_mut().for_each(|row| row.total_impulse = Zeroable::zeroed());
+        self.scalars.rows_mut().for_each(|row| row.total_impulse = Zeroable::zeroed());
     }
 
     /// Keeps every force as it was when the step changes in length or stiffness.
@@ -113,6 +135,7 @@ impl Group {
 
     pub(super) fn prepare(&mut self, cpu: Cpu, bodies: &mut SolverBodies, context: &StepContext) {
         self.retime(context.timing);
+        self.loaded_seconds += context.timing.step;
         dispatch!(cpu.level, simd => {
             self.scalars.prepare(simd, bodies, context);
             self.points.prepare(simd, bodies, context);

@@ -21,6 +21,7 @@ mod contact;
 mod group;
 mod impact;
 mod point;
+mod pulley;
 mod scalar;
 
 use std::ops::Range;
@@ -32,6 +33,7 @@ pub use contact::{AnyRow, ContactConstraint, ContactKind, FastPair, flag};
 pub use group::Group;
 pub use impact::PILE_WORK;
 pub use point::PointConstraint;
+pub use pulley::Pulley;
 pub use scalar::{Coordinate, Law, ScalarConstraint};
 
 use crate::{
@@ -125,6 +127,10 @@ impl Solver {
             group.prepare(cpu, bodies, context);
             group.resolve_isolated_impacts(bodies, context);
         });
+        if context.has_static_friction {
+            let groups = self.regions[regions.clone()].iter_mut().chain([&mut self.borders[tier]]);
+            groups.flat_map(Group::rows_mut).for_each(|row| row.apply_static_friction(bodies, context));
+        }
         for count in 1..=SUBSTEPS {
             // An impact belongs to the coming substep, so after the last it is left to the next step's fresh normals.
             let look_ahead = count < SUBSTEPS;

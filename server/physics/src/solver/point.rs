@@ -44,6 +44,8 @@ pub struct PointRow {
     pub arms: [Column2; 2],
     separation: Column2,
     pub impulse: Column2,
+    /// Summed over the group's `loaded_seconds`.
+    pub total_impulse: Column2,
     pub rigid: Bits,
     springs: Bits,
 }
@@ -132,6 +134,7 @@ impl Colouring<PointRow> {
             let change = Wide2::select(simd.mask(row.springs), zero, stopping_impulse(&pair, arms, zero));
             apply_impulse(&mut pair, arms, change);
             row.impulse = (old + change).to_column();
+            row.total_impulse = (simd.wide2(&row.total_impulse) + (old + change)).to_column();
             row.anchors.bodies.store(bodies.motion, pair);
         }
     }
@@ -155,6 +158,6 @@ fn stopping_impulse<S: Simd>(
 
 #[inline(always)]
 fn apply_impulse<S: Simd>(pair: &mut BodyPair<S>, [arm_a, arm_b]: [Wide2<S>; 2], impulse: Wide2<S>) {
-    pair.apply_linear_impulse(impulse);
+    pair.apply_linear_impulse(impulse, impulse);
     pair.apply_angular_impulse(arm_a.perp_dot(impulse), arm_b.perp_dot(impulse));
 }

@@ -1,5 +1,5 @@
-//! Scalar constraints govern one coordinate: a distance, a travel or an angle. Every rod, rope, spring, limit and motor
-//! is one.
+//! Scalar constraints govern one coordinate: a distance, a travel or an angle. Every rod, rope, spring, limit, motor,
+//! pulley and gear is one.
 //!
 //! For the error `C` in the coordinate and the effective mass `m`, each law gives an impulse, which is then clamped:
 //!
@@ -18,10 +18,16 @@ use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 use glam::Vec2;
 
-use super::{Anchors, anchors::AnchorColumns, body_pair::WideJacobian, colouring::Colouring};
+use super::{
+    Anchors,
+    anchors::AnchorColumns,
+    body_pair::WideJacobian,
+    colouring::Colouring,
+    pulley::{Pulley, PulleyColumns},
+};
 use crate::{
     Motor,
-    lanes::{Bits, Column, Column2, LANES, LoadLanes, Wide, Wide2, finite_or_zero, inverse, wrap_angles},
+    lanes::{Bits, Column, Column2, LANES, LoadLanes, Wide, Wide2, each_lane, finite_or_zero, inverse, wrap_angles},
     slots::{SolverBodies, StepContext},
     timing::Timing,
 };
@@ -34,6 +40,10 @@ pub enum Coordinate {
     Travel(Vec2),
     /// Of the second body from the first, less this reference, wrapped to within half a turn.
     Angle(f32),
+    /// How far the second body has turned, plus this many times the first one's turn.
+    Geared(f32),
+    /// The length of rope between the anchors and their fixed points.
+    Pulley(Pulley),
 }
 
 /// What a constraint does about its coordinate.
@@ -63,6 +73,9 @@ pub struct ScalarRow {
     pub anchors: AnchorColumns,
     local_direction: Column2,
     reference_angle: Column,
+    /// How much the first body's turn counts against an angle.
+    turn_ratio: Column,
+    pulley: PulleyColumns,
     /// The value to hold, or for a motor the speed.
     pub target: Column,
     pub stiffness: Column,
@@ -74,12 +87,17 @@ pub struct ScalarRow {
     start_angle: Column,
     /// The Jacobian and the coordinate now.
     pub linear: Column2,
+    linear_a: Column2,
     pub angular: [Column; 2],
     value: Column,
     pub impulse: Column,
-    /// The lanes of each coordinate but travel, and of each law.
+    /// Summed over the group's `loaded_seconds`.
+    pub total_impulse: Column,
+    /// The lanes of each coordinate but travel, and of each law. Pulleys count as distances too, and gears as angles.
     pub distances: Bits,
     pub angles: Bits,
+    pub pulleys: Bits,
+    gears: Bits,
     pub equalities: Bits,
     pub limits: Bits,
     pub springs: Bits,
@@ -93,7 +111,16 @@ impl ScalarRow {
         match coordinate {
             Coordinate::Distance => self.distances |= bit,
             Coordinate::Travel(direction) => self.local_direction.set(lane, direction),
-            Coordinate::Angle(reference) => (self.angles, self.reference_angle[lane]) = (self.angles | bit, reference),
+            Coordinate::Angle(reference) => {
+                (self.angles, self.reference_angle[lane], self.turn_ratio[lane]) = (self.angles | bit, reference, 1.0);
+            }
+            Coordinate::Geared(ratio) => {
+                (self.angles, self.gears, self.turn_ratio[lane]) = (self.angles | bit, self.gears | bit, -ratio);
+            }
+            Coordinate::Pulley(pulley) => {
+                (self.distances, self.pulleys) = (self.distances | bit, self.pulleys | bit);
+                self.pulley.put(lane, pulley);
+            }
         }
         let (lanes, target, forces) = match law {
             Law::Equal(value) => (&mut self.equalities, value, (f32::NEG_INFINITY, f32::INFINITY)),
@@ -117,6 +144,7 @@ impl ScalarRow {
     fn jacobian<S: Simd>(&self, simd: S) -> WideJacobian<S> {
         WideJacobian {
             linear: simd.wide2(&self.linear),
+            linear_a: if self.pulleys != 0 { Some(simd.wide2(&self.linear_a)) } else { None },
             angular: Some([simd.wide(&self.angular[0]), simd.wide(&self.angular[1])]),
         }
     }
@@ -132,13 +160,17 @@ impl ScalarRow {
             state.separation.normalize(),
             state.rotation_a.rotate(simd.wide2(&self.start_direction)),
         );
-        let angle = simd.wide(&self.start_angle) + state.turns[1] - state.turns[0];
+        let turn_ratio = simd.wide(&self.turn_ratio);
+        let angle = simd.wide(&self.start_angle) + state.turns[1] - state.turns[0] * turn_ratio;
         self.linear = direction.to_column();
         self.value = is_angle.select(angle, direction.dot(state.separation)).to_array();
         self.angular = [
-            is_angle.select(one, (state.arms[0] + state.separation).perp_dot(direction)).to_array(),
+            is_angle.select(turn_ratio, (state.arms[0] + state.separation).perp_dot(direction)).to_array(),
             is_angle.select(one, state.arms[1].perp_dot(direction)).to_array(),
         ];
+        if self.pulleys != 0 {
+            self.update_pulleys(bodies, &[state.arms[0].to_column(), state.arms[1].to_column()]);
+        }
 
         let (mut previous, impulse) = (self.anchors.bodies.load(simd, bodies.previous), simd.wide(&self.impulse));
         if let Some(old) = old {
@@ -146,6 +178,19 @@ impl ScalarRow {
         }
         previous.apply_impulse(self.jacobian(simd), -impulse);
         self.anchors.bodies.store(bodies.previous, previous);
+    }
+
+    fn update_pulleys(&mut self, bodies: &SolverBodies, arms: &[Column2; 2]) {
+        self.linear_a = self.linear;
+        for lane in each_lane(self.pulleys) {
+            let arms = arms.each_ref().map(|arm| arm.get(lane));
+            let moved = self.anchors.bodies.locals_in(lane).map(|local| bodies.delta[local as usize].translation);
+            let (length, [along_a, along_b]) = self.pulley.measure(lane, [moved[0] + arms[0], moved[1] + arms[1]]);
+            self.linear_a.set(lane, -along_a);
+            self.linear.set(lane, along_b);
+            (self.angular[0][lane], self.angular[1][lane]) = (arms[0].perp_dot(-along_a), arms[1].perp_dot(along_b));
+            self.value[lane] = length;
+        }
     }
 
     /// Without `use_bias`, rigid lanes only stop moving, and springs are left alone.
@@ -195,7 +240,12 @@ impl Colouring<ScalarRow> {
                 let [a, b] = row.anchors.bodies.slots_in(lane);
                 row.start_angle[lane] = context.angle[b] - context.angle[a];
             }
-            row.start_angle = wrap_angles(simd.wide(&row.start_angle) - simd.wide(&row.reference_angle)).to_array();
+            let wrapped = wrap_angles(simd.wide(&row.start_angle) - simd.wide(&row.reference_angle));
+            // Bodies do not count their whole turns, so a gear carries its error on from the last step.
+            row.start_angle = simd.mask(row.gears).select(finite_or_zero(simd.wide(&row.value)), wrapped).to_array();
+            for lane in each_lane(row.pulleys) {
+                row.pulley.prepare(lane, row.anchors.bodies.slots_in(lane).map(|slot| context.frame[slot].origin));
+            }
             row.impulse = finite_or_zero(simd.wide(&row.impulse)).to_array();
             row.update(simd, bodies, None);
         }
@@ -213,6 +263,7 @@ impl Colouring<ScalarRow> {
         for row in self.rows_mut() {
             row.update(simd, bodies, Some(row.jacobian(simd)));
             row.solve(simd, bodies, timing, false);
+            row.total_impulse = (simd.wide(&row.total_impulse) + simd.wide(&row.impulse)).to_array();
         }
     }
 }

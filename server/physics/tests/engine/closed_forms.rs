@@ -12,7 +12,7 @@ fn a_projectile_follows_its_parabola_whatever_its_mass() {
     for (shot, x) in shots {
         let state = engine.state(shot);
         assert_near(state.position.x, x + 12.0, 0.001);
-        assert_near(state.position.y, 10.0 + 24.0 - G * 2.0, 0.045);
+        assert_near(state.position.y, 10.0 + 24.0 - G * 2.0, 0.002);
         assert_near(state.velocity.y, 12.0 - G * 2.0, 0.005);
     }
 }

@@ -67,6 +67,17 @@ fn a_heavy_block_with_no_restitution_stops_dead_on_light_ones() {
 }
 
 #[test]
+fn a_heavy_block_stops_dead_whenever_in_the_substep_it_lands() {
+    for drop in (0..200).map(|k| 0.5 + k as f32 * 0.0001) {
+        let mut engine = room(8.0, 8.0);
+        engine.add_body(block(0.5, 0.5, 4.0, 0.25).weighing(1.0));
+        let anvil = engine.add_body(block(0.5, 0.5, 4.02, 0.75 + drop).weighing(15.0));
+        let speeds = record(&mut engine, 0.5, |engine| engine.state(anvil).velocity.y);
+        assert!(highest(&speeds) < 0.3, "from {drop} it rises at {}", highest(&speeds));
+    }
+}
+
+#[test]
 fn a_flat_landing_on_two_points_rises_flat() {
     for_seeds(30, |rng| {
         let (size, restitution, aside) =

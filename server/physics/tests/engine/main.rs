@@ -1,5 +1,6 @@
 //! The engine, checked against closed forms, parry and brute force.
 
+mod attraction;
 mod awkward;
 mod bounces;
 mod checked;
@@ -11,6 +12,8 @@ mod geometry;
 mod impacts;
 mod joints;
 mod loaded_joints;
+mod loads;
+mod machines;
 mod queries;
 mod resolution;
 mod scale;

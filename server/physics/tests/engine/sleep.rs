@@ -123,3 +123,15 @@ fn nothing_sleeps_when_told_not_to() {
     run(&mut engine, 3.0);
     assert!(!engine.is_asleep(body));
 }
+
+#[test]
+fn a_body_is_put_to_sleep_at_once_unless_it_is_tied_to_a_moving_one() {
+    let mut engine = weightless(20.0, 10.0);
+    let [alone, tied, other] = [5.0, 10.0, 15.0].map(|x| engine.add_body(ball(0.5, x, 5.0).moving(0.0, 0.02)));
+    let anchors = [vec2(10.0, 5.0), vec2(15.0, 5.0)];
+    join(&mut engine, Some(tied), other, ballroom_physics::JointKind::Rod { anchors, length: 5.0 });
+    engine.step();
+    engine.sleep_now(&[alone, tied]);
+    run(&mut engine, 0.1);
+    assert_eq!([alone, tied, other].map(|body| engine.is_asleep(body)), [true, false, false]);
+}

@@ -211,7 +211,8 @@ impl Engine {
         island.bodies += 1;
         if motion.inverse_mass > 0.0 {
             let (gravity, pivot) = (self.environment.gravity, self.slots.frame[slot].origin);
-            let load = ASSUMED_LOAD * gravity.length() * self.slots.free_forces[slot].gravity_scale.abs();
+            let weight = gravity.length() * self.slots.free_forces[slot].gravity_scale.abs();
+            let load = ASSUMED_LOAD * (weight + self.attraction.acceleration(slot).length());
             island.max_load += (load + STOPPING_RATE * motion.velocity.length()) / motion.inverse_mass;
             island.assumed_strain += resting_strain(load, size);
             island.has_hull |= self.slots.properties[slot].radius > size;

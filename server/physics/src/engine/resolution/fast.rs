@@ -6,7 +6,7 @@
 
 use glam::Vec2;
 
-use super::{Engine, Pace, STEP_WORK};
+use super::{Engine, FINE_MOTION_BUDGET, Pace, affordable_steps};
 use crate::{
     Bounds, Kind, TICK,
     cpu::Cpu,
@@ -24,9 +24,8 @@ const TUNNELLING_TRAVEL: f32 = 2.0;
 const LEAST_TRAVEL: f32 = 0.5;
 const WORK_PER_SIZE: f32 = 64.0;
 
-/// The most work of a tier whose steps are taken in pieces, and the most that this may bring its tick up to.
+/// The most work of a tier whose steps are taken in pieces.
 const SMALL_TIER: usize = 1_000;
-const PIECES_BUDGET: usize = 16_000;
 
 /// More bodies than this around an impact are a crowd, in which nobody can follow one body.
 const MAX_CLUSTER: usize = 48;
@@ -52,7 +51,7 @@ impl Engine {
         let allowed = (work as f32 / WORK_PER_SIZE).clamp(LEAST_TRAVEL, TUNNELLING_TRAVEL);
         let pairs = if work <= SMALL_TIER { self.fast_pairs(cpu, tier, pace, allowed) } else { Vec::new() };
         let travel = pairs.iter().map(|pair| pair.sizes).fold(0.0, f32::max);
-        let affordable = MAX_STEPS.min((PIECES_BUDGET / (work + STEP_WORK)) as u32) / pace.steps;
+        let affordable = affordable_steps(FINE_MOTION_BUDGET, work) / pace.steps;
         ((travel / allowed.min(1.0)).ceil() as u32).min(affordable).max(1)
     }
 

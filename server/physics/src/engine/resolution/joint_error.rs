@@ -194,6 +194,7 @@ impl Engine {
                     let own = compliance(JOINT_HERTZ) * (inverse_inertia(0) + inverse_inertia(1));
                     (group.angular_compliance, group.bend) = (group.angular_compliance + own, group.bend + own * force);
                 } else if !is(row.angles) && is(row.equalities | row.limits) {
+                    group.is_anchored |= is(row.pulleys);
                     self.add_link(group, slots, if is(row.distances) { row.target[lane] } else { 0.0 }, force);
                 }
             }

@@ -39,6 +39,12 @@ const WORK_PER_DELAY_TICK: usize = 8_000;
 const MIGRATION_BURST: u32 = 12;
 const TICKS_PER_MIGRATION: u32 = 30;
 
+/// The most work that extra steps may bring a tick up to for the sake of fast bodies or quick orbits.
+const FINE_MOTION_BUDGET: usize = 16_000;
+
+/// Radians of an orbit that one step may cover.
+const MAX_ORBIT_PHASE: f32 = 0.01;
+
 /// Sizes that the average body may travel in one step. Beyond it, each has contacts with all that it passes.
 const MAX_MEAN_TRAVEL: f32 = 2.0;
 
@@ -89,6 +95,11 @@ impl Schedule {
     }
 }
 
+/// How many steps of this much work fit in a budget. One always does.
+fn affordable_steps(budget: usize, work: usize) -> u32 {
+    (budget / (work + STEP_WORK)).clamp(1, MAX_STEPS as usize) as u32
+}
+
 /// How a tier takes this tick.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Pace {
@@ -100,6 +111,7 @@ pub(super) struct Pace {
 impl Engine {
     /// Sets each tier's pace, and finds the contacts for its first step.
     pub(super) fn update_first_contacts(&mut self, cpu: Cpu) -> PerTier<Pace> {
+        self.update_attraction(cpu, TICK);
         let pace = PerTier(Tier::ALL.map(|tier| self.pace(cpu, tier)));
         self.update_contacts(cpu, Tier::Base, TICK / pace[Tier::Base].steps as f32);
         if self.awake_in(Tier::Fine) > 0 {
@@ -115,8 +127,16 @@ impl Engine {
         }
         let speeds = dispatch!(cpu.level, simd => self.slots.speeds(simd, tier));
         let wanted = (speeds.sum * TICK / awake as f32 / MAX_MEAN_TRAVEL).ceil() as u32;
-        let affordable = (WORK_BUDGET / (self.work_in(tier) + STEP_WORK)) as u32;
-        Pace { steps: wanted.min(affordable).clamp(steps, MAX_STEPS), max_travel: speeds.max * TICK }
+        let for_travel = wanted.min(affordable_steps(WORK_BUDGET, self.work_in(tier)));
+        let wanted = (self.attraction.quickest * TICK / MAX_ORBIT_PHASE).ceil() as u32;
+        let for_orbits = wanted.min(affordable_steps(FINE_MOTION_BUDGET, self.work_in(tier) + self.attraction_work()));
+        Pace { steps: for_travel.max(for_orbits).max(steps), max_travel: speeds.max * TICK }
+    }
+
+    /// Whether attraction is found anew for each step. If not, it is held for the tick, as it must be while there are two
+    /// tiers, since they take their steps one after the other.
+    pub(super) fn can_afford_attraction(&self) -> bool {
+        self.awake_in(Tier::Fine) == 0 && affordable_steps(FINE_MOTION_BUDGET, self.attraction_work()) > 1
     }
 
     /// Whether a tier that has `spent` this much of the tick's work cannot afford two more steps.

@@ -1,6 +1,8 @@
 //! Turns the islands' demands into a resolution for each tier, and a tier for each island.
 
-use super::{Engine, MIGRATION_BURST, Resolution, STEP_WORK, TICKS_PER_MIGRATION, WORK_BUDGET, demand::Islands};
+use super::{
+    Engine, MIGRATION_BURST, Resolution, STEP_WORK, TICKS_PER_MIGRATION, WORK_BUDGET, affordable_steps, demand::Islands,
+};
 use crate::{
     slots::IslandDemand,
     tier::{PerTier, Tier},
@@ -54,7 +56,7 @@ impl Needs {
         let settle = |demand: f32, current: u32| {
             if demand <= current as f32 && demand > (current - 1) as f32 * release { current } else { whole(demand) }
         };
-        let steps = settle(self.steps, current.steps).min((budget / (self.work + STEP_WORK)) as u32).max(1);
+        let steps = settle(self.steps, current.steps).min(affordable_steps(budget, self.work));
         Resolution { steps, stiffness: settle(self.stiffness, current.stiffness).min(steps) }
     }
 }
@@ -67,7 +69,8 @@ impl Engine {
     /// Returns whether anything changed.
     pub(super) fn follow_plan(&mut self, islands: &Islands) -> bool {
         // The islands that need each number of steps.
-        let mut levels = [Needs::default(); MAX_STEPS as usize + 1];
+        let most = islands.demands.iter().map(|demand| Needs::of(demand).steps).fold(0.0, f32::max);
+        let mut levels = vec![Needs::default(); whole(most) as usize + 1];
         for needs in islands.demands.iter().map(Needs::of) {
             let level = &mut levels[whole(needs.steps) as usize];
             *level = level.and(needs);

@@ -7,9 +7,10 @@ mod ghosts;
 mod prepare;
 mod row;
 mod solve;
+mod static_friction;
 mod storage;
 
 pub use fast::FastPair;
 pub use ghosts::disable_ghosts;
 pub use row::{AnyRow, Point, flag};
-pub use storage::{ContactConstraint, ContactKind, Contacts};
+pub use storage::{ContactConstraint, ContactKind, Contacts, along_and_across};

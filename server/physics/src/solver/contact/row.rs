@@ -33,6 +33,8 @@ pub mod flag {
     pub const NEEDS_ALLOWANCE: u32 = 1 << 9;
     /// It has an allowance.
     pub const HAS_ALLOWANCE: u32 = 1 << 10;
+    /// It has its static friction.
+    pub const AT_REST: u32 = 1 << 11;
 
     pub const fn both([first, second]: [u32; 2]) -> u32 {
         first | second
@@ -121,7 +123,7 @@ impl Point {
     pub fn normal_jacobian<S: Simd, const BALLS: bool>(&self, normal: Wide2<S>) -> WideJacobian<S> {
         let simd = normal.x.simd;
         let angular = if BALLS { None } else { Some([simd.wide(&self.angular[0]), simd.wide(&self.angular[1])]) };
-        WideJacobian { linear: normal, angular }
+        WideJacobian { linear: normal, linear_a: None, angular }
     }
 
     #[inline(always)]
@@ -129,6 +131,7 @@ impl Point {
         let simd = normal.x.simd;
         WideJacobian {
             linear: normal.perp(),
+            linear_a: None,
             angular: Some([simd.wide(&self.tangent_angular[0]), simd.wide(&self.tangent_angular[1])]),
         }
     }

@@ -37,6 +37,9 @@ const MAX_ITERATIONS: usize = 4;
 /// Scales a second. An inelastic point that closes faster is an impact, and not just a load.
 const HARD_IMPACT_SPEED: f32 = 5.0;
 
+/// Gravity can close the last of a gap before the impact is seen, which loads the point by up to this share of it.
+const EARLY_LOAD: f32 = 0.1;
+
 /// Whether the last change in impulse calls for another iteration.
 #[inline(always)]
 fn needs_repeat<S: Simd>(points: &[Point], last_change: Wide<S>, scale: Wide<S>) -> bool {
@@ -61,10 +64,11 @@ pub fn will_touch<S: Simd>(separation: Wide<S>, speed: Wide<S>, timing: &Timing)
     (separation + speed.min(0.0) * timing.substep).simd_lt(0.0)
 }
 
-/// The lanes in which a point that bears no load closes fast.
+/// The lanes in which a point that bears almost no load closes fast.
 #[inline(always)]
 pub fn closes_hard<S: Simd>(point: &Point, speed: Wide<S>, scale: Wide<S>) -> Mask<S> {
-    speed.simd_lt(scale * -HARD_IMPACT_SPEED) & speed.simd.wide(&point.normal_impulse).simd_eq(0.0)
+    let (load, mass) = (speed.simd.wide(&point.normal_impulse), speed.simd.wide(&point.normal_mass));
+    speed.simd_lt(scale * -HARD_IMPACT_SPEED) & load.simd_le(mass * speed * -EARLY_LOAD)
 }
 
 impl<const POINTS: usize> Contacts<POINTS>

@@ -3,6 +3,7 @@
 use bytemuck::Zeroable;
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
+use glam::Vec2;
 
 use super::row::{AnyRow, Point, Row, flag};
 use crate::{
@@ -42,11 +43,23 @@ pub struct ContactConstraint {
     pub bodies: BodyIndices,
     pub flags: u32,
     pub size: f32,
+    /// As last found. It is kept only so that a sleeping contact's forces can be read.
+    pub normal: Vec2,
     /// Between groups its impulses are per second, so that they suit a substep of any length.
     pub points: [WarmStart; 2],
 }
 
+/// The two parts of a contact's force on its second body, from their sizes.
+pub fn along_and_across(normal: Vec2, sizes: Vec2) -> [Vec2; 2] {
+    [normal * sizes.x, normal.perp() * sizes.y]
+}
+
 impl ContactConstraint {
+    pub fn forces(&self) -> [Vec2; 2] {
+        let sizes = self.points.iter().map(|point| Vec2::new(point.normal_impulse, point.tangent_impulse));
+        along_and_across(self.normal, sizes.sum())
+    }
+
     pub fn scale_impulses(&mut self, factor: f32) {
         for point in &mut self.points {
             point.normal_impulse *= factor;
@@ -74,6 +87,7 @@ impl<const POINTS: usize> Row<[Point; POINTS]> {
             bodies: BodyIndices { slots, locals: self.bodies.locals_in(lane), ..BodyIndices::default() },
             flags,
             size: self.size[lane],
+            normal: self.normal.get(lane),
             points,
             ..ContactConstraint::default()
         }
@@ -85,6 +99,7 @@ impl<const POINTS: usize> Row<[Point; POINTS]> {
         }
         self.bodies.put(lane, &contact.bodies);
         (self.flags[lane], self.size[lane]) = (contact.flags, contact.size);
+        self.normal.set(lane, contact.normal);
         self.status.prepared &= !(1 << lane);
         for (point, kept) in self.points.iter_mut().zip(&contact.points) {
             (point.normal_impulse[lane], point.tangent_impulse[lane]) = (kept.normal_impulse, kept.tangent_impulse);

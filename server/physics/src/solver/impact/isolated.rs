@@ -20,6 +20,9 @@ const PARTING_TIME: f32 = 0.25;
 /// Scales of overlap that need no push at all.
 const SLOP: f32 = 0.005;
 
+/// Sizes of overlap that only a heap has. The soft solver parts one sooner, since it builds up a pressure.
+const HEAP_DEPTH: f32 = 0.25;
+
 impl Group {
     /// Leaves impending the lanes that may have supports.
     pub fn resolve_isolated_impacts(&mut self, bodies: &mut SolverBodies, context: &StepContext) {
@@ -128,7 +131,8 @@ impl AnyRow {
             gain: normal.speed_gain(bodies),
             restitution: self.restitution[lane],
         };
-        let mass = 1.0 / normal.inverse_mass(bodies);
+        let (mass, depth_to_come) =
+            (1.0 / normal.inverse_mass(bodies), -approach.separation - approach.speed * PARTING_TIME);
 
         if let Some(rebound) = approach.rebound(scale, timing) {
             normal.apply_impulse(bodies, mass * rebound.speed);
@@ -139,9 +143,9 @@ impl AnyRow {
                     Jacobian { linear: central.linear.perp(), angular: (tangent_angular / count).into(), ..central };
                 tangent.apply_friction(bodies, &mut 0.0, limit);
             }
-        } else if approach.speed < approach.flight_speed() {
+        } else if approach.speed < approach.flight_speed() || depth_to_come > HEAP_DEPTH * self.size[lane] {
             self.activate(lane, indices, bodies);
-        } else if approach.separation + approach.speed * PARTING_TIME < -SLOP * scale {
+        } else if depth_to_come > SLOP * scale {
             // Nothing presses them together, so moving them apart is enough, and changes no energy.
             normal.displace(bodies, mass * (-approach.separation / 4.0).min(MAX_PUSH_SPEED * scale * timing.substep));
         }

@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3};
 
 use crate::{
-    slots::SolverBodies,
+    slots::{Motion, SolverBodies},
     solver::{body_pair::BodyColumns, contact::Point},
 };
 
@@ -51,7 +51,12 @@ impl Jacobian {
 
     #[inline(always)]
     pub fn speed(&self, bodies: &SolverBodies) -> f32 {
-        let [a, b] = self.bodies.map(|body| bodies.motion[body]);
+        self.speed_in(bodies.motion)
+    }
+
+    #[inline(always)]
+    pub fn speed_in(&self, motions: &[Motion]) -> f32 {
+        let [a, b] = self.bodies.map(|body| motions[body]);
         (b.velocity - a.velocity).dot(self.linear) + (b.spin * self.angular[1] - a.spin * self.angular[0])
     }
 

@@ -17,5 +17,7 @@ mod rebound;
 mod supported;
 mod supports;
 
+pub use jacobian::Jacobian;
+
 /// An island of this many bodies and constraints is a pile, which absorbs an impact as real gravel does.
 pub const PILE_WORK: u32 = 1024;

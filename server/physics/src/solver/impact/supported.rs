@@ -12,7 +12,7 @@ use super::{
     jacobian::Jacobian,
     lcp::Problem,
     rebound::{Approach, Rebound},
-    supports::{Constraint, ConstraintRole, LaneId, Supports},
+    supports::{Constraint, ConstraintRole, JointLane, LaneId, Supports},
 };
 use crate::{
     lanes::each_lane,
@@ -98,6 +98,20 @@ impl Solver {
         self.group_mut(id.group).rows_mut().nth(id.row).expect("rows stay put during a step")
     }
 
+    /// Counts an impact among the loads that a joint has borne.
+    fn add_to_total(&mut self, joint: JointLane, impulse: f32) {
+        match joint {
+            JointLane::Point(id, axis) => {
+                let row = self.group_mut(id.group).points.rows_mut().nth(id.row).expect("rows stay put during a step");
+                row.total_impulse.set(id.lane, row.total_impulse.get(id.lane) + axis * impulse);
+            }
+            JointLane::Scalar(id, sign) => {
+                let row = self.group_mut(id.group).scalars.rows_mut().nth(id.row).expect("rows stay put during a step");
+                row.total_impulse[id.lane] += sign * impulse;
+            }
+        }
+    }
+
     /// Returns `None`, and changes nothing, if the impact is better resolved as that of a pair.
     fn resolve_with_supports(
         &mut self,
@@ -134,7 +148,10 @@ impl Solver {
             bodies.change_pose(*slot, change.as_vec3() * pose_factor);
         }
         apply_friction(&constraints, &impulses, speed_factor, bodies);
-        for constraint in &constraints {
+        for (constraint, &impulse) in constraints.iter().zip(&impulses) {
+            if let Some(joint) = constraint.joint {
+                self.add_to_total(joint, impulse as f32 * speed_factor);
+            }
             if let ConstraintRole::Impact { lane: id, .. } = constraint.role {
                 let (row, bit) = (self.row_mut(id), 1 << id.lane);
                 (row.status.impending, row.status.touched) = (row.status.impending & !bit, row.status.touched | bit);

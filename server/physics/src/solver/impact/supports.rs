@@ -19,11 +19,11 @@ const MAX_FRONTIER: usize = 12;
 /// The share of a body's weight below which a contact's load is only a touch.
 const LEAST_LOAD: f32 = 0.1;
 
-/// Where a contact is stored.
+/// Where a constraint is stored.
 #[derive(Clone, Copy, PartialEq)]
 pub struct LaneId {
     pub group: GroupId,
-    /// Among the group's rows of contacts.
+    /// Among the group's rows of contacts, or of one kind of joint constraint.
     pub row: usize,
     pub lane: usize,
 }
@@ -38,11 +38,19 @@ pub enum ConstraintRole {
     Bilateral,
 }
 
+/// Where a joint's constraint is stored, and what a unit impulse adds to its total there.
+#[derive(Clone, Copy)]
+pub enum JointLane {
+    Point(LaneId, Vec2),
+    Scalar(LaneId, f32),
+}
+
 pub struct Constraint {
     pub role: ConstraintRole,
     pub jacobian: Jacobian,
     /// A contact's tangent and coefficient.
     pub friction: Option<(Jacobian, f32)>,
+    pub joint: Option<JointLane>,
 }
 
 impl AnyRow {
@@ -95,7 +103,7 @@ impl<'a, 'b> Supports<'a, 'b> {
             for id in [GroupId::Region(slot / REGION), GroupId::Border(tier)] {
                 *work += solver.group(id).row_count() + solver.group(id).constraint_count() / 64;
                 found.add_contacts_of(slot, id, solver.group(id), impact);
-                found.add_joints_of(slot, solver.group(id));
+                found.add_joints_of(slot, id, solver.group(id));
             }
             found.searched += 1;
         }
@@ -152,13 +160,14 @@ impl<'a, 'b> Supports<'a, 'b> {
                 role,
                 jacobian,
                 friction: Some((central.tangent_at(point, lane), row.friction[lane])),
+                joint: None,
             });
         }
     }
 
-    /// Springs and motors give way to an impact, so they are left out.
-    fn add_joints_of(&mut self, slot: usize, group: &Group) {
-        for row in group.points.rows() {
+    /// Springs and motors give way to an impact, so they are left out. A pulley's rope is left to the soft solver.
+    fn add_joints_of(&mut self, slot: usize, id: GroupId, group: &Group) {
+        for (index, row) in group.points.rows().enumerate() {
             let columns = &row.anchors.bodies;
             for lane in each_lane(row.rigid & columns.lanes_with(slot)) {
                 for axis in [Vec2::X, Vec2::Y].into_iter().take(if self.is_new(columns.slots_in(lane)) { 2 } else { 0 })
@@ -166,13 +175,14 @@ impl<'a, 'b> Supports<'a, 'b> {
                     let angular = [0, 1].map(|side| row.arms[side].get(lane).perp_dot(axis));
                     let jacobian =
                         Jacobian { angular, ..Jacobian::central(columns, lane, columns.slots_in(lane), axis) };
-                    self.add(Constraint { role: ConstraintRole::Bilateral, jacobian, friction: None });
+                    let joint = Some(JointLane::Point(LaneId { group: id, row: index, lane }, axis));
+                    self.add(Constraint { role: ConstraintRole::Bilateral, jacobian, friction: None, joint });
                 }
             }
         }
-        for row in group.scalars.rows() {
+        for (index, row) in group.scalars.rows().enumerate() {
             let columns = &row.anchors.bodies;
-            for lane in each_lane((row.equalities | row.limits) & columns.lanes_with(slot)) {
+            for lane in each_lane((row.equalities | row.limits) & !row.pulleys & columns.lanes_with(slot)) {
                 let (role, sign) = match row.impulse[lane] {
                     _ if !self.is_new(columns.slots_in(lane)) => continue,
                     _ if row.equalities & 1 << lane != 0 => (ConstraintRole::Bilateral, 1.0),
@@ -181,7 +191,8 @@ impl<'a, 'b> Supports<'a, 'b> {
                 };
                 let central = Jacobian::central(columns, lane, columns.slots_in(lane), row.linear.get(lane) * sign);
                 let angular = [0, 1].map(|side| row.angular[side][lane] * sign);
-                self.add(Constraint { role, jacobian: Jacobian { angular, ..central }, friction: None });
+                let joint = Some(JointLane::Scalar(LaneId { group: id, row: index, lane }, sign));
+                self.add(Constraint { role, jacobian: Jacobian { angular, ..central }, friction: None, joint });
             }
         }
     }
