@@ -70,10 +70,12 @@ impl Engine {
                 queues[new.group as usize].get_or_insert_default().push(new);
             }
         }
-        let spare_rows = self.spare_rows();
+        let (rows, allowed) = (self.row_count(), self.allowed_rows());
+        let spare_rows = allowed.saturating_sub(rows);
         let jobs = self.solver.groups_mut().zip(queues).filter_map(|(group, queue)| Some((group, queue?)));
         let left_out = cpu.map(jobs, |(group, queue)| {
-            let max_rows = group.row_count() + spare_rows * queue.len() / count.max(1);
+            // Rationed contacts take a world past its allowance, and must not raise each group's share for next time.
+            let max_rows = group.row_count() * allowed / rows.max(allowed) + spare_rows * queue.len() / count.max(1);
             group.prune(cpu, &self.broad_phase.now);
             let mut left_out = Vec::new();
             for batch in queue.chunks(INSERTION_BATCH) {
@@ -101,9 +103,12 @@ impl Engine {
         self.search_again(crowded);
     }
 
-    fn spare_rows(&self) -> usize {
-        let max_rows = SPARE_ROWS + self.parts.list.len() * ROWS_PER_SIXTEEN_PARTS / 16;
-        max_rows.saturating_sub(self.solver.groups().map(Group::row_count).sum())
+    fn allowed_rows(&self) -> usize {
+        SPARE_ROWS + self.parts.list.len() * ROWS_PER_SIXTEEN_PARTS / 16
+    }
+
+    fn row_count(&self) -> usize {
+        self.solver.groups().map(Group::row_count).sum()
     }
 
     /// A crowded part is missing some contacts, which only a fresh search can find. A fixed one has none to miss unless
@@ -200,7 +205,7 @@ impl Engine {
         let mut left_out = Vec::new();
         for batch in contacts.chunks(INSERTION_BATCH * 4) {
             // Contacts from two groups may now share one, and need more colours than it has.
-            let is_full = self.spare_rows() == 0;
+            let is_full = self.row_count() >= self.allowed_rows();
             for &ContactConstraint { parts, normal, points, flags, .. } in batch {
                 let Some((group, contact)) = self.contact_between(parts) else { continue };
                 let flags = contact.flags | flags & (flag::NEEDS_ALLOWANCE | flag::HAS_ALLOWANCE);
@@ -214,10 +219,8 @@ impl Engine {
     }
 
     /// Takes the contacts between `wanted` slots out of the solver.
-    pub(super) fn extract_contacts(&mut self, wanted: &dyn Fn([usize; 2]) -> bool) -> Vec<ContactConstraint> {
-        let mut contacts = Vec::new();
-        self.solver.groups_mut().for_each(|group| group.extract(wanted, &mut contacts));
-        contacts
+    pub(super) fn extract_contacts(&mut self, wanted: &dyn Fn([usize; 2]) -> bool, taken: &mut Vec<ContactConstraint>) {
+        self.solver.groups_mut().for_each(|group| group.extract(wanted, taken));
     }
 }
 

@@ -34,7 +34,8 @@ impl Engine {
 
     /// `moves` are the slots that change their tier.
     pub(super) fn regroup(&mut self, moves: &[(usize, Tier)]) {
-        let contacts = self.extract_contacts(&|_| true);
+        let mut contacts = Vec::with_capacity(self.solver.contact_count());
+        self.extract_contacts(&|_| true, &mut contacts);
         self.clear_joint_rows();
 
         let old = std::mem::take(&mut self.slots);

@@ -194,7 +194,9 @@ impl Engine {
         }
         if any_slept {
             let island_of = |slots: [usize; 2]| slots.into_iter().map(|slot| islands[slot]).find(|id| !id.is_null());
-            for contact in self.extract_contacts(&|slots| island_of(slots).is_some()) {
+            let mut contacts = Vec::new();
+            self.extract_contacts(&|slots| island_of(slots).is_some(), &mut contacts);
+            for contact in contacts {
                 let id =
                     island_of(contact.bodies.slots.map(|slot| slot as usize)).expect("it was extracted for its island");
                 self.islands[id].contacts.push(contact);

@@ -84,6 +84,10 @@ impl<Row: Zeroable> Colouring<Row> {
         let location = Location::new(colour, *len);
         (*len, self.len) = (*len + 1, self.len + 1);
         if location.row == rows.len() {
+            // Rows are large, so doubling would waste most of a crowded world's memory.
+            if rows.len() == rows.capacity() {
+                rows.reserve_exact(rows.len() / 4 + 1);
+            }
             rows.push(Row::zeroed());
             self.row_count += 1;
         }
@@ -108,8 +112,8 @@ impl<Row: Zeroable> Colouring<Row> {
         for (colour, Colour { rows, len }) in self.colours.iter_mut().enumerate() {
             rows.truncate(if colour == OVERFLOW { *len } else { len.div_ceil(LANES) });
             // What a pile-up once needed is not kept for ever.
-            if rows.capacity() > 4 * rows.len() + 8 {
-                rows.shrink_to(2 * rows.len());
+            if rows.capacity() > rows.len() + rows.len() / 2 + 4 {
+                rows.shrink_to(rows.len() + rows.len() / 8);
             }
         }
         while self.colours.pop_if(|colour| colour.len == 0).is_some() {}

@@ -143,7 +143,12 @@ impl Group {
                 | self.discs.prepare_discs(simd, bodies, context)
                 | self.hulls.prepare_hulls(simd, bodies, context);
         });
-        disable_ghosts(&mut self.rows_mut().filter(|row| row.status.seamed).collect::<Vec<_>>(), context);
+        let discs = self.discs.rows_mut().map(|row| row as &mut AnyRow);
+        let mut seamed = Vec::new();
+        discs.chain(self.hulls.rows_mut().map(|row| row as &mut AnyRow)).for_each(|row| {
+            seamed.extend(row.status.seamed.then_some(row));
+        });
+        disable_ghosts(&mut seamed, context);
     }
 
     /// Contacts come last, so that no joint, and no hand, has the last word against a wall.

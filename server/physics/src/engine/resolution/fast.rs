@@ -30,9 +30,11 @@ const SMALL_TIER: usize = 1_000;
 /// More bodies than this around an impact are a crowd, in which nobody can follow one body.
 const MAX_CLUSTER: usize = 48;
 
-/// Parts that the search for clusters may look at: on average in a tick, and at most. Starting to look costs a few.
-const VISITS_PER_TICK: usize = 400;
+/// Parts that the search for clusters may look at: on average in a tick, at most, and the fewest that are worth a search.
+/// Starting to look round a body costs a few.
+const VISITS_PER_TICK: usize = 150;
 const MOST_VISITS: usize = 30_000;
+const LEAST_VISITS: usize = 1_500;
 const VISITS_PER_QUERY: usize = 16;
 
 /// Parts that the search around the fine tier's bodies may look at in a tick.
@@ -59,9 +61,9 @@ impl Engine {
     fn fast_pairs(&self, cpu: Cpu, tier: Tier, pace: Pace, min_sizes: f32) -> Vec<FastPair> {
         let (steps, mut pairs) = (pace.steps, Vec::new());
         if 2.0 * pace.max_travel > min_sizes * steps as f32 {
-            for row in self.groups_in(tier).flat_map(|group| group.rows()) {
+            self.groups_in(tier).flat_map(|group| group.rows()).for_each(|row| {
                 dispatch!(cpu.level, simd => row.find_fast(simd, &self.slots, TICK / steps as f32, min_sizes, &mut pairs));
-            }
+            });
         }
         pairs
     }
@@ -70,7 +72,8 @@ impl Engine {
     pub(super) fn links_across_tiers(&mut self, cpu: Cpu, pace: &PerTier<Pace>) -> Vec<[usize; 2]> {
         let mut links = self.fine_bodies_neighbours();
         self.schedule.search_debt = self.schedule.search_debt.saturating_sub(VISITS_PER_TICK);
-        if self.work_in(Tier::Base) > SMALL_TIER && self.schedule.may_migrate() {
+        let mut budget = MOST_VISITS - self.schedule.search_debt;
+        if self.work_in(Tier::Base) > SMALL_TIER && self.schedule.may_migrate() && budget >= LEAST_VISITS {
             let mut pairs = Vec::new();
             for tier in Tier::ALL {
                 let steps = pace[tier].steps as f32;
@@ -78,7 +81,6 @@ impl Engine {
                 pairs.extend(self.fast_pairs(cpu, tier, pace[tier], TUNNELLING_TRAVEL).into_iter().map(per_tick));
             }
             pairs.sort_by(|a, b| b.sizes.total_cmp(&a.sizes));
-            let mut budget = MOST_VISITS - self.schedule.search_debt;
             for pair in pairs {
                 let Some(cluster) = self.cluster_around(pair, &mut budget) else { continue };
                 for &slot in &cluster {

@@ -31,7 +31,8 @@ impl Group {
         }
         let suspect_all = self.contact_count() < SMALL_GROUP && self.rows().any(|row| row.status.active != 0);
         let mut any_left = false;
-        for row in self.rows_mut().filter(|row| row.status.impending != 0) {
+        // A `for` loop would pay for the nested iterators at every row.
+        self.rows_mut().filter(|row| row.status.impending != 0).for_each(|row| {
             for lane in each_lane(std::mem::take(&mut row.status.impending)) {
                 let locals = row.bodies.locals_in(lane).map(|local| local as usize);
                 let is_in_pile = |slot: &usize| context.demand[*slot].island_work >= PILE_WORK;
@@ -44,7 +45,7 @@ impl Group {
                     row.bounce_pair(lane, locals, bodies, &context.timing);
                 }
             }
-        }
+        });
         self.has_impacts = any_left;
     }
 }
@@ -75,15 +76,17 @@ impl AnyRow {
         indices: [usize; 2],
         bodies: &SolverBodies,
         timing: &Timing,
-    ) -> impl Iterator<Item = (usize, Jacobian, f32)> {
+    ) -> impl Iterator<Item = (usize, Jacobian, f32)> + use<> {
         let central = Jacobian::central(&self.bodies, lane, indices, self.normal.get(lane));
         let deltas = indices.map(|body| bodies.delta[body]);
-        self.points.iter().enumerate().filter_map(move |(number, point)| {
+        let mut found = [None; 2];
+        for (number, (point, found)) in self.points.iter().zip(&mut found).enumerate() {
             let (jacobian, separation) =
                 (central.normal_at(point, lane), point.separation_after(lane, central.linear, deltas));
-            (separation + jacobian.speed(bodies).min(0.0) * timing.substep < 0.0)
-                .then_some((number, jacobian, separation))
-        })
+            let touches = separation + jacobian.speed(bodies).min(0.0) * timing.substep < 0.0;
+            *found = touches.then_some((number, jacobian, separation));
+        }
+        found.into_iter().flatten()
     }
 
     /// A ball that was struck since its normal was found meets the other somewhere else, and may already have done so.
