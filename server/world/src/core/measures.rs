@@ -79,6 +79,8 @@ impl Core {
             | JointKind::Rope { .. }
             | JointKind::Slider { .. }
             | JointKind::Weld { .. }
+            | JointKind::Pulley { .. }
+            | JointKind::Gear { .. }
             | JointKind::Pull { .. } => return 0.0,
         };
         let free_ends = spec.a.into_iter().chain(spec.b).filter(|&end| self.engine.spec(end).kind == Kind::Dynamic);
