@@ -36,6 +36,8 @@ pub enum Page {
     Room,
     /// The phone controller, at `/r/{room}/remote`.
     Remote,
+    /// The page that gives its visitor a copy of a room, at `/r/{room}/copy`.
+    Copy,
 }
 
 impl Page {
@@ -45,6 +47,7 @@ impl Page {
             Page::Home => ("./", "viewer"),
             Page::Room => ("../", "viewer"),
             Page::Remote => ("../../", "remote"),
+            Page::Copy => ("../../", "copy"),
         };
         // The browser would otherwise learn of the viewer's chunks only once it had the viewer.
         let chunks = ASSETS.iter().filter(|asset| script == "viewer" && asset.name.starts_with("chunk-"));
@@ -61,10 +64,10 @@ mod tests {
 
     #[test]
     fn every_asset_that_a_page_names_is_embedded() {
-        for page in [Page::Home, Page::Room, Page::Remote] {
+        for page in [Page::Home, Page::Room, Page::Remote, Page::Copy] {
             let html = page.html();
             let names: Vec<_> = html.split("/assets/").skip(1).filter_map(|rest| rest.split('"').next()).collect();
-            assert!(names.len() > 3 || names.len() == 3 && page == Page::Remote);
+            assert!(names.len() > 3 || names.len() == 3 && matches!(page, Page::Remote | Page::Copy));
             assert!(names.iter().all(|name| asset(name).is_some()), "{names:?}");
         }
     }

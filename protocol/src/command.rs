@@ -148,7 +148,8 @@ pub enum Command {
         /// Where it ends.
         to: Xy,
     },
-    /// Takes back the sender's last edit.
+    /// Takes back the sender's last edit. For a host who has none left, it takes back the last `reset`, `clear`,
+    /// `load`, upload or `restore`.
     #[serde(deserialize_with = "no_keys")]
     Undo,
     /// Changes the room's laws or overlays. For the host.
@@ -193,10 +194,23 @@ pub enum Command {
     /// Starts the room over with the scene that it has. For the host.
     #[serde(deserialize_with = "no_keys")]
     Reset,
-    /// Changes what guests may do. For the host.
+    /// Brings back an earlier version of the room. For the host.
+    Restore {
+        /// Its number.
+        version: u32,
+    },
+    /// Keeps the room as it is now among its versions. For the host.
+    #[serde(deserialize_with = "no_keys")]
+    Keep,
+    /// Changes what guests may do, or the room's title. For the host.
     Settings(RoomSettings),
-    /// Removes a guest from the room. For the host.
+    /// Removes a guest from the room, with all their tabs, and keeps them out. For the host.
     Kick {
+        /// The guest.
+        player: PlayerId,
+    },
+    /// Lets a guest who was removed come back. For the host.
+    Readmit {
         /// The guest.
         player: PlayerId,
     },

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::command::Guests;
 pub use crate::error::Refused;
 use crate::event::Event;
+use crate::hosting::Version;
 use crate::measures::Measures;
 use crate::scene::Xy;
 use crate::snapshot::Snapshot;
@@ -75,7 +76,8 @@ pub struct Welcome {
     pub room: String,
     /// Who this connection is.
     pub player: PlayerId,
-    /// Sent back as `?resume=`, it makes a later connection the same player.
+    /// Sent back as `?resume=`, it makes a later connection the same player. As `?person=`, it makes it another player
+    /// of the same person.
     pub resume: String,
     /// The room's page as others can reach it, if the server knows.
     #[serde(default, skip_serializing_if = "is_default")]
@@ -96,10 +98,16 @@ pub struct RoomStatus {
     pub guests: Guests,
     /// Whether newcomers are turned away.
     pub locked: bool,
-    /// Whether guests' fireworks may carry text, and guests may spell with dots.
+    /// Whether guests' words are shown.
     pub messages: bool,
     /// Whether this socket is the host's.
     pub host: bool,
+    /// What the host has called the room, in place of its scene's title.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub title: Option<String>,
+    /// For the host, the room's newest version.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub version: Option<Version>,
 }
 
 /// Every body's exact state at one tick.

@@ -99,6 +99,9 @@ pub struct PlayerProp {
     /// The body that they steer.
     #[serde(default, skip_serializing_if = "is_default")]
     pub avatar: Option<BodyId>,
+    /// Whether their connection has gone, and their avatar is waiting for them.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub away: bool,
 }
 
 /// A player's pointer.

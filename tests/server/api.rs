@@ -85,7 +85,7 @@ async fn pages_come_with_their_policy_and_assets_are_cached() {
 
 #[tokio::test]
 async fn the_openapi_document_is_whole_and_each_read_that_it_lists_works() {
-    let Running { guest, server: _server, .. } = Running::scene(scenes::one_ball()).await;
+    let Running { guest, host, server: _server } = Running::scene(scenes::one_ball()).await;
     let reply = guest.get("/api/openapi.json").await;
     let document = reply.json();
     let references: Vec<_> =
@@ -93,7 +93,7 @@ async fn the_openapi_document_is_whole_and_each_read_that_it_lists_works() {
     assert!(references.contains(&"/components/schemas/Command"));
     assert!(references.iter().all(|reference| document.pointer(reference).is_some()));
     for (path, _) in document["paths"].as_object().unwrap().iter().filter(|(_, methods)| methods["get"].is_object()) {
-        assert_eq!(guest.get(&path.replace("{room}", "main")).await.status, 200, "{path}");
+        assert_eq!(host.get(&path.replace("{room}", "main")).await.status, 200, "{path}");
     }
 }
 

@@ -137,22 +137,21 @@ async fn an_unchanged_scene_resumes_main_and_a_changed_one_archives_it() {
 }
 
 #[tokio::test]
-async fn a_built_in_scene_stores_its_bodies_only_once_it_is_edited() {
+async fn a_built_in_scene_goes_on_from_where_it_was_left_and_takes_little_space() {
     let data = TempDir::new().unwrap();
     let running = Running::with(keeping(&data, scenes::one_ball())).await;
-    running.guest.create("browsed", json!("playground")).await;
-    running.guest.create("edited", json!("playground")).await;
-    running.guest.command("edited", scenes::spawn(9.0, 9.0)).await.json();
-    let bodies = running.guest.state("browsed").await.bodies.len();
+    let host = running.guest.with_key(&running.guest.create("browsed", json!("playground")).await);
+    for _ in 0..10 {
+        host.command("browsed", json!({ "type": "step" })).await.json();
+    }
+    let bodies = running.guest.state("browsed").await.bodies;
     running.server.shut_down().await.unwrap();
 
-    let size = "SELECT sum(length(bytes)) FROM parts WHERE room = ?";
-    let [browsed, edited]: [u32; 2] =
-        ["browsed", "edited"].map(|room| store(&data).query_one(size, [room], |row| row.get(0)).unwrap());
-    assert!(browsed < 1000 && edited > 5000, "{browsed} and {edited}");
+    let size = "SELECT sum(length(bytes)) FROM parts WHERE room = 'browsed'";
+    let bytes: u32 = store(&data).query_one(size, [], |row| row.get(0)).unwrap();
+    assert!((bytes as usize) < 80 * bodies.len(), "{bytes} for {}", bodies.len());
     let running = Running::with(keeping(&data, scenes::one_ball())).await;
-    assert_eq!(running.guest.state("browsed").await.bodies.len(), bodies);
-    assert_eq!(running.guest.state("edited").await.bodies.len(), bodies + 1);
+    assert_eq!(running.guest.state("browsed").await.bodies, bodies);
 }
 
 #[tokio::test]
@@ -188,14 +187,14 @@ async fn on_a_full_disk_play_goes_on_and_edits_are_not_saved_until_there_is_room
     let limits = Limits { max_store_mb: 1, ..Limits::default() };
     let running = Running::with(Config { limits, ..keeping(&data, scenes::one_ball()) }).await;
     let mut viewer = running.client().await;
-    let ballast = running.guest.with_key(&running.guest.create("ballast", scenes::gas(2000)).await);
+    let ballast = running.guest.with_key(&running.guest.create("ballast", scenes::gas(3000)).await);
     ballast.command("ballast", json!({ "type": "pause" })).await.json();
 
-    let upload = running.host.send("PUT", "/api/rooms/main/scene", scenes::gas(2000)).await;
+    let upload = running.host.send("PUT", "/api/rooms/main/scene", scenes::gas(3000)).await;
     assert!(upload.refusal(507, "not_saved").contains("full"));
     running.host.command("main", scenes::spawn(9.0, 9.0)).await.refusal(507, "not_saved");
     assert_eq!(running.guest.get("/healthz").await.json()["status"], "not_saving");
-    viewer.until_frame(|frame| frame.ids.len() == 2001).await.unwrap();
+    viewer.until_frame(|frame| frame.ids.len() == 3001).await.unwrap();
     watch(&mut viewer, 5).await;
 
     ballast.send("DELETE", "/api/rooms/ballast", "").await.json();
@@ -209,10 +208,10 @@ async fn one_address_cannot_fill_the_store() {
     let trusted_proxies = vec!["127.0.0.1/32".parse().unwrap()];
     let running = Running::with(Config { limits, trusted_proxies, ..Config::default() }).await;
     let [hoarder, other] = ["192.0.2.1", "192.0.2.2"].map(|address| running.guest.with("x-forwarded-for", address));
-    hoarder.create("first", scenes::gas(2000)).await;
-    let second = hoarder.send("POST", "/api/rooms", json!({ "id": "second", "scene": scenes::gas(2000) })).await;
+    hoarder.create("first", scenes::gas(3000)).await;
+    let second = hoarder.send("POST", "/api/rooms", json!({ "id": "second", "scene": scenes::gas(3000) })).await;
     assert!(second.refusal(507, "not_saved").contains("this address"));
-    other.create("second", scenes::gas(2000)).await;
+    other.create("second", scenes::gas(3000)).await;
 }
 
 #[tokio::test]
@@ -252,6 +251,19 @@ async fn an_address_that_has_filled_its_storage_is_refused_growth_and_loses_noth
     assert_eq!(scene["world"]["gravity"], json!([0.0, -3.0]));
 }
 
+/// A save with its world in the open, as formats 1 and 2 have it.
+fn unpacked(save: &[u8]) -> Value {
+    #[derive(serde::Deserialize)]
+    struct Save {
+        packed_world: bytes::Bytes,
+        #[serde(flatten)]
+        rest: Value,
+    }
+    let Save { packed_world, mut rest } = rmp_serde::from_slice(save).unwrap();
+    rest["world"] = rmp_serde::from_slice(&lz4_flex::block::decompress_size_prepended(&packed_world).unwrap()).unwrap();
+    rest
+}
+
 #[tokio::test]
 async fn however_main_is_damaged_the_server_starts_and_keeps_what_was_there() {
     use crc32fast::hash as crc;
@@ -259,7 +271,7 @@ async fn however_main_is_damaged_the_server_starts_and_keeps_what_was_there() {
     type Damage<'a> = &'a dyn Fn(Vec<u8>) -> (u32, Vec<u8>);
     let rewritten = |change: fn(&mut Value)| {
         move |save: Vec<u8>| {
-            let mut save = rmp_serde::from_slice(&save).unwrap();
+            let mut save = unpacked(&save);
             change(&mut save);
             let bytes = rmp_serde::to_vec_named(&save).unwrap();
             (crc(&bytes), bytes)

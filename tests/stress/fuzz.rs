@@ -107,7 +107,7 @@ fn commands(random: &mut Rng) -> [u64; 2] {
             8..16 => world.step(),
             _ => {}
         }
-        let actor = Actor { player: PlayerId(random.u32(1..=4)), is_host: random.bool() };
+        let actor = [Actor::guest, Actor::host][usize::from(random.bool())](PlayerId(random.u32(1..=4)));
         let command = rmp_serde::from_slice(&bytes).ok().map(|Request { command, .. }| command);
         // Clearing as often as anything else would leave little to act on.
         command

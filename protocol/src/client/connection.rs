@@ -53,6 +53,11 @@ impl Connect {
         self.with("resume", token)
     }
 
+    /// As another player of the person whose [`Welcome`] held this token, like a second tab of one browser.
+    pub fn person(self, token: impl Into<String>) -> Self {
+        self.with("person", token)
+    }
+
     /// As the room's host.
     pub fn key(self, key: impl Into<String>) -> Self {
         Self { key: Some(key.into()), ..self }

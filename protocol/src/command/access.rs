@@ -39,7 +39,7 @@ impl From<Guests> for Access {
     }
 }
 
-/// Changes to what guests may do. What is left out stays as it is.
+/// Changes to a room's settings. What is left out stays as it is.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
@@ -51,7 +51,10 @@ pub struct RoomSettings {
     /// Whether newcomers are turned away.
     #[serde(default, skip_serializing_if = "is_default")]
     pub locked: Option<bool>,
-    /// Whether their fireworks may carry text, and guests may spell with dots.
+    /// Whether their words are shown: names, firework messages, labels, bitmaps and words of dots.
     #[serde(default, skip_serializing_if = "is_default")]
     pub messages: Option<bool>,
+    /// What the room is called, in place of its scene's title. Empty, it is the scene's again.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub title: Option<String>,
 }

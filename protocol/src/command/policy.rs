@@ -2,6 +2,7 @@
 
 use super::{Access, Command};
 use crate::TICKS_PER_SECOND;
+use crate::hosting::MAX_TITLE_LENGTH;
 use crate::scene::Shape;
 
 /// The slowest slow motion: one step a second.
@@ -100,6 +101,7 @@ impl Command {
         use {Access::{Build, Host, Play, Watch}, Cost::*, Durability::*, Transport::*, Validation::*};
         use Answer::{Measures, Ok, OkIfNumbered, Snapshot};
 
+        let is_bitmap = |shape: &Shape| matches!(shape, Shape::Bitmap { .. });
         let (access, transport, cost, validation, shows_text, durability, answer) = match self {
             Self::Grab { .. } => (Play, Socket, Free, ByWorld, false, Periodic, Snapshot),
             Self::Drag { .. } | Self::Point { .. } => (Play, SocketLossy, Free, ByWorld, false, Periodic, Snapshot),
@@ -116,13 +118,13 @@ impl Command {
             Self::Weather { .. } => (Play, Any, Free, ByWorld, false, Periodic, OkIfNumbered),
 
             Self::Spawn { body } => {
-                let shows_text = body.label.is_some() || body.name.is_some() || body.tag.is_some();
+                let shows_text = body.label.is_some() || body.name.is_some() || body.tag.is_some() || is_bitmap(&body.shape);
                 (Build, Any, Memory(Some(&body.shape)), ByWorld, shows_text, Logged, OkIfNumbered)
             }
             Self::Remove { .. } => (Build, Any, Free, ByWorld, false, Logged, OkIfNumbered),
             Self::Edit(edit) => {
                 let cost = if edit.shape.is_some() { Memory(edit.shape.as_ref()) } else { Temporary };
-                (Build, Any, cost, ByWorld, false, Saved, OkIfNumbered)
+                (Build, Any, cost, ByWorld, edit.shape.as_ref().is_some_and(is_bitmap), Saved, OkIfNumbered)
             }
             Self::Pin { .. } | Self::Rope { .. } => (Build, Any, Memory(None), ByWorld, false, Saved, OkIfNumbered),
             Self::Cut { .. } => (Build, Any, Free, ByWorld, false, Saved, OkIfNumbered),
@@ -130,14 +132,19 @@ impl Command {
             Self::Undo => (Build, Any, MemoryIfRestoring, Unneeded, false, Saved, OkIfNumbered),
 
             Self::Tune(_) => (Host, Any, Free, ByWorld, false, Saved, OkIfNumbered),
-            Self::Clear | Self::Settings(_) | Self::Kick { .. } => (Host, Any, Free, Unneeded, false, Saved, OkIfNumbered),
+            Self::Clear | Self::Kick { .. } | Self::Readmit { .. } => (Host, Any, Free, Unneeded, false, Saved, OkIfNumbered),
+            Self::Settings(settings) => {
+                let holds = settings.title.as_ref().is_none_or(|title| title.chars().count() <= MAX_TITLE_LENGTH);
+                (Host, Any, Free, Rule { holds, message: "title: must be at most 60 characters" }, false, Saved, OkIfNumbered)
+            }
             Self::Load { .. } | Self::Reset => (Host, Any, Cpu, Unneeded, false, Saved, OkIfNumbered),
+            Self::Restore { .. } | Self::Keep => (Host, Any, Cpu, Unneeded, false, Saved, OkIfNumbered),
 
-            Self::Pause | Self::Resume => (Host, Any, Free, Unneeded, false, Periodic, OkIfNumbered),
-            Self::Step => (Host, Any, Cpu, Unneeded, false, Periodic, OkIfNumbered),
+            Self::Pause | Self::Resume => (Host, Any, Free, Unneeded, false, Saved, OkIfNumbered),
+            Self::Step => (Host, Any, Cpu, Unneeded, false, Saved, OkIfNumbered),
             Self::Speed { factor } => {
                 let rule = Rule { holds: (SLOWEST..=1.0).contains(factor), message: "factor: must be from 1/60 to 1" };
-                (Host, Any, Free, rule, false, Periodic, OkIfNumbered)
+                (Host, Any, Free, rule, false, Saved, OkIfNumbered)
             }
             Self::Rewind { seconds } => {
                 let rule = Rule { holds: seconds.is_finite(), message: "seconds: must be a finite number" };

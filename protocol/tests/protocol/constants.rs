@@ -2,6 +2,7 @@
 
 use ballroom_protocol::{
     TICKS_PER_SECOND,
+    hosting::MAX_TITLE_LENGTH,
     message::PROTOCOL_VERSION,
     prop::{EMITTER_SAMPLE_TICKS, MAX_MESSAGE_LENGTH, MAX_NAME_LENGTH},
     range::MAX_SPEED,
@@ -19,6 +20,7 @@ fn the_generated_constants_are_current() {
         ("MAX_MESSAGE_LENGTH", &MAX_MESSAGE_LENGTH),
         ("MAX_NAME_LENGTH", &MAX_NAME_LENGTH),
         ("MAX_SPEED", &MAX_SPEED),
+        ("MAX_TITLE_LENGTH", &MAX_TITLE_LENGTH),
         ("MAX_TRACKS", &MAX_TRACKS),
         ("PROTOCOL_VERSION", &PROTOCOL_VERSION),
         ("TICKS_PER_SECOND", &TICKS_PER_SECOND),

@@ -34,6 +34,8 @@ pub struct JoinRequest {
     pub name: Option<String>,
     /// The token of an earlier connection, to be the same player again.
     pub resume: Option<String>,
+    /// The token of any player, to be another player of the same person.
+    pub person: Option<String>,
 }
 
 impl JoinRequest {

@@ -41,7 +41,15 @@ impl KeyHash {
     }
 }
 
-/// Signs player ids, so that a room need not remember everyone who might return.
+/// Who a token stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Identity {
+    pub player: PlayerId,
+    /// The id of the person's first player.
+    pub person: PlayerId,
+}
+
+/// Signs identities, so that a room need not remember everyone who might return.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct TokenSigner(String);
 
@@ -51,14 +59,18 @@ impl TokenSigner {
         Self(format!("{HMAC_PREFIX}{secret}"))
     }
 
-    pub(crate) fn sign(&self, player: PlayerId) -> String {
-        format!("{player}.{}", hex::encode(&self.mac(&player.to_string())[..SIGNATURE_BYTES]))
+    /// A token is `PLAYER-PERSON.SIGNATURE`, or `PLAYER.SIGNATURE` for a person's first player.
+    pub(crate) fn sign(&self, Identity { player, person }: Identity) -> String {
+        let ids = if player == person { player.to_string() } else { format!("{player}-{person}") };
+        format!("{ids}.{}", hex::encode(&self.mac(&ids)[..SIGNATURE_BYTES]))
     }
 
-    /// The player whom `token` was signed for.
-    pub(crate) fn verify(&self, token: &str) -> Option<PlayerId> {
-        let player = PlayerId(token.split_once('.')?.0.parse().ok()?);
-        bool::from(self.sign(player).as_bytes().ct_eq(token.as_bytes())).then_some(player)
+    /// Whom `token` was signed for.
+    pub(crate) fn verify(&self, token: &str) -> Option<Identity> {
+        let (ids, _) = token.split_once('.')?;
+        let (player, person) = ids.split_once('-').unwrap_or((ids, ids));
+        let identity = Identity { player: PlayerId(player.parse().ok()?), person: PlayerId(person.parse().ok()?) };
+        bool::from(self.sign(identity).as_bytes().ct_eq(token.as_bytes())).then_some(identity)
     }
 
     /// A number that stands for `identity` in this room, and does not give it away.
@@ -86,10 +98,13 @@ mod tests {
     #[test]
     fn a_token_serves_one_player_in_one_room() {
         let signer = TokenSigner::new("one");
-        let token = signer.sign(PlayerId(7));
-        assert_eq!(signer.verify(&token), Some(PlayerId(7)));
-        assert_eq!(signer.verify(&token.replacen('7', "8", 1)), None);
-        assert_eq!(TokenSigner::new("another").verify(&token), None);
+        for (player, person) in [(7, 7), (7, 3), (9, 7)] {
+            let identity = Identity { player: PlayerId(player), person: PlayerId(person) };
+            let token = signer.sign(identity);
+            assert_eq!(signer.verify(&token), Some(identity));
+            assert_eq!(signer.verify(&token.replacen('7', "8", 1)), None);
+            assert_eq!(TokenSigner::new("another").verify(&token), None);
+        }
     }
 
     #[test]

@@ -11,9 +11,10 @@
 //! | `members` | Who is connected, who may come in, and how much guests may add |
 //! | `history` | The recent past, for rewinding and export |
 //! | `measures` | Energy and momentum, and the samples that graphs are drawn from |
-//! | `persistence` | The stored records, and when they are written |
+//! | `persistence` | The stored records and versions, and when they are written |
 //! | `broadcast` | What is sent to everyone after a tick |
 
+mod bans;
 mod broadcast;
 mod config;
 mod history;
@@ -27,18 +28,19 @@ mod policy;
 mod reply;
 mod room;
 mod source;
+mod version_list;
 
 pub use ballroom_world::Origin;
 pub use broadcast::{Demand, Tick, TickOutput};
 pub use config::{Quota, RoomConfig};
-pub use history::{Recording, Timeline, TimelineJob};
+pub use history::{BuiltTimeline, Recording, Timeline, TimelineJob};
 pub use interface::{Caller, ClientAction, Input, JoinRequest, Output};
 pub use keys::{KeyHash, TokenSigner, digest};
 pub use measures::Sampler;
 pub use meta::RoomMeta;
-pub use persistence::{PendingRecord, Record, RecordKind, Records, read_meta};
+pub use persistence::{PendingRecord, Record, RecordKind, Records, VersionChanges, read_meta};
 pub use reply::{CommandResult, Confirmation, ConnectionId, ReplyTo, RequestId};
-pub use room::{Room, busy};
+pub use room::{Room, RoomCopy, busy};
 pub use source::SceneSource;
 
 /// Clock ticks in a second, which is also the steps of a room at full speed.

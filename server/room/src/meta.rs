@@ -1,19 +1,18 @@
 //! What a room knows about itself, apart from its world. All of it is saved, under these field names.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::BTreeMap;
 use std::net::{IpAddr, Ipv4Addr};
 
+use ballroom_protocol::PlayerId;
 use ballroom_protocol::command::Guests;
-use ballroom_protocol::{BodyId, PlayerId};
 use serde::{Deserialize, Serialize};
 
+use crate::bans::Bans;
 use crate::keys::{KeyHash, TokenSigner};
+use crate::version_list::VersionList;
 
 /// Player ids from here up name those who send commands over HTTP.
 const FIRST_HTTP_PLAYER: u32 = 1 << 31;
-
-/// How many removed guests are remembered.
-const MOST_KICKED: usize = 1000;
 
 /// A room's keys, settings and counters.
 #[derive(Clone, Serialize, Deserialize)]
@@ -25,22 +24,22 @@ pub struct RoomMeta {
     pub scene_digest: String,
     /// The tick that clients see. Unlike the world's, it never goes back.
     pub(crate) tick: u64,
-    /// The id of the first body of the present scene.
-    pub(crate) first_body: BodyId,
     pub(crate) last_player: PlayerId,
-    /// The weight of all but what guests have added, as of this save. Format 2 has it, and nothing reads it.
-    pub(crate) hosts_weight: usize,
     pub(crate) paused: bool,
     /// Steps per clock tick, at most 1.
     pub(crate) speed: f32,
     pub(crate) guests: Guests,
     pub(crate) locked: bool,
-    /// Whether guests may send commands that show text.
+    /// Whether guests' words are shown.
     pub(crate) messages: bool,
-    pub(crate) kicked: VecDeque<PlayerId>,
-    /// The guests who have added something, each with the [`Self::player_at`] of their address.
+    #[serde(rename = "kicked")]
+    pub(crate) bans: Bans,
+    /// The guests, as persons, who have added something, each with the [`Self::player_at`] of their address.
     #[serde(default)]
     pub(crate) builders: BTreeMap<PlayerId, PlayerId>,
+    pub(crate) title: Option<String>,
+    #[serde(default)]
+    pub(crate) versions: VersionList,
 }
 
 impl RoomMeta {
@@ -50,16 +49,16 @@ impl RoomMeta {
             signer,
             scene_digest,
             tick: 0,
-            first_body: BodyId::default(),
             last_player: PlayerId::default(),
-            hosts_weight: 0,
             paused: false,
             speed: 1.0,
             guests: Guests::Build,
             locked: false,
             messages: true,
-            kicked: VecDeque::new(),
+            bans: Bans::default(),
             builders: BTreeMap::new(),
+            title: None,
+            versions: VersionList::default(),
         }
     }
 
@@ -76,10 +75,5 @@ impl RoomMeta {
     /// The host is not one of the guests at the same address.
     pub(crate) fn host_over_http(&self) -> PlayerId {
         PlayerId(FIRST_HTTP_PLAYER | self.signer.pseudonym("host"))
-    }
-
-    pub(crate) fn ban(&mut self, player: PlayerId) {
-        self.kicked.push_front(player);
-        self.kicked.truncate(MOST_KICKED);
     }
 }

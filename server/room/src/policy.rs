@@ -4,16 +4,14 @@ use ballroom_protocol::ErrorCode;
 use ballroom_protocol::command::{Access, Policy, Transport, Validation};
 use ballroom_protocol::message::Refused;
 
-use crate::members::admission;
 use crate::meta::RoomMeta;
 
-/// The extra checks for a command that came over HTTP, whose sender is not a member.
-pub fn check_http(policy: &Policy, is_host: bool, meta: &RoomMeta) -> Result<(), Refused> {
+/// The extra check for a command that came over HTTP, whose sender is not a member.
+pub fn check_http(policy: &Policy) -> Result<(), Refused> {
     match policy.transport {
         Transport::Socket | Transport::SocketLossy => {
             Err(ErrorCode::SocketOnly.because("this command works only on a WebSocket"))
         }
-        Transport::Any if meta.locked && !is_host => Err(admission::locked()),
         Transport::Any => Ok(()),
     }
 }

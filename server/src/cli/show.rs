@@ -19,6 +19,9 @@ const FINALE: &[u8] = include_bytes!("../../shows/finale.toml");
 /// The latest that a cue may come, in seconds: a day.
 const LATEST: f32 = 86_400.0;
 
+/// The most seconds before its time that a cue is sent. A show that is stopped still launches that one.
+const LONGEST_LEAD: f32 = 30.0;
+
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
@@ -47,25 +50,30 @@ struct Cue {
 }
 
 impl Cue {
-    fn command(&self, scale: Xy) -> Command {
+    fn command(&self, scale: Xy, delay: f32) -> Command {
         let at = self.at.map(|[x, y]| [x * scale[0], y * scale[1]]);
-        Command::Firework(Launch { at, shell: self.shell, color: self.color, text: self.text.clone(), delay: 0.0 })
+        Command::Firework(Launch { at, shell: self.shell, color: self.color, text: self.text.clone(), delay })
     }
 }
 
 pub async fn run(Args { room, file }: Args) -> anyhow::Result<()> {
     let show = read(&file)?;
     let mut client = room.connect().await?;
-    let sky =
-        client.until(|message| if let ServerMessage::Room(room) = message { Some(room.size) } else { None }).await?;
+    let room = client.until(|message| if let ServerMessage::Room(room) = message { Some(room) } else { None }).await?;
+    let has_text = show.cues.iter().any(|cue| cue.text.is_some());
+    ensure!(room.host || room.messages || !has_text, "the host has turned messages off, so this show needs --host-key");
+    let sky = room.size;
     let (composed_for, start) = (show.size.unwrap_or(sky), Instant::now());
     let scale = [0, 1].map(|axis| sky[axis] / composed_for[axis]);
 
     let (cues, mut missed) = (show.cues.len(), 0);
     eprintln!("Playing the show, whose last cue is at {} s", show.cues.last().map_or(0.0, |cue| cue.time));
-    for cue in &show.cues {
-        listen_until(start + Duration::from_secs_f32(cue.time), &mut client).await?;
-        match client.request(cue.command(scale)).await {
+    // Each cue is sent as the one before it goes up. The room holds back its automatic rockets while one waits.
+    let earlier_times = std::iter::once(0.0).chain(show.cues.iter().map(|cue| cue.time));
+    for (cue, earlier) in show.cues.iter().zip(earlier_times) {
+        listen_until(start + Duration::from_secs_f32(earlier.max(cue.time - LONGEST_LEAD)), &mut client).await?;
+        let delay = (cue.time - start.elapsed().as_secs_f32()).max(0.0);
+        match client.request(cue.command(scale, delay)).await {
             Err(ClientError::Refused(refused)) => {
                 eprintln!("the cue at {} s was refused: {refused}", cue.time);
                 missed += 1;
@@ -73,6 +81,7 @@ pub async fn run(Args { room, file }: Args) -> anyhow::Result<()> {
             other => _ = other?,
         }
     }
+    listen_until(start + Duration::from_secs_f32(show.cues.last().map_or(0.0, |cue| cue.time)), &mut client).await?;
     client.close().await?;
     ensure!(missed == 0, "{missed} of {cues} cues were refused; a guest's limits do not apply with --host-key");
     Ok(())
@@ -106,7 +115,7 @@ fn check(show: &Show) -> Result<(), Invalid> {
     }
     show.cues.iter().enumerate().try_for_each(|(index, cue)| {
         let checked = if (0.0..=LATEST).contains(&cue.time) {
-            ballroom_world::check_command(&cue.command([1.0; 2]))
+            ballroom_world::check_command(&cue.command([1.0; 2], 0.0))
         } else {
             Err(Invalid::new(format!("must be from 0 to {LATEST}")).under("time"))
         };
@@ -129,7 +138,7 @@ mod tests {
             while (world.tick() as f32) < cue.time * TICKS_PER_SECOND as f32 {
                 world.step();
             }
-            world.apply(Actor { player: PlayerId(1), is_host: false }, &cue.command([1.0; 2])).unwrap();
+            world.apply(Actor::guest(PlayerId(1)), &cue.command([1.0; 2], 0.0)).unwrap();
         }
         assert!(Shell::ALL.iter().all(|shell| cues.iter().any(|cue| cue.shell == Some(*shell))));
     }
@@ -141,6 +150,7 @@ mod tests {
         assert!(fault("cues = [{ time = -1 }]").contains("cues[0].time"));
         assert!(fault("cues = [{ time = 1, at = [1, 2, 3] }]").contains("length"));
         assert!(fault(&format!("cues = [{{ time = 1, text = '{}' }}]", "a".repeat(41))).contains("cues[0].text"));
+        assert!(fault("cues = [{ time = 1, shell = 'text', text = ' ' }]").contains("cues[0].text"));
         let show = parse(
             "\u{feff}[[cues]]\r\ntime = 2\r\nshell = 'Ring'\r\n[[cues]]\r\ntime = 1.5\r\n".as_bytes(),
             "show.toml",

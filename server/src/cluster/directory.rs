@@ -12,7 +12,7 @@ use bytes::Bytes;
 
 use super::Cluster;
 use super::node_request::NodeRequest;
-use crate::directory::{Export, Health, RoomDirectory, RoomEndpoint};
+use crate::directory::{Export, Health, RoomDirectory, RoomEndpoint, Seed};
 use crate::{errors, nats};
 
 #[async_trait]
@@ -30,8 +30,8 @@ impl RoomDirectory for Cluster {
         self.send(id, NodeRequest::Open(key)).await
     }
 
-    async fn create(&self, id: &RoomId, source: SceneSource, creator: Option<IpAddr>) -> Result<String, Refused> {
-        self.send(id, NodeRequest::Create(source, creator)).await
+    async fn create(&self, id: &RoomId, seed: Seed, creator: Option<IpAddr>) -> Result<String, Refused> {
+        self.send(id, NodeRequest::Create(seed, creator)).await
     }
 
     async fn delete(&self, id: &RoomId, key: String) -> Result<(), Refused> {

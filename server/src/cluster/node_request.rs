@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 
 use super::rpc::{self, RpcError};
 use super::{Cluster, link};
-use crate::directory::{Export, RoomDirectory};
+use crate::directory::{Export, RoomDirectory, Seed};
 use crate::local::MainRoom;
 use crate::nats::lease::NodeId;
 use crate::nats::timing::{QUERY_TIMEOUT, REQUEST_TIMEOUT};
@@ -30,7 +30,7 @@ const RETRY_PAUSE: Duration = Duration::from_millis(50);
 #[derive(Serialize, Deserialize)]
 pub enum NodeRequest {
     Open(Option<String>),
-    Create(SceneSource, Option<IpAddr>),
+    Create(Seed, Option<IpAddr>),
     Delete(String),
     ReplaceScene(Caller, SceneSource),
     Command(Caller, Command),
@@ -130,7 +130,7 @@ impl Cluster {
         let local = &self.local;
         Ok(match request {
             NodeRequest::Open(key) => encode(&local.open(&room, key).await?),
-            NodeRequest::Create(source, creator) => encode(&local.create(&room, source, creator).await?),
+            NodeRequest::Create(seed, creator) => encode(&local.create(&room, seed, creator).await?),
             NodeRequest::Delete(key) => encode(&local.delete(&room, key).await?),
             NodeRequest::ReplaceScene(caller, source) => encode(&local.replace_scene(&room, caller, source).await?),
             NodeRequest::Command(caller, command) => encode(&local.command(&room, caller, command).await?),

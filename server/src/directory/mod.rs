@@ -27,7 +27,7 @@ pub trait RoomDirectory: Send + Sync {
     async fn open(&self, id: &RoomId, key: Option<String>) -> Result<(), Refused>;
 
     /// Creates a room on the account of an address, and returns its host key.
-    async fn create(&self, id: &RoomId, source: SceneSource, creator: Option<IpAddr>) -> Result<String, Refused>;
+    async fn create(&self, id: &RoomId, seed: Seed, creator: Option<IpAddr>) -> Result<String, Refused>;
 
     /// Deletes a room, given its host's key.
     async fn delete(&self, id: &RoomId, key: String) -> Result<(), Refused>;
@@ -38,8 +38,16 @@ pub trait RoomDirectory: Send + Sync {
     /// Carries out a command that did not come on a socket.
     async fn command(&self, id: &RoomId, caller: Caller, command: Command) -> CommandResult;
 
-    /// Reads a room out as text.
+    /// Reads a room out.
     async fn export(&self, id: &RoomId, caller: Caller, export: Export) -> Result<Bytes, Refused>;
+}
+
+/// What a new room is made from.
+#[derive(Serialize, Deserialize)]
+pub enum Seed {
+    Scene(SceneSource),
+    /// Another room's [`Export::Copy`].
+    Copy(Bytes),
 }
 
 pub enum Health {
@@ -55,6 +63,12 @@ pub enum Export {
     State,
     /// The room as a scene, in JSON.
     Scene,
+    /// The room as a [`Seed::Copy`].
+    Copy,
+    /// For the host: the room's versions, in JSON.
+    Versions,
+    /// For the host: who is or was in the room, in JSON.
+    People,
     /// The last `seconds`, in CSV, of one body or else of those with names.
     History { seconds: Option<f32>, body: Option<BodyId> },
     /// The last `seconds`, in JSON, of the room's totals and of one body.

@@ -20,7 +20,7 @@ use serde_json::value::RawValue;
 use super::App;
 use super::error::ApiError;
 use super::extract::{Params, Requester, RoomPath, parse_json, read_body};
-use crate::directory::{Export, RoomDirectory};
+use crate::directory::{Export, RoomDirectory, Seed};
 use crate::{errors, random};
 
 /// A built-in scene.
@@ -52,6 +52,8 @@ pub struct NewRoom<'a> {
     #[serde(borrow, default)]
     #[schemars(schema_with = "name_or_scene")]
     scene: Option<&'a RawValue>,
+    /// In place of `scene`: the id of a room, whose present state the new room starts in.
+    copy: Option<String>,
 }
 
 fn name_or_scene(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
@@ -80,10 +82,17 @@ pub async fn create(
     }
     let mut permit = requester.large_request_permit(&app).await?;
     let body = read_body(body, requester.scene_limit(&app), |bytes| permit.hold(bytes)).await?;
-    let (id, source) = requester.account.run_blocking(move || parse_new_room(&body)).await?;
-    let (room, creator) = (id.clone(), requester.account.address);
-    let (host_key, _) =
-        run_to_completion(&app, permit, async move |rooms| rooms.create(&room, source, creator).await).await?;
+    let (id, start) = requester.account.run_blocking(move || parse_new_room(&body)).await?;
+    let (room, caller) = (id.clone(), requester.caller());
+    let (host_key, _) = run_to_completion(&app, permit, async move |rooms| {
+        let creator = caller.address;
+        let seed = match start {
+            Start::Scene(source) => Seed::Scene(source),
+            Start::CopyOf(original) => Seed::Copy(rooms.export(&original, caller, Export::Copy).await?),
+        };
+        rooms.create(&room, seed, creator).await
+    })
+    .await?;
 
     let host = headers.get(HOST).and_then(|host| host.to_str().ok()).unwrap_or("localhost");
     let url = services.public_url.as_ref().map_or_else(|| format!("http://{host}/r/{id}"), |url| url.room(id.as_str()));
@@ -91,15 +100,27 @@ pub async fn create(
         .into_response())
 }
 
-fn parse_new_room(body: &[u8]) -> Result<(RoomId, SceneSource), Refused> {
-    let NewRoom { id, scene } = parse_json(body)?;
+enum Start {
+    Scene(SceneSource),
+    CopyOf(RoomId),
+}
+
+fn parse_new_room(body: &[u8]) -> Result<(RoomId, Start), Refused> {
+    let NewRoom { id, scene, copy } = parse_json(body)?;
     let id =
         id.map_or_else(|| Ok(random::room_id("")), |id| id.parse()).map_err(|rule| ErrorCode::Invalid.because(rule))?;
+    if let Some(original) = copy {
+        if scene.is_some() {
+            return Err(ErrorCode::Invalid.because("give either copy or scene, not both"));
+        }
+        let original = original.parse().map_err(|rule| ErrorCode::Invalid.because(format_args!("copy: {rule}")))?;
+        return Ok((id, Start::CopyOf(original)));
+    }
     let source = scene.map_or_else(SceneSource::default, |scene| match serde_json::from_str(scene.get()) {
         Ok(name) => SceneSource::Builtin(name),
         Err(_) => SceneSource::File { name: "scene.json".into(), text: scene.get().to_owned().into() },
     });
-    Ok((id, source))
+    Ok((id, Start::Scene(source)))
 }
 
 /// Something that was done.
@@ -168,6 +189,22 @@ pub async fn command(
 
 pub async fn state(State(app): State<Arc<App>>, room: RoomPath, requester: Requester) -> Result<Response, ApiError> {
     export(&app, room, requester, Export::State, "application/json").await
+}
+
+pub async fn versions(State(app): State<Arc<App>>, room: RoomPath, requester: Requester) -> Result<Response, ApiError> {
+    export_for_host(&app, room, requester, Export::Versions).await
+}
+
+pub async fn people(State(app): State<Arc<App>>, room: RoomPath, requester: Requester) -> Result<Response, ApiError> {
+    export_for_host(&app, room, requester, Export::People).await
+}
+
+async fn export_for_host(app: &App, room: RoomPath, requester: Requester, what: Export) -> Result<Response, ApiError> {
+    if let Err(refused) = requester.require_key("host's") {
+        // That the room does not exist is the first thing to know.
+        return Err(app.rooms.open(&room.0, None).await.err().unwrap_or(refused).into());
+    }
+    export(app, room, requester, what, "application/json").await
 }
 
 pub async fn scene(State(app): State<Arc<App>>, room: RoomPath, requester: Requester) -> Result<Response, ApiError> {

@@ -49,6 +49,7 @@ fn router(app: Arc<App>) -> Router {
         .route("/r/{room}", get(pages::room))
         .route("/r/{room}/", get(pages::drop_slash))
         .route("/r/{room}/remote", get(pages::remote))
+        .route("/r/{room}/copy", get(pages::copy))
         .route("/r/{room}/ws", get(upgrade::upgrade))
         .route("/assets/{name}", get(pages::asset))
         .merge(openapi::router())

@@ -10,6 +10,7 @@ use axum::extract::{Path, Query, State};
 use axum::routing::get;
 use axum::{Json, Router};
 use ballroom_protocol::command::Command;
+use ballroom_protocol::hosting::{Version, Visitor};
 use ballroom_protocol::measures::Samples;
 use ballroom_protocol::message;
 use ballroom_protocol::scene::Scene;
@@ -45,10 +46,13 @@ pub fn router() -> Router<Arc<App>> {
 fn routes(docs: fn(Describe) -> Describe) -> ApiRouter<Arc<App>> {
     aide::generate::infer_responses(false);
     let list_scenes = docs(|op| returns::<200, Vec<SceneEntry>>(op.summary("List the built-in scenes")));
-    let create = docs(|op| returns::<201, Created>(op.summary("Create a room").input::<Json<NewRoom>>()));
+    let create = docs(|op| returns::<201, Created>(op.summary("Create a room, or copy one").input::<Json<NewRoom>>()));
     let delete = docs(|op| returns::<200, Applied>(in_room(op, "Delete a room (host)")));
     let state = docs(|op| returns::<200, message::State>(in_room(op, "Read every body's exact state")));
     let scene = docs(|op| returns::<200, Scene>(in_room(op, "Read the room as it is now, as a scene")));
+    let versions =
+        docs(|op| returns::<200, Vec<Version>>(in_room(op, "List the room's versions, newest first (host)")));
+    let people = docs(|op| returns::<200, Vec<Visitor>>(in_room(op, "List who is here, was, or is removed (host)")));
     let replace = docs(|op| {
         let op = in_room(op, "Start the room over with a scene file (host)");
         returns::<200, Applied>(op.input::<(Query<Upload>, Json<Scene>)>())
@@ -77,6 +81,8 @@ fn routes(docs: fn(Describe) -> Describe) -> ApiRouter<Arc<App>> {
         .api_route("/api/rooms/{room}/scene", put_with(api::replace, replace).get_with(api::scene, scene))
         .api_route("/api/rooms/{room}/history.csv", get_with(api::history, history))
         .api_route("/api/rooms/{room}/samples", get_with(api::samples, samples))
+        .api_route("/api/rooms/{room}/versions", get_with(api::versions, versions))
+        .api_route("/api/rooms/{room}/people", get_with(api::people, people))
         .api_route("/api/rooms/{room}/commands", post_with(api::command, command))
         .api_route("/healthz", get_with(monitoring::health, health))
         .api_route("/metrics", get_with(monitoring::metrics, metrics))

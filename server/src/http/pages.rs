@@ -28,6 +28,11 @@ pub async fn remote(State(app): State<Arc<App>>, room: Result<RoomPath, ApiError
     page(Page::Remote, room, &app).await
 }
 
+/// The page's script makes the copy, so a link preview makes none.
+pub async fn copy(State(app): State<Arc<App>>, room: Result<RoomPath, ApiError>) -> Response {
+    page(Page::Copy, room, &app).await
+}
+
 /// A page's addresses are relative, so a trailing slash would break them.
 pub async fn drop_slash(RoomPath(id): RoomPath) -> Redirect {
     Redirect::permanent(&format!("../{id}"))

@@ -11,7 +11,7 @@ use ballroom_room::{Caller, CommandResult, Input, KeyHash, SceneSource, read_met
 use bytes::Bytes;
 
 use super::{LocalDirectory, export, origin_of};
-use crate::directory::{Export, Health, RoomDirectory, RoomEndpoint};
+use crate::directory::{Export, Health, RoomDirectory, RoomEndpoint, Seed};
 use crate::random;
 use crate::store::{Change, StoreError};
 
@@ -30,9 +30,9 @@ impl RoomDirectory for LocalDirectory {
         key.map_or(Ok(()), |key| room.check_key(&key))
     }
 
-    async fn create(&self, id: &RoomId, source: SceneSource, creator: Option<IpAddr>) -> Result<String, Refused> {
+    async fn create(&self, id: &RoomId, seed: Seed, creator: Option<IpAddr>) -> Result<String, Refused> {
         let (permit, key) = (self.permit(id)?, random::key());
-        let (room, cpu, creation) = self.build(id, KeyHash::of(&key), source, creator).await?;
+        let (room, cpu, creation) = self.build(id, KeyHash::of(&key), seed, creator).await?;
         let _guard = self.lock(id).await?;
         self.environment.store.write(id, creation).await.map_err(StoreError::not_saved)?;
         self.count_storage(&cpu.account).await;

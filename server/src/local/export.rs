@@ -31,8 +31,15 @@ pub async fn run(
     account: &Arc<Account>,
 ) -> Result<Bytes, Refused> {
     account.check_request_time()?;
-    let write = room.read(move |room| room.check_reader(secret.as_deref()).map(|()| copy(room, export))).await??;
+    let write = room.read(move |room| check(room, export, secret.as_deref()).map(|()| copy(room, export))).await??;
     Ok(account.run_blocking(write).await?.into())
+}
+
+fn check(room: &Room, export: Export, secret: Option<&str>) -> Result<(), Refused> {
+    match export {
+        Export::Versions | Export::People => room.check_key(secret.unwrap_or_default()),
+        _ => room.check_reader(secret),
+    }
 }
 
 fn copy(room: &Room, export: Export) -> Writer {
@@ -40,6 +47,18 @@ fn copy(room: &Room, export: Export) -> Writer {
         Export::State => {
             let state = room.state();
             Box::new(|| to_json(state))
+        }
+        Export::Copy => {
+            let copy = room.copy();
+            Box::new(|| Ok(copy.encode()))
+        }
+        Export::Versions => {
+            let versions = room.versions();
+            Box::new(|| to_json(versions))
+        }
+        Export::People => {
+            let visitors = room.visitors();
+            Box::new(|| to_json(visitors))
         }
         Export::Scene => {
             let world = room.world_snapshot();

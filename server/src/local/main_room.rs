@@ -9,6 +9,7 @@ use ballroom_room::{KeyHash, Origin, SceneSource, read_meta};
 use serde::{Deserialize, Serialize};
 
 use super::LocalDirectory;
+use crate::directory::Seed;
 use crate::store::{Change, StoreError, StoredRoom};
 use crate::{errors, random};
 
@@ -71,7 +72,7 @@ impl LocalDirectory {
         };
         if is_new_key {
             room.set_host_key(host_key.clone());
-            let save = Change::Save { scene: None, save: room.encode_save(SystemTime::now()) };
+            let save = Change::Save { scene: None, save: room.encode_save(SystemTime::now()), versions: None };
             store.write(&id, save).await.map_err(|error| explain("the new host key", error))?;
         }
         self.install(room, cpu, self.permit(&id)?);
@@ -104,7 +105,7 @@ impl LocalDirectory {
         reason_to_archive: Option<&str>,
     ) -> Result<KeyHash, Refused> {
         let (id, store) = (RoomId::main(), &self.environment.store);
-        let (room, cpu, creation) = self.build(&id, key.clone(), scene.unwrap_or_default(), None).await?;
+        let (room, cpu, creation) = self.build(&id, key.clone(), Seed::Scene(scene.unwrap_or_default()), None).await?;
         if let Some(reason) = reason_to_archive {
             let archive = random::room_id("main-");
             let renamed = store.write(&id, Change::Rename(archive.clone())).await;

@@ -20,7 +20,7 @@ use std::time::{Duration, Instant, SystemTime};
 
 use ballroom_protocol::message::Refused;
 use ballroom_protocol::{ErrorCode, RoomId};
-use ballroom_room::{Input, KeyHash, Origin, Room, RoomConfig, SceneSource, TokenSigner};
+use ballroom_room::{Input, KeyHash, Origin, Room, RoomConfig, TokenSigner};
 pub use handle::RoomHandle;
 pub use main_room::MainRoom;
 use parking_lot::Mutex;
@@ -30,6 +30,7 @@ use striped_lock::{RoomGuard, StripedLock};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 use crate::accounts::{Account, CpuShare};
+use crate::directory::Seed;
 use crate::nats::lease::Lease;
 use crate::scheduler::Scheduler;
 use crate::services::Services;
@@ -212,13 +213,17 @@ impl LocalDirectory {
         &self,
         id: &RoomId,
         key: KeyHash,
-        source: SceneSource,
+        seed: Seed,
         creator: Option<IpAddr>,
     ) -> Result<(Room, Arc<CpuShare>, Change), Refused> {
         let ((config, quota, cpu), id) = (self.set_up(id, creator), id.clone());
         let (creator, origin) = (cpu.account.address.map(|address| address.to_string()), origin_of(creator));
         let build = move || {
-            let room = Room::create(id, source, origin, key, TokenSigner::new(&random::key()), config, quota)?;
+            let signer = TokenSigner::new(&random::key());
+            let room = match seed {
+                Seed::Scene(source) => Room::create(id, source, origin, key, signer, config, quota),
+                Seed::Copy(copy) => Room::create_copy(id, &copy, key, signer, config, quota),
+            }?;
             let creation =
                 Change::Create { creator, scene: room.encode_scene(), save: room.encode_save(SystemTime::now()) };
             Ok((room, creation))

@@ -7,8 +7,8 @@ use std::time::{Duration, Instant, SystemTime};
 use ballroom_protocol::ErrorCode;
 use ballroom_protocol::message::Refused;
 use ballroom_room::{
-    ClientAction, Confirmation, Input, Output, PendingRecord, Record, RecordKind, Records, Room, TICK_RATE, Tick,
-    Timeline, TimelineJob,
+    BuiltTimeline, ClientAction, Confirmation, Input, Output, PendingRecord, Record, RecordKind, Records, Room,
+    TICK_RATE, Tick, TimelineJob,
 };
 use cpu_time::ThreadTime;
 use crossbeam_channel::{Receiver, TryRecvError};
@@ -55,7 +55,7 @@ pub struct Runner {
     publisher: Publisher,
     /// The outcomes of writes, as the storage thread reports them.
     stored: Arc<Mutex<Vec<(RecordKind, bool)>>>,
-    building: Option<Receiver<Result<Timeline, Refused>>>,
+    building: Option<Receiver<Result<BuiltTimeline, Refused>>>,
     /// The last clock tick that the room has been given.
     clock: Option<u64>,
     /// Spent on requests that did not wait for a tick. It counts towards the next one.
@@ -89,6 +89,7 @@ impl Job for Runner {
 impl Runner {
     pub fn new(room: Room, cpu: Arc<CpuShare>, inbox: Arc<Inbox>, feed: Arc<Feed>, environment: Environment) -> Self {
         environment.services.metrics.rooms.inc();
+        report_lost_edits(&room);
         Self {
             publisher: Publisher::start(feed.clone(), &environment.scheduler),
             room,
@@ -110,6 +111,7 @@ impl Runner {
 
     /// Serves the waiting requests, and then runs one tick if one is due.
     fn advance(&mut self, now: u64, started: Instant) -> Next {
+        self.room.set_date(SystemTime::now());
         if self.inbox.holds_stop() {
             self.room.prepare_to_stop();
         }
@@ -220,7 +222,7 @@ impl Runner {
         let (replies, stored) = (replies.collect::<Vec<_>>(), self.stored.clone());
         let (kind, taken) = (record.kind(), SystemTime::now());
         let change = move || match record.encode(taken) {
-            Record::Save { scene, save } => Change::Save { scene, save },
+            Record::Save { scene, save, versions } => Change::Save { scene, save, versions },
             Record::Edit(edit) => Change::Append(edit),
         };
         self.environment.store.submit(self.room.id(), change, move |result| {
@@ -232,11 +234,17 @@ impl Runner {
     }
 
     fn build(&mut self, job: TimelineJob) {
-        let cpu = self.cpu.clone();
+        let (cpu, store, id) = (self.cpu.clone(), self.environment.store.clone(), self.room.id().clone());
+        let read_version = move |number| {
+            let unreadable =
+                |error| ErrorCode::Internal.because(format_args!("version {number} is unreadable: {error}"));
+            let found = store.load_version_blocking(&id, number).map_err(unreadable)?;
+            found.ok_or_else(|| ErrorCode::NotFound.because(format_args!("the store has lost version {number}")))
+        };
         self.building = Some(self.environment.scheduler.run_in_background(move || {
             let started = Instant::now();
             // It may have been queued behind others of the same account.
-            let built = cpu.check().and_then(|()| job.run());
+            let built = cpu.check().and_then(|()| job.run(read_version));
             cpu.charge(started.elapsed());
             built
         }));
@@ -288,7 +296,7 @@ impl Runner {
         let stored = stored.ok_or_else(|| errors::no_such_room(self.room.id()))?;
         // The load was queued behind every write.
         self.stored.lock().clear();
-        self.room.recover(records(&stored), SystemTime::now(), pauses)
+        self.room.recover(records(&stored), SystemTime::now(), pauses).inspect(|()| report_lost_edits(&self.room))
     }
 }
 
@@ -297,6 +305,12 @@ impl Drop for Runner {
         self.inbox.close();
         self.count_bodies(0);
         self.environment.services.metrics.rooms.dec();
+    }
+}
+
+fn report_lost_edits(room: &Room) {
+    for cause in room.lost_edits() {
+        tracing::error!(room = %room.id(), cause, "a confirmed edit could not be made again after a restart");
     }
 }
 

@@ -13,7 +13,7 @@ use super::{LocalDirectory, Persistence, RoomHandle};
 use crate::accounts::Accounts;
 use crate::config::{Config, Limits};
 use crate::contention::Contention;
-use crate::directory::{ClientSender, RoomDirectory, RoomEndpoint};
+use crate::directory::{ClientSender, RoomDirectory, RoomEndpoint, Seed};
 use crate::services::Services;
 use crate::store::{Change, SqliteStore, StorageQuota};
 
@@ -25,7 +25,7 @@ async fn rooms_with(services: Arc<Services>, ids: &[&str]) -> Arc<LocalDirectory
     let store = SqliteStore::open(None, StorageQuota::new(&services.limits)).unwrap();
     let rooms = LocalDirectory::start(store, Persistence::Memory, services).unwrap();
     for id in ids {
-        rooms.create(&id.parse().unwrap(), SceneSource::default(), None).await.unwrap();
+        rooms.create(&id.parse().unwrap(), Seed::Scene(SceneSource::default()), None).await.unwrap();
     }
     rooms
 }
@@ -117,7 +117,7 @@ async fn on_a_busy_server_an_addresses_heavy_room_is_slowed_and_its_light_one_is
         json!({ "world": { "size": [200, 50] }, "fills": [{ "count": 20_000, "body": ball, "size": [199, 49] }] });
     for (id, scene) in [("heavy", pit), ("light", json!({ "world": { "size": [9, 9] } }))] {
         let source = SceneSource::File { name: "scene.json".into(), text: scene.to_string().into() };
-        rooms.create(&id.parse().unwrap(), source, Some([192, 0, 2, 9].into())).await.unwrap();
+        rooms.create(&id.parse().unwrap(), Seed::Scene(source), Some([192, 0, 2, 9].into())).await.unwrap();
     }
     busy.set(true);
 

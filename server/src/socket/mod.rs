@@ -28,7 +28,7 @@ use crate::feed::Subscription;
 use crate::framing;
 use crate::services::Services;
 
-/// How long a locked room waits for a `host` command before it turns a newcomer away.
+/// How long a room waits for a `host` command before it turns away someone who is locked out or was removed.
 const HOST_KEY_WAIT: Duration = Duration::from_secs(1);
 
 /// A socket's query string.
@@ -38,6 +38,7 @@ pub struct SocketQuery {
     stream: Stream,
     name: Option<String>,
     resume: Option<String>,
+    person: Option<String>,
 }
 
 /// Who is connecting, and to what.
@@ -75,13 +76,13 @@ async fn enter(
     let permit = account.sockets.clone().try_acquire_owned();
     let permit = permit.map_err(|_| ErrorCode::Quota.because("too many people are connected from this address"))?;
     let caller = Caller { key, address: account.address };
-    let mut request = JoinRequest { caller, name: None, resume: query.resume };
+    let mut request = JoinRequest { caller, name: None, resume: query.resume, person: query.person };
     request.set_name(&query.name.unwrap_or_default());
 
     // Subscribing first means that the change which joining makes is published with this reader in mind.
     let subscription = Subscription::new(room.feed().clone(), query.stream);
     let (connection, outbound, first_messages) = match join(&*room, request.clone()).await {
-        Err(refused) if refused.code == ErrorCode::Locked => {
+        Err(refused) if matches!(refused.code, ErrorCode::Locked | ErrorCode::Kicked) => {
             let first = tokio::time::timeout(HOST_KEY_WAIT, first_command(socket)).await.ok().flatten();
             let Some(Command::Host { key }) = first else { return Err(refused) };
             request.caller.key = Some(key);

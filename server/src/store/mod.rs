@@ -1,4 +1,4 @@
-//! Where rooms last. A room is stored as one save, plus a log of the edits made since.
+//! Where rooms last. A room is stored as one save, a log of the edits made since, and its earlier versions.
 //!
 //! All storage work happens in order on one thread, so no tick ever waits for a disk. Changes that arrive while a
 //! write is under way share the next one.
@@ -11,6 +11,7 @@ mod worker;
 use ballroom_protocol::message::Refused;
 use ballroom_protocol::msgpack::RecordError;
 use ballroom_protocol::{ErrorCode, RoomId};
+use ballroom_room::VersionChanges;
 pub use quota::StorageQuota;
 pub use sqlite::SqliteStore;
 pub use worker::Store;
@@ -21,6 +22,9 @@ use crate::nats::NatsError;
 /// Something that keeps rooms. It sees only bytes.
 pub trait Storage: Send + 'static {
     fn load(&mut self, rooms: &[RoomId]) -> Vec<Result<Option<StoredRoom>, StoreError>>;
+
+    /// One of the versions of a room that has been loaded.
+    fn load_version(&mut self, room: &RoomId, number: u32) -> Result<Option<Vec<u8>>, StoreError>;
 
     /// What the rooms of a creator's address count as, in bytes.
     fn usage(&mut self, creator: &str) -> Result<usize, StoreError>;
@@ -46,10 +50,11 @@ pub enum Change {
         scene: Vec<u8>,
         save: Vec<u8>,
     },
-    /// Replaces the save, and the scene if one is given, and empties the log.
+    /// Replaces the save, and empties the log. The scene and the versions change with it, if they are given.
     Save {
         scene: Option<Vec<u8>>,
         save: Vec<u8>,
+        versions: Option<VersionChanges>,
     },
     Append(Vec<u8>),
     Rename(RoomId),

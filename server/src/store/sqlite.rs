@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use ballroom_protocol::RoomId;
 use ballroom_protocol::msgpack::RecordError;
+use ballroom_room::VersionChanges;
 use rusqlite::config::DbConfig;
 use rusqlite::{Connection, ErrorCode, OptionalExtension, Params, Row, params};
 
@@ -30,6 +31,18 @@ const TABLES: &str = "
         checksum INTEGER NOT NULL,
         bytes BLOB NOT NULL);
     CREATE INDEX parts_by_room ON parts (room, kind);";
+
+/// A store of the first releases lacks this table, and gains it when it is opened.
+const VERSIONS_TABLE: &str = "
+    CREATE TABLE IF NOT EXISTS versions (
+        room TEXT NOT NULL REFERENCES rooms ON UPDATE CASCADE ON DELETE CASCADE,
+        number INTEGER NOT NULL,
+        checksum INTEGER NOT NULL,
+        bytes BLOB NOT NULL,
+        PRIMARY KEY (room, number));";
+
+const ROOM_BYTES: &str = "SELECT (SELECT sum(length(bytes)) FROM parts WHERE room = ?1)
+    + (SELECT coalesce(sum(length(bytes)), 0) FROM versions WHERE room = ?1)";
 
 const USAGE: &str = "SELECT coalesce(sum(charge), 0) FROM rooms WHERE creator = ?";
 
@@ -57,7 +70,10 @@ impl SqliteStore {
         // Otherwise each big save is also journalled in a file somewhere else.
         database.pragma_update(None, "temp_store", "memory")?;
         let set_up = format!("{TABLES} PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {FORMAT};");
-        database.execute_batch(&format!("BEGIN EXCLUSIVE; {} COMMIT", if is_new { &set_up } else { "" }))?;
+        database.execute_batch(&format!(
+            "BEGIN EXCLUSIVE; {} {VERSIONS_TABLE} COMMIT",
+            if is_new { &set_up } else { "" }
+        ))?;
 
         let page_bytes: i64 = database.pragma_query_value(None, "page_size", |row| row.get(0))?;
         database.pragma_update(None, "max_page_count", quota.total as i64 / page_bytes)?;
@@ -90,11 +106,11 @@ impl SqliteStore {
                 if self.execute("INSERT OR IGNORE INTO rooms VALUES (?, ?, 0)", params![room, creator])? == 0 {
                     return Ok(Err(StoreError::Taken));
                 }
-                self.save(room, Some(scene), save)?;
+                self.save(room, Some(scene), save, None)?;
                 let used = creator.as_deref().map_or(Ok(0), |creator| self.number(USAGE, creator))?;
                 return Ok(self.quota.check_new_room(used));
             }
-            Change::Save { scene, save } => self.save(room, scene.as_deref(), save)?,
+            Change::Save { scene, save, versions } => self.save(room, scene.as_deref(), save, versions.as_ref())?,
             Change::Append(edit) => self.add_part(room, "edit", edit)?,
             Change::Rename(new) => self.execute("UPDATE rooms SET id = ? WHERE id = ?", [new.as_str(), room])?,
             Change::Delete => self.execute("DELETE FROM rooms WHERE id = ?", [room])?,
@@ -103,14 +119,31 @@ impl SqliteStore {
         Ok(Ok(()))
     }
 
-    fn save(&self, room: &str, scene: Option<&[u8]>, save: &[u8]) -> rusqlite::Result<usize> {
+    fn save(
+        &self,
+        room: &str,
+        scene: Option<&[u8]>,
+        save: &[u8],
+        versions: Option<&VersionChanges>,
+    ) -> rusqlite::Result<usize> {
         self.execute("DELETE FROM parts WHERE room = ? AND (kind <> 'scene' OR ?)", params![room, scene.is_some()])?;
         if let Some(scene) = scene {
             self.add_part(room, "scene", scene)?;
         }
         self.add_part(room, "save", save)?;
+        if let Some(VersionChanges { added, kept }) = versions {
+            let mut select = self.database.prepare_cached("SELECT number FROM versions WHERE room = ?")?;
+            let stored: Vec<u32> = select.query_map([room], |row| row.get(0))?.collect::<Result<_, _>>()?;
+            for number in stored.iter().filter(|number| !kept.contains(number)) {
+                self.execute("DELETE FROM versions WHERE room = ? AND number = ?", params![room, number])?;
+            }
+            for (number, bytes) in added {
+                let values = params![room, number, crc32fast::hash(bytes), bytes];
+                self.execute("INSERT OR REPLACE INTO versions VALUES (?, ?, ?, ?)", values)?;
+            }
+        }
 
-        let charge = charge_for(self.number("SELECT sum(length(bytes)) FROM parts WHERE room = ?", room)?);
+        let charge = charge_for(self.number(ROOM_BYTES, room)?);
         self.execute("UPDATE rooms SET charge = ?1 WHERE id = ?2 AND charge <> ?1", params![charge as i64, room])
     }
 
@@ -134,12 +167,7 @@ impl SqliteStore {
 
     fn parts(&self, room: &str, kind: &str) -> Result<Vec<Vec<u8>>, StoreError> {
         let select = "SELECT checksum, bytes FROM parts WHERE room = ? AND kind = ? ORDER BY number";
-        let verify = |row: &Row| {
-            let (checksum, bytes): (u32, Vec<u8>) = row.try_into()?;
-            let is_intact = crc32fast::hash(&bytes) == checksum;
-            is_intact.then_some(bytes).ok_or_else(|| StoreError::damaged(format!("its {kind} fails its checksum")))
-        };
-        self.database.prepare_cached(select)?.query_and_then([room, kind], verify)?.collect()
+        self.database.prepare_cached(select)?.query_and_then([room, kind], |row| verified(row, kind))?.collect()
     }
 
     fn execute(&self, sql: &str, values: impl Params) -> rusqlite::Result<usize> {
@@ -156,6 +184,11 @@ impl Storage for SqliteStore {
         rooms.iter().map(|room| self.read(room)).collect()
     }
 
+    fn load_version(&mut self, room: &RoomId, number: u32) -> Result<Option<Vec<u8>>, StoreError> {
+        let mut select = self.database.prepare("SELECT checksum, bytes FROM versions WHERE room = ? AND number = ?")?;
+        select.query_and_then(params![room.as_str(), number], |row| verified(row, "version"))?.next().transpose()
+    }
+
     fn usage(&mut self, creator: &str) -> Result<usize, StoreError> {
         Ok(self.number(USAGE, creator)?)
     }
@@ -168,6 +201,13 @@ impl Storage for SqliteStore {
             Err(error) => vec![Err(error.into())],
         }
     }
+}
+
+/// The bytes of a row that holds a checksum and bytes.
+fn verified(row: &Row, kind: &str) -> Result<Vec<u8>, StoreError> {
+    let (checksum, bytes): (u32, Vec<u8>) = row.try_into()?;
+    let is_intact = crc32fast::hash(&bytes) == checksum;
+    is_intact.then_some(bytes).ok_or_else(|| StoreError::damaged(format!("its {kind} fails its checksum")))
 }
 
 /// Checks, without writing, that the database is one that we may write to. Returns whether it is empty.

@@ -23,6 +23,7 @@ type LoadReply = oneshot::Sender<Result<Option<StoredRoom>, StoreError>>;
 enum Operation {
     Load(RoomId, LoadReply),
     Write(RoomId, Box<dyn FnOnce() -> Change + Send>, Done),
+    LoadVersion(RoomId, u32, oneshot::Sender<Result<Option<Vec<u8>>, StoreError>>),
     Usage(String, oneshot::Sender<Result<usize, StoreError>>),
     Close(oneshot::Sender<()>),
 }
@@ -56,6 +57,13 @@ impl Store {
     /// [`Self::load`], for a room's thread.
     pub fn load_blocking(&self, room: &RoomId) -> Result<Option<StoredRoom>, StoreError> {
         self.queue_load(room).blocking_recv().unwrap_or_else(closed)
+    }
+
+    /// Reads one of a running room's versions, from a thread that may block.
+    pub fn load_version_blocking(&self, room: &RoomId, number: u32) -> Result<Option<Vec<u8>>, StoreError> {
+        let (reply, result) = oneshot::channel();
+        let _ = self.operations.send(Operation::LoadVersion(room.clone(), number, reply));
+        result.blocking_recv().unwrap_or_else(closed)
     }
 
     /// Queues a change. Both closures run on the storage thread, which spares the caller the encoding.
@@ -125,6 +133,10 @@ impl StoreWorker {
                     }
                 },
                 Operation::Load(room, reply) => batch.loads.push((room, reply)),
+                Operation::LoadVersion(room, number, reply) => {
+                    self.commit(&mut batch);
+                    let _ = reply.send(self.storage.load_version(&room, number));
+                }
                 Operation::Usage(creator, reply) => {
                     self.commit(&mut batch);
                     let _ = reply.send(self.storage.usage(&creator));

@@ -184,19 +184,19 @@ async fn an_address_has_one_storage_quota_and_a_full_store_drops_no_room() {
         api.send("POST", "/api/rooms", json!({ "id": id, "scene": scenes::gas(balls) })).await
     };
 
-    let key = create(visitor(0), "first", 2500).await.json()["host_key"].clone();
-    assert!(create(visitor(1), "second", 2500).await.refusal(507, "not_saved").contains("used up their storage"));
+    let key = create(visitor(0), "first", 3000).await.json()["host_key"].clone();
+    assert!(create(visitor(1), "second", 3000).await.refusal(507, "not_saved").contains("used up their storage"));
     visitor(1).with_key(key.as_str().unwrap()).send("DELETE", "/api/rooms/first", "").await.json();
     // The loser of a race must not strike off the winner's charge.
-    let (one, other) = tokio::join!(create(visitor(0), "second", 2500), create(visitor(1), "second", 2500));
+    let (one, other) = tokio::join!(create(visitor(0), "second", 3000), create(visitor(1), "second", 3000));
     assert_eq!([one.status.min(other.status), one.status.max(other.status)], [201, 409]);
-    create(visitor(1), "more", 2500).await.refusal(507, "not_saved");
+    create(visitor(1), "more", 3000).await.refusal(507, "not_saved");
 
     let operator = cluster.nodes[0].api.clone();
-    assert!(create(operator, "huge", 12_000).await.refusal(507, "not_saved").contains("--max-store-mb"));
+    assert!(create(operator, "huge", 16_000).await.refusal(507, "not_saved").contains("--max-store-mb"));
     // What the refused room had written is gone again, and nothing else is.
-    create(cluster.nodes[0].api.clone(), "third", 2500).await.json();
-    assert_eq!(visitor(0).state("second").await.bodies.len(), 2500);
+    create(cluster.nodes[0].api.clone(), "third", 3000).await.json();
+    assert_eq!(visitor(0).state("second").await.bodies.len(), 3000);
 }
 
 #[tokio::test(flavor = "multi_thread")]

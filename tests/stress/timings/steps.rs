@@ -92,7 +92,7 @@ fn slowest_command(scene: &Value) -> String {
     let timed = commands.iter().filter_map(|json| {
         // A save or a rewind's copy shares the world's tables, which a change must then copy.
         let (_shared, started) = (world.snapshot(), Instant::now());
-        world.apply(Actor { player: PlayerId(1), is_host: true }, &Deserialize::deserialize(json).unwrap()).ok()?;
+        world.apply(Actor::host(PlayerId(1)), &Deserialize::deserialize(json).unwrap()).ok()?;
         world.step();
         Some((milliseconds_since(started), json["type"].as_str()?))
     });

@@ -10,7 +10,7 @@ export class RoomAddress {
     if (!/^https?:$/.test(protocol))
       throw new TypeError(`${page} is not a room's link, which starts with http or https`);
     const [, prefix = pathname.replace(/\/?$/, "/"), id = "main"] =
-      pathname.match(/^(.*\/)r\/([^/]+)(\/remote|\/)?$/) ?? [];
+      pathname.match(/^(.*\/)r\/([^/]+)(\/remote|\/copy|\/)?$/) ?? [];
     this.root = new URL(origin + prefix);
     this.id = id;
   }

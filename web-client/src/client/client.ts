@@ -26,6 +26,8 @@ export interface ClientOptions {
   hostKey?: string;
   /** The `resume` of an earlier welcome, to be that player again. */
   resume?: string;
+  /** The `resume` of any welcome, to be another player of the same person, who owns the same things. */
+  person?: string;
   /** `"none"` takes no snapshots. */
   stream?: "none";
 }
@@ -78,11 +80,14 @@ export class Client {
     this.address = new RoomAddress(url);
     this.options = { ...options };
     this.connection = new Connection(this.address, {
-      query: () => ({ name: this.options.name, resume: this.options.resume, stream: this.options.stream }),
+      query: () => {
+        const { name, resume, person, stream } = this.options;
+        return { name, resume, person, stream };
+      },
       opened: () => this.opened(),
       received: (message, bytes) => this.received(message, bytes),
       lost: () => this.setStatus("reconnecting"),
-      // A duplicated tab has taken over this player, so this one becomes someone new.
+      // A duplicated tab has taken over this player, so this one becomes another of the same person.
       replaced: () => (this.options.resume = undefined),
       refused: (refusal) => this.refuse(refusal),
     });
@@ -169,7 +174,7 @@ export class Client {
         return;
       case "welcome":
         this.welcome = message;
-        this.options.resume = message.resume;
+        this.options.resume = this.options.person = message.resume;
         if (message.protocol > PROTOCOL_VERSION) this.refuse(newerServer());
         break;
       case "room":

@@ -683,7 +683,15 @@ factor: number, } | { "type": "load",
 /**
  * The scene's name.
  */
-scene: string, } | { "type": "reset" } | { "type": "settings" } & RoomSettings | { "type": "kick",
+scene: string, } | { "type": "reset" } | { "type": "restore",
+/**
+ * Its number.
+ */
+version: number, } | { "type": "keep" } | { "type": "settings" } & RoomSettings | { "type": "kick",
+/**
+ * The guest.
+ */
+player: PlayerId, } | { "type": "readmit",
 /**
  * The guest.
  */
@@ -1561,7 +1569,16 @@ color: Color,
 /**
  * The body that they steer.
  */
-avatar?: BodyId | null, };
+avatar?: BodyId | null,
+/**
+ * Whether their connection has gone, and their avatar is waiting for them.
+ */
+away?: boolean, };
+
+/**
+ * Where a visitor is.
+ */
+export type Presence = "here" | "away" | "removed";
 
 /**
  * Something that is seen but is not a body.
@@ -1759,14 +1776,22 @@ factor: number, } | { "type": "load",
 /**
  * The scene's name.
  */
-scene: string, } | { "type": "reset" } | { "type": "settings" } & RoomSettings | { "type": "kick",
+scene: string, } | { "type": "reset" } | { "type": "restore",
+/**
+ * Its number.
+ */
+version: number, } | { "type": "keep" } | { "type": "settings" } & RoomSettings | { "type": "kick",
+/**
+ * The guest.
+ */
+player: PlayerId, } | { "type": "readmit",
 /**
  * The guest.
  */
 player: PlayerId, });
 
 /**
- * Changes to what guests may do. What is left out stays as it is.
+ * Changes to a room's settings. What is left out stays as it is.
  */
 export type RoomSettings = {
 /**
@@ -1778,9 +1803,13 @@ guests?: Guests | null,
  */
 locked?: boolean | null,
 /**
- * Whether their fireworks may carry text, and guests may spell with dots.
+ * Whether their words are shown: names, firework messages, labels, bitmaps and words of dots.
  */
-messages?: boolean | null, };
+messages?: boolean | null,
+/**
+ * What the room is called, in place of its scene's title. Empty, it is the scene's again.
+ */
+title?: string | null, };
 
 /**
  * How a room is set.
@@ -1807,13 +1836,21 @@ guests: Guests,
  */
 locked: boolean,
 /**
- * Whether guests' fireworks may carry text, and guests may spell with dots.
+ * Whether guests' words are shown.
  */
 messages: boolean,
 /**
  * Whether this socket is the host's.
  */
-host: boolean, };
+host: boolean,
+/**
+ * What the host has called the room, in place of its scene's title.
+ */
+title?: string | null,
+/**
+ * For the host, the room's newest version.
+ */
+version?: Version | null, };
 
 /**
  * The room and one of its bodies, just after a step.
@@ -2233,6 +2270,53 @@ wind?: [number, number] | null,
 overlays?: Overlays | null, };
 
 /**
+ * An earlier state of a room, which `restore` brings back.
+ */
+export type Version = {
+/**
+ * Its number. A later version has a higher one.
+ */
+version: number,
+/**
+ * When it was kept, in seconds since 1970 began in UTC.
+ */
+time: number,
+/**
+ * What came next.
+ */
+reason: VersionReason,
+/**
+ * How many bodies it has.
+ */
+bodies: number, };
+
+/**
+ * Why a version was kept.
+ */
+export type VersionReason = "reset" | "clear" | "load" | "upload" | "restore" | "keep";
+
+/**
+ * A player, as the host's list of people shows them.
+ */
+export type Visitor = {
+/**
+ * What `kick` and `readmit` call them.
+ */
+player: PlayerId,
+/**
+ * The name that others see.
+ */
+name: string,
+/**
+ * Where they are.
+ */
+presence: Presence,
+/**
+ * Whether they are a host, who cannot be removed.
+ */
+host: boolean, };
+
+/**
  * What the sky is doing. Rain and snow push nothing.
  */
 export type Weather = {
@@ -2291,7 +2375,8 @@ room: string,
  */
 player: PlayerId,
 /**
- * Sent back as `?resume=`, it makes a later connection the same player.
+ * Sent back as `?resume=`, it makes a later connection the same player. As `?person=`, it makes it another player
+ * of the same person.
  */
 resume: string,
 /**

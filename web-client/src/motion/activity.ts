@@ -12,6 +12,8 @@ const RESTING_SPEED = 0.05;
 const MEMORY = 0.9;
 /** Another place must be this many times as active as the present one to be worth moving to. */
 const HYSTERESIS = 2;
+/** A scene's first emitter is its subject, and counts as this many of the others. */
+const FIRST_EMITTER = 4;
 
 /** A histogram of recent motion across the room's width. */
 export class Activity {
@@ -43,9 +45,10 @@ export class Activity {
       const x = pairs ? clothKnots(pairs).x : [];
       for (let knot = 0; knot < x.length; knot += 8) count(x[knot], frame.size[1] / 50);
     }
-    for (const [id, { label }] of propsOf(frame.props, "emitter")) {
-      // One with no label is only scenery, such as a chimney.
-      if (label) count(frame.point(id)?.[0] ?? 0, frame.size[1]);
+    // One with no label is only scenery, such as a chimney.
+    const emitters = propsOf(frame.props, "emitter").filter(([, { label }]) => label);
+    for (const [place, [id]] of emitters.entries()) {
+      count(frame.point(id)?.[0] ?? 0, frame.size[1] * (place === 0 ? FIRST_EMITTER : 1));
     }
     this.last = frame;
   }

@@ -1,7 +1,8 @@
 import { render } from "preact";
 import { RoomView } from "../room-view.ts";
 import { Embed } from "../ui/embed.tsx";
-import { identity, isFramed, remember } from "../ui/identity.ts";
+import { identity, isFramed, remember, rememberPerson } from "../ui/identity.ts";
+import { noteVisits } from "../ui/my-rooms.ts";
 import { Viewer } from "../ui/viewer.tsx";
 import { followVisibility } from "../visibility.ts";
 
@@ -14,10 +15,17 @@ function enterAsVisitor(): RoomView {
   const name = query.has("display") ? undefined : visitor.name;
   const room = new RoomView(location.href, { ...visitor, name, fillsPage: !isFramed });
   remember(room.client);
+  noteVisits(room);
   return room;
 }
 
-const room = isEmbed ? new RoomView(location.href, { name: query.get("name") ?? undefined }) : enterAsVisitor();
+function enterAsEmbed(): RoomView {
+  const room = new RoomView(location.href, { name: query.get("name") ?? undefined });
+  rememberPerson(room.client);
+  return room;
+}
+
+const room = isEmbed ? enterAsEmbed() : enterAsVisitor();
 followVisibility(room, document.documentElement);
 Object.assign(window, { ballroom: room });
 render(isEmbed ? <Embed room={room} watch={query.has("watch")} /> : <Viewer room={room} />, document.body);

@@ -13,7 +13,8 @@ function describe(event: Event, client: Client): string | undefined {
     case "left":
       return event.player === client.welcome?.player ? undefined : `${isolated(event.name)} ${event.event}`;
     case "removed":
-      return event.name ? `${isolated(event.name)} was removed` : undefined;
+      // A guest may have named the body.
+      return event.name && client.room?.messages ? `${isolated(event.name)} was removed` : undefined;
     default:
       return undefined;
   }

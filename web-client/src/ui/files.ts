@@ -58,6 +58,7 @@ async function buildWalls(client: Client, file: File): Promise<void> {
   const shape = { bitmap: { rows, cell: Math.min(size[0] / width, size[1] / height) } };
   const position: [number, number] = [size[0] / 2, size[1] / 2];
   const id = ids[looks.findIndex((look) => "bitmap" in look.shape)];
+  await client.request({ type: "keep" });
   await client.request(
     id === undefined
       ? { type: "spawn", body: { shape, position, fixed: true } }

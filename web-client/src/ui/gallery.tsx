@@ -1,11 +1,11 @@
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
-import { RoomAddress } from "../client/address.ts";
 import type { Client } from "../client/client.ts";
 import { callApi } from "../client/http.ts";
 import { useWindowEvent } from "./hooks.ts";
-import { hostKeyOf } from "./identity.ts";
+import { createRoom } from "./new-room.ts";
 import { sentence } from "./notices.tsx";
-import { Choice, IconButton } from "./widgets.tsx";
+import { RoomList } from "./room-list.tsx";
+import { Button, Choice, IconButton } from "./widgets.tsx";
 
 interface SceneSummary {
   name: string;
@@ -13,12 +13,25 @@ interface SceneSummary {
   hint: string;
 }
 
-/** Every built-in scene, with its picture. A click opens it in a new room or, for a host, in this one. */
-export function Gallery({ client, here, close }: { client: Client; here: boolean; close(): void }) {
+interface GalleryProps {
+  client: Client;
+  /** Whether a scene opens in this room, at first. */
+  here: boolean;
+  /** Brings this room up to date among the visitor's own. */
+  noteVisit(): void;
+  close(): void;
+}
+
+/**
+ * Every built-in scene, with its picture. A click opens it in a new room or, for a host, in this one. The same dialog
+ * lists the visitor's own rooms.
+ */
+export function Gallery({ client, here, noteVisit, close }: GalleryProps) {
   const { address } = client;
   const dialog = useRef<HTMLDialogElement>(null);
   const [scenes, setScenes] = useState<SceneSummary[]>([]);
   const [inThisRoom, setInThisRoom] = useState(here);
+  const [showsRooms, setShowsRooms] = useState(false);
   const [problem, setProblem] = useState("");
   const isOpening = useRef(false);
   const report = (error: { message: string }) => {
@@ -45,25 +58,23 @@ export function Gallery({ client, here, close }: { client: Client; here: boolean
       dialog.current?.close();
       return;
     }
-    const post = { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify({ scene }) };
-    const made: { id: string; host_key: string } = await (await callApi(address.resolve("api/rooms"), post)).json();
-    const room = new RoomAddress(address.resolve(`r/${made.id}`));
-    hostKeyOf(room).set(made.host_key);
-    location.assign(hostKeyOf(room).get() ? room.page : `${room.page}#key=${made.host_key}`);
+    location.assign((await createRoom(address, { scene })).link);
   }
 
   return (
     <dialog ref={dialog} class="gallery card" aria-labelledby="gallery-title" closedby="any" onClose={close}>
       <header>
         <div>
-          <h2 id="gallery-title">Scenes</h2>
+          <h2 id="gallery-title">{showsRooms ? "My rooms" : "Scenes"}</h2>
           <p>
-            {inThisRoom
-              ? "Pick one for everyone in this room."
-              : "Pick one to open a room of your own, then share its link."}
+            {showsRooms
+              ? "The rooms that this browser has made or joined."
+              : inThisRoom
+                ? "Pick one for everyone in this room."
+                : "Pick one to open a room of your own, then share its link."}
           </p>
         </div>
-        {client.room?.host && (
+        {client.room?.host && !showsRooms && (
           <Choice
             label="Open it in"
             value={inThisRoom}
@@ -74,12 +85,22 @@ export function Gallery({ client, here, close }: { client: Client; here: boolean
             ]}
           />
         )}
+        <Button
+          onClick={() => {
+            if (!showsRooms) noteVisit();
+            setShowsRooms(!showsRooms);
+            setProblem("");
+          }}
+        >
+          {showsRooms ? "All scenes" : "My rooms"}
+        </Button>
         <IconButton icon="close" label="Close" onClick={() => dialog.current?.close()} />
         <p class="problem" role="alert">
           {problem}
         </p>
       </header>
-      <ul>
+      {showsRooms && <RoomList here={address} report={report} />}
+      <ul class="scenes" hidden={showsRooms}>
         {scenes.map(({ name, title, hint }) => (
           <li key={name}>
             {/* The second half of a double click, even one that opened this dialog, chooses nothing. */}

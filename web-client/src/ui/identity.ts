@@ -10,28 +10,41 @@ export const isFramed = window.top !== window;
 
 export const pickRandom = <T>(options: readonly T[]) => options[Math.floor(Math.random() * options.length)];
 
-/** One remembered string. A browser that blocks storage simply forgets it. */
-function stored(store: "localStorage" | "sessionStorage", name: string) {
-  const key = `ballroom ${name}`;
-  const attempt = <T>(use: (storage: Storage) => T) => {
-    try {
-      return use(window[store]);
-    } catch {
-      return undefined;
-    }
-  };
+const PREFIX = "ballroom ";
+
+/** A browser that blocks storage simply forgets. */
+function attempt<T>(store: "localStorage" | "sessionStorage", use: (storage: Storage) => T): T | undefined {
+  try {
+    return use(window[store]);
+  } catch {
+    return undefined;
+  }
+}
+
+/** One remembered string. */
+export function stored(store: "localStorage" | "sessionStorage", name: string) {
+  const key = PREFIX + name;
   return {
-    get: () => attempt((storage) => storage.getItem(key)) ?? undefined,
-    set: (value: string) => attempt((storage) => storage.setItem(key, value)),
+    get: () => attempt(store, (storage) => storage.getItem(key)) ?? undefined,
+    set: (value: string) => attempt(store, (storage) => storage.setItem(key, value)),
+    remove: () => attempt(store, (storage) => storage.removeItem(key)),
   };
 }
 
+/** The names of all that outlasts a tab. */
+export const storedNames = () =>
+  (attempt("localStorage", Object.keys) ?? []).flatMap((key) =>
+    key.startsWith(PREFIX) ? key.slice(PREFIX.length) : [],
+  );
+
 const chosenName = stored("localStorage", "name");
-/** Each tab has its own, so that two windows side by side are two people. */
+/** Each tab has its own, so that two windows side by side are told apart. */
 const givenName = stored("sessionStorage", "name");
 /** To prevent clickjacking, an iframe gets none of the keys that the browser keeps. */
 export const hostKeyOf = (address: RoomAddress) =>
   stored(isFramed ? "sessionStorage" : "localStorage", `key ${address.page}`);
+/** Each tab is a player of its own, and all of them are one person. */
+export const personOf = (address: RoomAddress) => stored("localStorage", `person ${address.page}`);
 const resumeOf = (address: RoomAddress) => stored("sessionStorage", `resume ${address.page}`);
 
 /** Takes a host key out of the address bar, where it would be seen, copied and shared. */
@@ -52,9 +65,22 @@ export function identity(): ClientOptions {
   };
 }
 
+/** Makes a client the same person as the browser's other tabs, now and on later visits. */
+export function rememberPerson(client: Client): void {
+  const { address, options } = client;
+  let kept = personOf(address).get();
+  options.person = kept;
+  client.changed.listen(() => {
+    const token = client.welcome?.resume;
+    if (token && token !== kept) personOf(address).set(token);
+    kept = token ?? kept;
+  });
+}
+
 /** Keeps what the next visit needs. A key is kept only once it has worked, so a stale link cannot displace a good one. */
 export function remember(client: Client): void {
   const { address, options } = client;
+  rememberPerson(client);
   client.changed.listen(() => {
     if (options.resume) resumeOf(address).set(options.resume);
     if (options.hostKey && client.room?.host) hostKeyOf(address).set(options.hostKey);
@@ -62,7 +88,7 @@ export function remember(client: Client): void {
   const firstKey = options.hostKey;
   client.errors.listen(({ code }) => {
     const isStale = code === "wrong_key" && !client.room?.host && hostKeyOf(address).get() === firstKey;
-    if (isStale) hostKeyOf(address).set("");
+    if (isStale) hostKeyOf(address).remove();
   });
   addEventListener("hashchange", () => {
     const key = takeKeyFromAddress();

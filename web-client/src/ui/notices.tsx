@@ -50,6 +50,18 @@ export function SpeedNotice({ client }: { client: Client }) {
   );
 }
 
+/** Says that the room has a future to go back to, and what would discard it. */
+export function RewoundNotice({ client: { room, heartbeat } }: { client: Client }) {
+  const words = room?.host
+    ? "Rewound. Editing or playing on discards what came after."
+    : "The host has rewound the room";
+  return (
+    <p class="pill note" role="status">
+      {room?.paused && (heartbeat?.rewound ?? 0) > 0 && words}
+    </p>
+  );
+}
+
 /** Says when the server is not simulating the room in full. */
 export function LoadNotice({ client }: { client: Client }) {
   const isOverloaded = client.frame && sceneOf(client.frame.props)?.overloaded;

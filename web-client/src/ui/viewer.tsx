@@ -8,7 +8,8 @@ import { openFile } from "./files.ts";
 import { Gallery } from "./gallery.tsx";
 import { useLiveClient, useProblem, useSignal, useTemporary, useWindowEvent } from "./hooks.ts";
 import { LazyLab } from "./lab/lazy-lab.tsx";
-import { Announcement, ConnectionNotice, LoadNotice, ProblemNotice, SpeedNotice } from "./notices.tsx";
+import { noteVisit, titleOf } from "./my-rooms.ts";
+import { Announcement, ConnectionNotice, LoadNotice, ProblemNotice, RewoundNotice, SpeedNotice } from "./notices.tsx";
 import { Panel } from "./panels/panel.tsx";
 import { People } from "./panels/people.tsx";
 import { Settings } from "./panels/settings.tsx";
@@ -19,6 +20,7 @@ import { SceneControls } from "./scene-controls.tsx";
 import { SteeringButtons } from "./steering-buttons.tsx";
 import { Toolbar } from "./toolbar.tsx";
 import { type PanelName, TopBar } from "./top-bar.tsx";
+import { UndoOffer } from "./versions.tsx";
 
 const TIP_MS = 5000;
 const MAX_CONTROLS_DELAY_MS = 400;
@@ -36,7 +38,7 @@ export function Viewer({ room }: { room: RoomView }) {
   const [tip, say] = useTemporary<string>(TIP_MS);
   const [problem, report] = useProblem(client);
   const scene = client.frame && sceneOf(client.frame.props);
-  const title = scene?.title || "Ballroom";
+  const title = titleOf(client);
 
   // A word of dots can be read only when all of it is in view.
   const startsWhole = display || (client.frame && propsOf(client.frame.props, "dots").length > 0);
@@ -67,6 +69,8 @@ export function Viewer({ room }: { room: RoomView }) {
     onChange: (on: boolean) => setSound(on ? new Sound() : undefined),
   };
   const switches = [soundSwitch, { label: "Status readout", value: readout, onChange: setReadout }];
+  // Turning messages off empties the lists that still hold guests' names.
+  const moderation = `messages ${client.room?.messages}`;
   const showsControls = useAfterFirstFrame(room) && !display && !client.refusal;
   return (
     <div class={`viewer ${display ? "display" : ""} ${showsControls && panel ? `with-${panel.toLowerCase()}` : ""}`}>
@@ -90,8 +94,10 @@ export function Viewer({ room }: { room: RoomView }) {
               </p>
             )}
             {showsControls && <SceneControls client={client} report={report} />}
+            {showsControls && <UndoOffer client={client} />}
             <Announcement client={client} />
             <SpeedNotice client={client} />
+            {showsControls && <RewoundNotice client={client} />}
             <LoadNotice client={client} />
             <ConnectionNotice client={client} />
             <ProblemNotice problem={problem} />
@@ -99,7 +105,7 @@ export function Viewer({ room }: { room: RoomView }) {
         </div>
         <div class="below">
           <div class="status">
-            {showsControls && <EventLog client={client} />}
+            {showsControls && <EventLog key={moderation} client={client} />}
             {readout && <Readout room={room} />}
           </div>
           {showsControls && <SteeringButtons steering={room.steering} />}
@@ -109,7 +115,7 @@ export function Viewer({ room }: { room: RoomView }) {
       </main>
       {panel && showsControls && (
         <Panel key={panel} title={panel} close={() => setPanel(undefined)}>
-          {panel === "People" && <People client={client} />}
+          {panel === "People" && <People key={moderation} client={client} />}
           {panel === "Share" && <Share client={client} display={() => setDisplay(true)} />}
           {panel === "Lab" && scene && <LazyLab room={room} scene={scene} report={report} setHasTool={setLabHasTool} />}
           {panel === "Settings" && (
@@ -123,7 +129,14 @@ export function Viewer({ room }: { room: RoomView }) {
           )}
         </Panel>
       )}
-      {gallery && <Gallery client={client} here={gallery.here} close={() => setGallery(undefined)} />}
+      {gallery && (
+        <Gallery
+          client={client}
+          here={gallery.here}
+          noteVisit={() => noteVisit(room)}
+          close={() => setGallery(undefined)}
+        />
+      )}
     </div>
   );
 }

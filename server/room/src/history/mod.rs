@@ -10,7 +10,7 @@ mod recording;
 mod segment;
 mod timeline;
 
-pub use job::TimelineJob;
+pub use job::{BuiltTimeline, TimelineJob};
 pub use recording::Recording;
 pub use segment::WorldInput;
 pub use timeline::Timeline;

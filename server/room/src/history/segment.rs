@@ -1,11 +1,12 @@
 //! A stretch of a room's past: a copy of its world, and all that was then done to it.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use ballroom_protocol::PlayerId;
 use ballroom_protocol::command::Command;
 use ballroom_protocol::msgpack::encode;
-use ballroom_world::{Actor, World};
+use ballroom_world::{Actor, Moderation, World};
 
 use crate::TICK_RATE;
 
@@ -30,6 +31,8 @@ pub enum WorldInput {
     Join(PlayerId, Option<String>),
     Leave(PlayerId),
     LetGo(PlayerId),
+    Away(PlayerId),
+    Moderate(Arc<Moderation>),
     Paused(bool),
     GrowthLimit(usize),
     RemoveAddedBy(PlayerId),
@@ -42,6 +45,8 @@ impl WorldInput {
             Self::Join(player, name) => world.join(*player, name.as_deref().unwrap_or_default()),
             Self::Leave(player) => world.leave(*player),
             Self::LetGo(player) => world.let_go(*player),
+            Self::Away(player) => world.mark_away(*player),
+            Self::Moderate(moderation) => world.moderate(moderation),
             Self::Paused(paused) => world.set_paused(*paused),
             Self::GrowthLimit(weight) => world.set_growth_limit(*weight),
             Self::RemoveAddedBy(player) => world.remove_added_by(*player),
@@ -56,7 +61,12 @@ impl WorldInput {
             Self::Command(_, command) => {
                 encode(command).len().saturating_sub(PLAIN_COMMAND_BYTES) * MEMORY_PER_ENCODED_BYTE
             }
-            Self::Leave(_) | Self::LetGo(_) | Self::Paused(_) | Self::GrowthLimit(_) | Self::RemoveAddedBy(_) => 0,
+            Self::Moderate(moderation) => {
+                let persons = moderation.removed.len() + moderation.muted_builders.as_ref().map_or(0, BTreeSet::len);
+                size_of::<Moderation>() + 2 * persons * size_of::<PlayerId>()
+            }
+            Self::Leave(_) | Self::LetGo(_) | Self::Away(_) => 0,
+            Self::Paused(_) | Self::GrowthLimit(_) | Self::RemoveAddedBy(_) => 0,
         };
         size_of::<(u64, Self)>() + held
     }

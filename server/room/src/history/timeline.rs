@@ -218,7 +218,7 @@ mod tests {
         for tick in 0..REACH + 2 * SEGMENT_TICKS + 7 {
             if tick % 100 == 0 {
                 let rocket = Command::Firework(Launch { at: Some([tick as f32 % 31.0, 1.0]), ..Launch::default() });
-                timeline.apply(Actor { player: PlayerId(1), is_host: true }, &rocket).unwrap();
+                timeline.apply(Actor::host(PlayerId(1)), &rocket).unwrap();
             }
             hashes.push(timeline.world().hash());
             timeline.step();
@@ -237,7 +237,7 @@ mod tests {
     #[test]
     fn long_commands_are_kept_by_their_bytes_in_a_pause_and_in_play() {
         let mut timeline = Timeline::new(World::new(&builtin_scene("pendulum").unwrap(), Setup::default()).unwrap());
-        let (actor, keys) = (Actor { player: PlayerId(1), is_host: true }, vec![Key::Up; 20_000]);
+        let (actor, keys) = (Actor::host(PlayerId(1)), vec![Key::Up; 20_000]);
         timeline.set_allowance(20_000);
         for steps in [false, true] {
             timeline.step();
@@ -267,7 +267,7 @@ mod tests {
             hashes.truncate(timeline.world().tick() as usize);
             for tick in timeline.world().tick()..end {
                 let tune = json!({ "type": "tune", "gravity": [pull * (tick % 7) as f32, -1] });
-                let host = Actor { player: PlayerId(1), is_host: true };
+                let host = Actor::host(PlayerId(1));
                 timeline.apply(host, &serde_json::from_value(tune).unwrap()).unwrap();
                 hashes.push(timeline.world().hash());
                 timeline.step();

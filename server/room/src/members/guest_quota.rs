@@ -1,4 +1,4 @@
-//! How much all guests together may add to a room. The world limits each player, but a new connection is a new player.
+//! How much all guests together may add to a room. The world limits each person, but anyone can be a new person.
 //!
 //! Guests share a weight, and the guests at one address may use about half of what the others have left of it.
 //!
@@ -18,6 +18,9 @@ use crate::meta::RoomMeta;
 
 /// The fraction of `main` that all guests' bodies may cover.
 const SHARED_AREA: f64 = 0.5;
+
+/// Up to this many, a guest who owns nothing stays listed as a builder, since an undo or a rewind may bring it back.
+const IDLE_BUILDERS: usize = 256;
 
 /// What a guest is about to add to.
 pub struct GuestQuota<'a> {
@@ -43,7 +46,7 @@ impl GuestQuota<'_> {
         meta: &mut RoomMeta,
     ) -> Result<(), Refused> {
         let pseudonym = meta.player_at(address);
-        if !meta.builders.contains_key(&player) {
+        if meta.builders.len() >= IDLE_BUILDERS && !meta.builders.contains_key(&player) {
             meta.builders.retain(|&builder, _| self.world.weight_added_by(builder) > 0);
         }
         meta.builders.insert(player, pseudonym);
@@ -84,7 +87,7 @@ impl GuestQuota<'_> {
     }
 
     fn is_removable(&self, builder: PlayerId, sender: PlayerId) -> bool {
-        self.is_main && builder != sender && self.members.connection_of(builder).is_none()
+        self.is_main && builder != sender && !self.members.is_connected(builder)
     }
 
     fn resources(&self) -> impl Iterator<Item = Resource> {

@@ -2,13 +2,16 @@
 
 use std::time::SystemTime;
 
+use ballroom_protocol::command::Command;
 use ballroom_protocol::message::Refused;
 use ballroom_protocol::msgpack::{RecordError, decode, decode_versioned};
 use ballroom_protocol::{BodyId, ErrorCode};
 use ballroom_world::{Actor, Origin, Setup, World, WorldLimits};
+use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use super::format::{EditRecord, FORMAT, SaveRecord};
+use super::packing::unpack;
 use crate::TICK_RATE;
 use crate::meta::RoomMeta;
 use crate::source::SceneSource;
@@ -35,8 +38,8 @@ pub struct Loaded {
     pub meta: RoomMeta,
     pub source: SceneSource,
     pub world: World,
-    /// Whether the world may differ from its scene by more than motion.
-    pub is_edited: bool,
+    /// Why each logged edit that could not be made again failed. Only a fault in the server leads to one.
+    pub lost_edits: Vec<String>,
 }
 
 /// Reads a save's keys and settings, without building its world.
@@ -46,21 +49,32 @@ pub fn read_meta(save: &[u8]) -> Result<RoomMeta, RecordError> {
 
 /// The room of a save, with the edits that were logged after it.
 pub fn load(records: Records, limits: WorldLimits, now: SystemTime) -> Result<Loaded, Refused> {
-    let SaveRecord { mut meta, next_body, is_last, time, world, .. } =
+    let SaveRecord { mut meta, next_body, is_last, time, packed_world, world, .. }: SaveRecord =
         decode_versioned(records.save, FORMAT).map_err(unreadable)?;
     let source: SceneSource = decode(records.scene).map_err(unreadable)?;
-    let is_edited = world.is_some() || !records.edits.is_empty();
-    let mut world = match world {
+    let mut world = match packed_world.map(|bytes| unpack(&bytes)).transpose().map_err(unreadable)?.or(world) {
         Some(save) => World::restore(save, limits)
             .map_err(|error| unreadable(format_args!("{error}; it has been left as it is")))?,
-        None => source
-            .build(None, Setup { first_body: meta.first_body, limits, origin: Origin::Store, ..Setup::default() })?,
+        None => {
+            let first_body = first_body(records.save).map_err(unreadable)?;
+            source.build(None, Setup { first_body, limits, origin: Origin::Store, ..Setup::default() })?
+        }
     };
+    let mut lost_edits = Vec::new();
     for edit in records.edits {
-        let EditRecord { player, next_body, command } = decode(edit).map_err(unreadable)?;
+        let EditRecord { player, next_body, command, builder } = decode(edit).map_err(unreadable)?;
         world.skip_body_ids_to(next_body);
-        // It was allowed at the time. It fails only if it removes a body that the save never held.
-        let _ = world.apply_stored(Actor { player, is_host: true }, &command);
+        meta.versions.is_pristine = false;
+        match builder {
+            Some(address) => _ = meta.builders.insert(player, address),
+            None => meta.versions.note_hosts_edit(false),
+        }
+        match (world.apply_stored(Actor::host(player), &command), &command) {
+            // A trigger made that body after the save, so it is gone as it should be.
+            (Err(_), Command::Remove { id }) if world.body_state(*id).is_none() => {}
+            (Err(refusal), _) => lost_edits.push(refusal.message),
+            (Ok(_), _) => {}
+        }
     }
     world.skip_body_ids_to(next_body);
     if !is_last || !records.edits.is_empty() || records.unsaved_runs > 0 {
@@ -69,7 +83,16 @@ pub fn load(records: Records, limits: WorldLimits, now: SystemTime) -> Result<Lo
         meta.last_player.0 = meta.last_player.0.wrapping_add(skipped_ids);
         world.skip_body_ids_to(BodyId(world.next_body_id().0.saturating_add(skipped_ids)));
     }
-    Ok(Loaded { meta, source, world, is_edited })
+    Ok(Loaded { meta, source, world, lost_edits })
+}
+
+/// Formats 1 and 2 may have no world, and then say from which id its scene is numbered.
+fn first_body(save: &[u8]) -> Result<BodyId, RecordError> {
+    #[derive(Deserialize)]
+    struct Meta {
+        first_body: BodyId,
+    }
+    Ok(decode::<SaveRecord<IgnoredAny, Meta>>(save)?.meta.first_body)
 }
 
 fn unreadable(cause: impl std::fmt::Display) -> Refused {

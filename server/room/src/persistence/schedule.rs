@@ -19,7 +19,6 @@ pub struct SaveSchedule {
     due: u64,
     has_changed: bool,
     has_new_scene: bool,
-    is_edited: bool,
     /// Replied to once the next save is stored.
     waiting: Vec<Confirmation>,
     saves_in_flight: usize,
@@ -31,22 +30,17 @@ pub struct SaveSchedule {
 }
 
 impl SaveSchedule {
-    pub fn new(is_durable: bool, is_edited: bool) -> Self {
+    pub fn new(is_durable: bool) -> Self {
         let interval = if is_durable { INTERVAL } else { INTERVAL_IN_MEMORY };
-        Self { interval, is_edited, has_changed: is_edited, ..Self::default() }
+        Self { interval, ..Self::default() }
     }
 
-    /// Whether the world may differ from its scene by more than motion.
-    pub fn is_edited(&self) -> bool {
-        self.is_edited
+    pub fn is_saving(&self) -> bool {
+        self.saves_in_flight > 0
     }
 
     pub fn note_change(&mut self) {
         self.has_changed = true;
-    }
-
-    pub fn note_edit(&mut self) {
-        (self.has_changed, self.is_edited) = (true, true);
     }
 
     pub fn note_unlogged_edit(&mut self) {
@@ -54,7 +48,7 @@ impl SaveSchedule {
     }
 
     pub fn note_new_scene(&mut self) {
-        (self.has_new_scene, self.is_edited) = (true, false);
+        self.has_new_scene = true;
     }
 
     pub fn confirm_by_save(&mut self, confirmation: Confirmation) {

@@ -2,15 +2,18 @@
 
 use std::net::IpAddr;
 
-use ballroom_protocol::command::{Answer, Command, Cost, Durability, Policy, Request, RoomSettings};
+use ballroom_protocol::command::{Access, Answer, Command, Cost, Durability, Policy, Request};
+use ballroom_protocol::hosting::VersionReason;
 use ballroom_protocol::message::{Refused, ServerMessage};
 use ballroom_protocol::scene::Scene;
-use ballroom_protocol::{BodyId, PlayerId};
+use ballroom_protocol::{BodyId, ErrorCode, PlayerId};
 use ballroom_world::{Actor, Origin, Refusal};
 
 use super::Room;
+use super::timeline_switch::NewScene;
 use crate::history::WorldInput;
 use crate::interface::{Caller, Output, shorten_name};
+use crate::members::{Member, admission};
 use crate::persistence::PendingRecord;
 use crate::reply::{ConnectionId, ReplyTo, RequestId};
 use crate::source::SceneSource;
@@ -56,7 +59,8 @@ enum Executed {
 impl Room {
     pub(super) fn socket_command(&mut self, connection: ConnectionId, Request { seq, command }: Request) {
         let Some(member) = self.members.get_mut(connection) else { return };
-        let actor = Actor { player: member.player, is_host: member.is_host };
+        member.has_played |= command.needs() > Access::Watch;
+        let actor = Actor { player: member.player, person: member.person, is_host: member.is_host };
         let sender = Sender { actor, address: member.address, reply_to: ReplyTo::Socket(connection, seq) };
         if let Err(refused) = self.run(sender, command) {
             self.outputs.push(Output::Reply(sender.reply_to, Err(refused)));
@@ -66,10 +70,16 @@ impl Room {
     pub(super) fn http_command(&mut self, request: RequestId, caller: &Caller, command: Command) {
         let reply_to = ReplyTo::Request(request);
         let run = || {
-            let is_host = caller.key.as_ref().map(|key| self.check_key(key)).transpose()?.is_some();
-            policy::check_http(&command.policy(), is_host, &self.meta)?;
-            let player = if is_host { self.meta.host_over_http() } else { self.meta.player_at(caller.address) };
-            self.run(Sender { actor: Actor { player, is_host }, address: caller.address, reply_to }, command)
+            let (policy, address) = (command.policy(), caller.address);
+            policy::check_http(&policy)?;
+            let actor = admission::identify_http(caller, policy.access, &self.meta, &self.config)?;
+            let Actor { player, person, is_host } = actor;
+            if !is_host && policy.access > Access::Watch && self.members.find(player).is_none() {
+                let guest =
+                    Member { player, person, name: None, is_host, address, is_in_world: false, has_played: true };
+                self.members.note_departed(guest);
+            }
+            self.run(Sender { actor, address, reply_to }, command)
         };
         if let Err(refused) = run() {
             self.outputs.push(Output::Reply(reply_to, Err(refused)));
@@ -77,10 +87,14 @@ impl Room {
     }
 
     pub(super) fn replace_scene(&mut self, request: RequestId, source: SceneSource, scene: Box<Scene>, origin: Origin) {
-        let actor = Actor { player: self.meta.host_over_http(), is_host: true };
+        let actor = Actor::host(self.meta.host_over_http());
         let sender = Sender { actor, address: None, reply_to: ReplyTo::Request(request) };
         match self.charge(Cost::Cpu, sender) {
-            Ok(()) => self.start_over(sender, source, Some(scene), origin, 0),
+            Ok(()) => self.start_over(
+                sender,
+                NewScene { source, scene: Some(scene), origin, reason: VersionReason::Upload },
+                0,
+            ),
             Err(refused) => self.outputs.push(Output::Reply(sender.reply_to, Err(refused))),
         }
     }
@@ -88,6 +102,10 @@ impl Room {
     fn run(&mut self, sender: Sender, command: Command) -> Result<(), Refused> {
         let (policy, next_body) = (command.policy(), self.world().next_body_id());
         policy::check(&policy, sender.actor.is_host, &self.meta)?;
+        if policy.access == Access::Build && !sender.actor.is_host && self.timeline.reach().1 > 0 {
+            // An edit would discard all that came after.
+            return Err(ErrorCode::Forbidden.because("the host has rewound the room; you can build when it plays on"));
+        }
         self.charge(policy.cost, sender)?;
         match self.execute(sender, &command)? {
             Executed::Pending => return Ok(()),
@@ -99,7 +117,9 @@ impl Room {
             Executed::Edit(id) => match policy.durability {
                 Durability::Periodic => self.answer(sender, &policy, id),
                 Durability::Logged if self.saves.start_edit() => {
-                    let record = PendingRecord::edit(sender.actor.player, next_body, command.clone());
+                    let Sender { actor: Actor { person, is_host, .. }, address, .. } = sender;
+                    let builder = (!is_host).then(|| self.meta.player_at(address));
+                    let record = PendingRecord::edit(person, builder, next_body, command.clone());
                     self.outputs.push(Output::Store(record.into(), vec![(sender.reply_to, id)]));
                 }
                 Durability::Logged | Durability::Saved => self.saves.confirm_by_save((sender.reply_to, id)),
@@ -121,35 +141,55 @@ impl Room {
                 return Ok(Executed::Query);
             }
             Host { key } => self.promote_to_host(connection(), key)?,
-            Name { name } => return self.rename(sender, connection(), name),
-            Pause => self.set_time(true, self.meta.speed),
-            Resume => self.set_time(false, self.meta.speed),
-            Speed { factor } => self.set_time(self.meta.paused, *factor),
+            Name { name } => self.rename(connection(), name),
+            Pause => return Ok(self.set_time(true, self.meta.speed)),
+            Resume => return Ok(self.set_time(false, self.meta.speed)),
+            Speed { factor } => return Ok(self.set_time(self.meta.paused, *factor)),
             Step => {
                 self.step();
-                self.set_time(true, self.meta.speed);
+                if !self.meta.paused {
+                    return Ok(self.set_time(true, self.meta.speed));
+                }
             }
             Rewind { seconds } => {
                 let has_begun = self.rewind(sender, (seconds * TICK_RATE as f32).round() as i64);
                 return Ok(if has_begun { Executed::Pending } else { Executed::Edit(None) });
             }
             Load { scene } => {
-                self.start_over(sender, SceneSource::Builtin(scene.clone()), None, Origin::Visitor, 0);
+                let (source, reason) = (SceneSource::Builtin(scene.clone()), VersionReason::Load);
+                self.start_over(sender, NewScene { source, scene: None, origin: Origin::Visitor, reason }, 0);
                 return Ok(Executed::Pending);
             }
             Reset => {
-                self.start_over(sender, self.source.clone(), None, Origin::Store, 0);
+                let (source, reason) = (self.source.clone(), VersionReason::Reset);
+                self.start_over(sender, NewScene { source, scene: None, origin: Origin::Store, reason }, 0);
                 return Ok(Executed::Pending);
             }
-            Settings(settings) => return Ok(self.change_settings(settings)),
-            Kick { player } => return self.kick(*player).map(|()| Executed::Edit(None)),
+            Restore { version } => return self.restore_version(sender, *version, false).map(|()| Executed::Pending),
+            Keep => {
+                self.keep_version(VersionReason::Keep);
+                self.meta.versions.push_undo();
+                return Ok(Executed::Edit(None));
+            }
+            Clear => {
+                self.keep_version(VersionReason::Clear);
+                self.meta.versions.push_undo();
+                return self.apply(sender, command);
+            }
+            Undo => return self.undo(sender),
+            Settings(settings) => {
+                self.change_settings(settings);
+                return Ok(Executed::Edit(None));
+            }
+            Kick { player } => return self.kick(sender.actor, *player).map(|()| Executed::Edit(None)),
+            Readmit { player } => return self.readmit(*player).map(|()| Executed::Edit(None)),
             Grab { .. } | Drag { .. } | Release { .. } | Tap { .. } | Point { .. } | Keys { .. } => {
                 return self.apply(sender, command);
             }
-            Firework(_) | Push { .. } | Weather { .. } | Spell { .. } | Tune(_) | Clear => {
+            Firework(_) | Push { .. } | Weather { .. } | Spell { .. } | Tune(_) => {
                 return self.apply(sender, command);
             }
-            Spawn { .. } | Remove { .. } | Edit(_) | Pin { .. } | Rope { .. } | Cut { .. } | Undo => {
+            Spawn { .. } | Remove { .. } | Edit(_) | Pin { .. } | Rope { .. } | Cut { .. } => {
                 return self.apply(sender, command);
             }
         }
@@ -158,22 +198,49 @@ impl Room {
 
     /// Passes a command on to the world.
     fn apply(&mut self, sender: Sender, command: &Command) -> Result<Executed, Refused> {
-        if let Some(connection) = sender.connection() {
-            self.set_in_world(connection, true);
+        // A program that only launches rockets, such as a show, is no player to see or to name.
+        let newcomer = |connection: &_| self.members.get_mut(*connection).is_some_and(|member| !member.is_in_world);
+        if let Some(connection) =
+            sender.connection().filter(|_| !matches!(command, Command::Firework(_))).filter(newcomer)
+        {
+            self.show_in_world(connection);
         }
         let outcome = self
             .timeline
             .apply(sender.actor, command)
             .map_err(|Refusal { code, message, retry_after }| Refused { code, message, seq: None, retry_after })?;
         self.broadcast.note_change();
+        // In a pause there is no step to say that a body has been carried, or the rain changed.
+        if !matches!(command, Command::Point { .. }) {
+            self.saves.note_change();
+            self.meta.versions.is_pristine = false;
+        }
         if !outcome.edit {
             return Ok(Executed::Transient);
         }
         if !sender.actor.is_host {
-            self.remove_leftovers(sender.actor.player);
+            self.remove_leftovers(sender.actor.person);
+        } else if command.needs() == Access::Build {
+            self.meta.versions.note_hosts_edit(*command == Command::Undo);
         }
-        self.saves.note_edit();
+        // A body that is changed, or brought back, shows its words again.
+        if matches!(command, Command::Edit(_) | Command::Undo) && self.hides_words() {
+            self.moderate();
+        }
         Ok(Executed::Edit(outcome.id))
+    }
+
+    /// Takes back the sender's last edit or, when a host has none left, the step to the room's last version.
+    fn undo(&mut self, sender: Sender) -> Result<Executed, Refused> {
+        let undone = self.apply(sender, &Command::Undo);
+        let has_none_left = undone.as_ref().is_err_and(|refused| refused.code == ErrorCode::NotFound);
+        match self.meta.versions.next_to_undo() {
+            Some(version) if has_none_left && sender.actor.is_host => {
+                self.charge(Cost::Cpu, sender)?;
+                self.restore_version(sender, version, true).map(|()| Executed::Pending)
+            }
+            _ => undone,
+        }
     }
 
     fn answer(&mut self, sender: Sender, policy: &Policy, id: Option<BodyId>) {
@@ -187,30 +254,20 @@ impl Room {
         }
     }
 
-    fn rename(&mut self, sender: Sender, connection: ConnectionId, name: &str) -> Result<Executed, Refused> {
-        let name = shorten_name(name);
-        let executed = self.apply(sender, &Command::Name { name: name.clone() })?;
+    fn rename(&mut self, connection: ConnectionId, name: &str) {
         if let Some(member) = self.members.get_mut(connection) {
-            member.name = Some(name);
+            member.name = Some(shorten_name(name));
+            self.show_in_world(connection);
         }
-        Ok(executed)
     }
 
-    fn set_time(&mut self, paused: bool, speed: f32) {
+    fn set_time(&mut self, paused: bool, speed: f32) -> Executed {
         if (paused, speed) != (self.meta.paused, self.meta.speed) {
             (self.meta.paused, self.meta.speed) = (paused, speed);
             self.timeline.perform(WorldInput::Paused(paused));
             self.is_status_stale = true;
             self.note_change();
         }
-    }
-
-    fn change_settings(&mut self, &RoomSettings { guests, locked, messages }: &RoomSettings) -> Executed {
-        let meta = &mut self.meta;
-        meta.guests = guests.unwrap_or(meta.guests);
-        meta.locked = locked.unwrap_or(meta.locked);
-        meta.messages = messages.unwrap_or(meta.messages);
-        self.is_status_stale = true;
         Executed::Edit(None)
     }
 }

@@ -1,19 +1,26 @@
 //! Joining and leaving, and keeping the world's players in step with the members.
 
+use ballroom_protocol::ErrorCode;
+use ballroom_protocol::command::Guests;
 use ballroom_protocol::message::{PROTOCOL_VERSION, Refused, RoomStatus, ServerMessage, Welcome};
-use ballroom_protocol::{ErrorCode, PlayerId};
 
 use super::Room;
+use super::moderation::name_for_world;
+use crate::TICK_RATE;
 use crate::history::WorldInput;
 use crate::interface::{JoinRequest, Output};
+use crate::keys::Identity;
 use crate::members::Member;
 use crate::members::admission::{self, Admitted};
 use crate::meta::RoomMeta;
 use crate::reply::ConnectionId;
 
+/// The steps for which an avatar waits for its player: enough for a reload, or for answering a message.
+const AVATAR_WAIT: u64 = 30 * TICK_RATE;
+
 impl Room {
     pub(super) fn join(&mut self, connection: ConnectionId, request: JoinRequest) {
-        let Admitted { is_host, returning } =
+        let Admitted { is_host, returning, person } =
             match admission::check_join(connection, &request, &self.members, &self.meta, &self.config) {
                 Ok(admitted) => admitted,
                 Err(refused) => return self.outputs.push(Output::Close(connection, refused)),
@@ -22,28 +29,54 @@ impl Room {
             self.remove_member(old, Some(ErrorCode::Replaced.because("the same player has connected somewhere else")));
         }
 
+        // Someone who closed their tab and opens the link again has lost the player's token, but not the person's.
+        let mut awaited = self.members.awaited.values().map(|(member, _)| member);
+        let returning = returning.or_else(|| Some(awaited.find(|member| Some(member.person) == person)?.player));
         let player = returning.unwrap_or_else(|| self.meta.new_player());
+        let person = person.unwrap_or(player);
         let welcome = Welcome {
             protocol: PROTOCOL_VERSION,
             room: self.id.to_string(),
             player,
-            resume: self.meta.signer.sign(player),
+            resume: self.meta.signer.sign(Identity { player, person }),
             url: self.config.url.clone(),
         };
         self.send(connection, ServerMessage::Welcome(welcome));
         self.send(connection, self.status(is_host));
+
         let JoinRequest { caller, name, .. } = request;
-        let has_name = name.is_some();
-        self.members.insert(connection, Member { player, name, is_host, address: caller.address, is_in_world: false });
-        self.set_in_world(connection, has_name);
+        let earlier = self.members.awaited.remove(&player).map(|(member, _)| member);
+        let (is_in_world, has_played) =
+            (name.is_some() || earlier.is_some(), earlier.as_ref().is_some_and(|member| member.has_played));
+        let (name, address) = (name.or(earlier.and_then(|member| member.name)), caller.address);
+        let member = Member { player, person, name, is_host, address, is_in_world: false, has_played };
+        self.members.insert(connection, member);
+        if is_in_world {
+            self.show_in_world(connection);
+        }
         self.note_change();
     }
 
     /// A `reason` is for a connection that is still open.
     pub(super) fn remove_member(&mut self, connection: ConnectionId, reason: Option<Refused>) {
-        self.set_in_world(connection, false);
-        if let Some((_, reason)) = self.members.remove(connection).zip(reason) {
-            self.outputs.push(Output::Close(connection, reason));
+        let Some(member) = self.members.remove(connection) else { return };
+        self.outputs.extend(reason.map(|reason| Output::Close(connection, reason)));
+        if !member.is_in_world {
+            return;
+        }
+        if self.world().has_avatar(member.player) {
+            self.timeline.perform(WorldInput::Away(member.player));
+            self.members.awaited.insert(member.player, (member, self.meta.tick + AVATAR_WAIT));
+        } else {
+            self.timeline.perform(WorldInput::Leave(member.player));
+        }
+        self.broadcast.note_change();
+    }
+
+    /// Takes awaited players out of the world. `is_over` is given each, with the tick at which their wait ends.
+    pub(super) fn stop_awaiting(&mut self, is_over: impl Fn(&Member, u64) -> bool) {
+        for (player, _) in self.members.awaited.extract_if(.., |_, (member, until)| is_over(member, *until)) {
+            self.timeline.perform(WorldInput::Leave(player));
         }
     }
 
@@ -53,20 +86,14 @@ impl Room {
         self.outputs.extend(members.iter().map(|(connection, _)| Output::Close(connection, reason.clone())));
     }
 
-    pub(super) fn kick(&mut self, player: PlayerId) -> Result<(), Refused> {
-        let connection = self.members.connection_of(player);
-        let connection = connection.ok_or_else(|| ErrorCode::NotFound.because("that player is not here"))?;
-        self.remove_member(connection, Some(admission::kicked()));
-        self.meta.ban(player);
-        Ok(())
-    }
-
     pub(super) fn promote_to_host(&mut self, connection: ConnectionId, key: &str) -> Result<(), Refused> {
         self.check_key(key)?;
-        if let Some(member) = self.members.get_mut(connection) {
-            member.is_host = true;
-            self.send(connection, self.status(true));
+        let Some(member) = self.members.get_mut(connection) else { return Ok(()) };
+        member.is_host = true;
+        if member.is_in_world && !self.meta.messages {
+            self.show_in_world(connection);
         }
+        self.send(connection, self.status(true));
         Ok(())
     }
 
@@ -77,31 +104,31 @@ impl Room {
         }
     }
 
-    pub(super) fn set_in_world(&mut self, connection: ConnectionId, is_in_world: bool) {
-        let Some(member) = self.members.get_mut(connection).filter(|member| member.is_in_world != is_in_world) else {
-            return;
-        };
-        member.is_in_world = is_in_world;
-        self.timeline.perform(match is_in_world {
-            true => WorldInput::Join(member.player, member.name.clone()),
-            false => WorldInput::Leave(member.player),
-        });
+    /// Brings a member into the world, or their name there up to date.
+    pub(super) fn show_in_world(&mut self, connection: ConnectionId) {
+        let Some(member) = self.members.get_mut(connection) else { return };
+        member.is_in_world = true;
+        self.timeline.perform(WorldInput::Join(member.player, name_for_world(member, &self.meta)));
         self.broadcast.note_change();
     }
 
-    /// Tells a world that is new, or from another time, who is here and whether time runs.
+    /// Tells the world who is here, whether time runs and what the host forbids. It may be new, or from another time.
     pub(super) fn sync_world(&mut self) {
         self.timeline.perform(WorldInput::Paused(self.meta.paused));
-        let players = self.world().players().map(|(player, _)| player);
-        for player in players.filter(|player| !self.members.is_in_world(*player)).collect::<Vec<_>>() {
+        let present = self.members.in_world();
+        let players = self.timeline.world().players().map(|(player, _)| player);
+        for player in players.filter(|player| !present.contains_key(player)).collect::<Vec<_>>() {
             self.timeline.perform(WorldInput::Leave(player));
         }
-        let mut present: Vec<_> =
-            self.members.iter().map(|(_, member)| member).filter(|member| member.is_in_world).collect();
-        present.sort_by_key(|member| member.player);
-        for member in present {
-            self.timeline.perform(WorldInput::Join(member.player, member.name.clone()));
+        for (player, member) in present {
+            self.timeline.perform(WorldInput::Join(player, name_for_world(member, &self.meta)));
+            if self.members.awaited.contains_key(&player) {
+                self.timeline.perform(WorldInput::Away(player));
+            } else if self.meta.guests == Guests::Watch && !member.is_host {
+                self.timeline.perform(WorldInput::LetGo(player));
+            }
         }
+        self.moderate();
     }
 
     pub(super) fn send_status_if_stale(&mut self) {
@@ -117,7 +144,9 @@ impl Room {
     }
 
     fn status(&self, host: bool) -> ServerMessage {
-        let RoomMeta { paused, speed, guests, locked, messages, .. } = self.meta;
-        ServerMessage::Room(RoomStatus { size: self.world().size(), paused, speed, guests, locked, messages, host })
+        let RoomMeta { paused, speed, guests, locked, messages, ref title, ref versions, .. } = self.meta;
+        let (size, title, version) =
+            (self.world().size(), title.clone(), versions.newest_first().next().filter(|_| host));
+        ServerMessage::Room(RoomStatus { size, paused, speed, guests, locked, messages, host, title, version })
     }
 }

@@ -1,25 +1,31 @@
 //! The room's state, and the calls that its driver makes.
 
 mod commands;
+mod copies;
 mod membership;
+mod moderation;
 mod resources;
 mod storage;
 mod timeline_switch;
+mod versions;
+
+use std::time::SystemTime;
 
 use ballroom_protocol::message::{Refused, State};
 use ballroom_protocol::{BodyId, ErrorCode, RoomId};
 use ballroom_world::{Origin, Setup, World, WorldSnapshot};
+pub use copies::RoomCopy;
 use timeline_switch::PendingTimeline;
 
 use crate::broadcast::{Broadcast, Tick, TickOutput};
 use crate::config::{Quota, RoomConfig};
-use crate::history::{Recording, Timeline, WorldInput};
+use crate::history::{Recording, Timeline};
 use crate::interface::{ClientAction, Input, Output};
 use crate::keys::{KeyHash, TokenSigner};
 use crate::measures::{Meter, Sampler};
 use crate::members::{Members, admission};
 use crate::meta::RoomMeta;
-use crate::persistence::{Loaded, SaveSchedule};
+use crate::persistence::{Loaded, SaveSchedule, UnsavedVersion};
 use crate::reply::ReplyTo;
 use crate::source::SceneSource;
 
@@ -34,6 +40,9 @@ pub struct Room {
     pending: Option<PendingTimeline>,
     members: Members,
     saves: SaveSchedule,
+    unsaved_versions: Vec<UnsavedVersion>,
+    lost_edits: Vec<String>,
+    date: SystemTime,
     broadcast: Broadcast,
     meter: Meter,
     outputs: Vec<Output>,
@@ -59,19 +68,21 @@ impl Room {
         quota: Box<dyn Quota>,
     ) -> Result<Self, Refused> {
         let (limits, scene) = (config.world_limits, source.read_from(origin, &config.world_limits)?);
-        let meta = RoomMeta::new(host_key, signer, source.digest(&scene));
+        let mut meta = RoomMeta::new(host_key, signer, source.digest(&scene));
+        meta.versions.is_pristine = true;
         let world = source.build(Some(scene), Setup { limits, origin, ..Setup::default() })?;
-        Self::new(id, Loaded { meta, source, world, is_edited: false }, config, quota)
+        Self::new(id, Loaded { meta, source, world, lost_edits: Vec::new() }, config, quota)
     }
 
     fn new(id: RoomId, loaded: Loaded, config: RoomConfig, mut quota: Box<dyn Quota>) -> Result<Self, Refused> {
-        let Loaded { meta, source, world, is_edited } = loaded;
+        let Loaded { meta, source, world, lost_edits } = loaded;
         let counted_weight = world.weight();
         quota.reserve(counted_weight)?;
-        let mut timeline = Timeline::new(world);
-        timeline.perform(WorldInput::Paused(meta.paused));
-        Ok(Self {
-            saves: SaveSchedule::new(config.is_durable, is_edited),
+        let mut room = Self {
+            saves: SaveSchedule::new(config.is_durable),
+            unsaved_versions: Vec::new(),
+            lost_edits,
+            date: SystemTime::UNIX_EPOCH,
             pending: None,
             members: Members::default(),
             broadcast: Broadcast::new(),
@@ -86,8 +97,10 @@ impl Room {
             quota,
             meta,
             source,
-            timeline,
-        })
+            timeline: Timeline::new(world),
+        };
+        room.sync_world();
+        Ok(room)
     }
 
     /// Whether the room can take an input. It cannot while it waits for a new timeline, so that inputs keep their order.
@@ -168,7 +181,8 @@ impl Room {
         &self.meta.host_key
     }
 
-    fn check_key(&self, key: &str) -> Result<(), Refused> {
+    /// Whether this is a host key of the room.
+    pub fn check_key(&self, key: &str) -> Result<(), Refused> {
         self.meta.host_key.check(key, self.config.operator_key.as_ref())
     }
 
@@ -201,6 +215,8 @@ impl Room {
         self.timeline.step();
         self.meter.note_step(self.timeline.world());
         self.meta.tick += 1;
+        let now = self.meta.tick;
+        self.stop_awaiting(|_, until| until <= now);
         self.broadcast.note_change();
         // After a crash the tick is worked out from the time, so it alone is no reason to save.
         if !self.world().is_at_rest() {

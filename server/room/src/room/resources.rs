@@ -16,6 +16,11 @@ const STORED_BYTES_PER_WEIGHT: usize = 256;
 /// A world is not told of a limit that is further off than this, so that its history need not record each change in it.
 const DISTANT_LIMIT: usize = 20_000;
 
+/// About how much of a store a scene and a world of this weight take, at most.
+pub fn stored_bytes(source: &SceneSource, weight: usize) -> usize {
+    source.bytes() + weight * STORED_BYTES_PER_WEIGHT
+}
+
 impl Room {
     /// Checks a command's cost, before it is carried out.
     pub(super) fn charge(&mut self, cost: Cost, Sender { actor, address, .. }: Sender) -> Result<(), Refused> {
@@ -25,19 +30,19 @@ impl Room {
             Cost::Cpu if self.is_stopping => return Err(busy()),
             Cost::Cpu => return self.quota.check_cpu(),
             Cost::Temporary => return self.quota.reserve(world.usage().in_bodies()),
-            Cost::MemoryIfRestoring if !world.undo_grows(actor.player) => return Ok(()),
+            Cost::MemoryIfRestoring if !world.undo_grows(actor.person) => return Ok(()),
             Cost::MemoryIfRestoring => None,
             Cost::Memory(shape) => shape,
         };
         if actor.is_host {
             // What a player added before they showed the key is the host's too.
-            self.meta.builders.remove(&actor.player);
+            self.meta.builders.remove(&actor.person);
         } else {
             let guests =
                 GuestQuota { max_weight: self.config.max_guest_weight, is_main: self.id.is_main(), world, members };
             // The world refuses a shape that has no area.
             let area = shape.and_then(ballroom_world::shape_area).unwrap_or(0.0);
-            guests.check(actor.player, address, area, &mut self.meta)?;
+            guests.check(actor.person, address, area, &mut self.meta)?;
         }
         self.quota.reserve_storage(STORED_BYTES_PER_WEIGHT)?;
         self.quota.reserve(world.usage().in_bodies() + 1)
@@ -57,9 +62,8 @@ impl Room {
 
     /// Checks that the room may start over as a world of this weight.
     pub(super) fn reserve_for_scene(&mut self, source: &SceneSource, weight: usize) -> Result<(), Refused> {
-        let stored = |source: &SceneSource, weight| source.bytes() + weight * STORED_BYTES_PER_WEIGHT;
-        self.quota
-            .reserve_storage(stored(source, weight).saturating_sub(stored(&self.source, self.world().weight())))?;
+        let now = stored_bytes(&self.source, self.world().weight());
+        self.quota.reserve_storage(stored_bytes(source, weight).saturating_sub(now))?;
         self.quota.reserve(weight)?;
         self.counted_weight = weight;
         Ok(())

@@ -11,9 +11,7 @@ use crate::config::{Quota, RoomConfig};
 use crate::history::Timeline;
 use crate::interface::Output;
 use crate::keys::KeyHash;
-use crate::meta::RoomMeta;
 use crate::persistence::{self, Loaded, PendingRecord, RecordKind, Records, SaveContents, SaveSchedule};
-use crate::source::SceneSource;
 
 impl Room {
     /// The room that these records hold. Building its world is slow.
@@ -25,6 +23,11 @@ impl Room {
         quota: Box<dyn Quota>,
     ) -> Result<Self, Refused> {
         Self::new(id, persistence::load(records, config.world_limits, now)?, config, quota)
+    }
+
+    /// Why each logged edit failed that could not be made again when the room was loaded. The driver reports them.
+    pub fn lost_edits(&self) -> &[String] {
+        &self.lost_edits
     }
 
     /// Changes the host's key.
@@ -52,6 +55,9 @@ impl Room {
     /// Takes the outcome of an [`Output::Store`]. Outcomes must come in the order of their records.
     pub fn stored(&mut self, kind: RecordKind, succeeded: bool) {
         self.saves.finish(kind, succeeded);
+        if kind == RecordKind::Save && succeeded && !self.saves.is_saving() {
+            self.unsaved_versions.retain(|unsaved| !unsaved.is_sent);
+        }
     }
 
     /// Refuses every command that is waiting. This is the first thing to do after the room has panicked.
@@ -65,10 +71,11 @@ impl Room {
     /// Replaces a world that has panicked with the stored one. The members, keys and settings stay. No record may be
     /// on its way to the store.
     pub fn recover(&mut self, records: Records, now: SystemTime, pauses: bool) -> Result<(), Refused> {
-        let Loaded { meta, source, world, is_edited } = persistence::load(records, self.config.world_limits, now)?;
-        (self.source, self.meta.first_body) = (source, meta.first_body);
+        let Loaded { meta, source, world, lost_edits } = persistence::load(records, self.config.world_limits, now)?;
+        (self.source, self.meta.versions, self.lost_edits) = (source, meta.versions, lost_edits);
+        self.unsaved_versions.clear();
         self.meta.paused |= pauses;
-        self.saves = SaveSchedule::new(self.config.is_durable, is_edited);
+        self.saves = SaveSchedule::new(self.config.is_durable);
         self.is_status_stale = true;
         self.replace_timeline(Timeline::new(world));
         Ok(())
@@ -78,19 +85,18 @@ impl Room {
         // The schedule changes last, so that a panic in the world leaves the waiting replies to be refused.
         let contents = self.save_contents(is_last);
         let source = self.saves.start_save().then(|| self.source.clone());
+        self.unsaved_versions.iter_mut().for_each(|unsaved| unsaved.is_sent = true);
         let record = PendingRecord::save(SaveContents { source, ..contents });
         self.outputs.push(Output::Store(record.into(), self.saves.take_waiting()));
     }
 
     fn save_contents(&self, is_last: bool) -> SaveContents {
-        let is_untouched = matches!(self.source, SceneSource::Builtin(_)) && !self.saves.is_edited();
-        let may_start_over = is_untouched && !self.id.is_main() && !self.config.may_move;
-        let guests_weight: usize = self.meta.builders.keys().map(|&guest| self.world().weight_added_by(guest)).sum();
         SaveContents {
-            meta: RoomMeta { hosts_weight: self.world().weight().saturating_sub(guests_weight), ..self.meta.clone() },
+            meta: self.meta.clone(),
             next_body: self.world().next_body_id(),
             is_last,
-            world: (!may_start_over).then(|| self.world_snapshot()),
+            world: self.world_snapshot(),
+            unsaved_versions: self.unsaved_versions.clone(),
             source: None,
         }
     }

@@ -1,13 +1,14 @@
-//! Rewinding and starting over. The new timeline is built on another thread while the old one runs on.
+//! Rewinding, starting over and restoring. The new timeline is built on another thread while the old one runs on.
 
 use ballroom_protocol::BodyId;
+use ballroom_protocol::hosting::VersionReason;
 use ballroom_protocol::message::Refused;
 use ballroom_protocol::scene::Scene;
 use ballroom_world::{Origin, Setup};
 
 use super::Room;
 use super::commands::Sender;
-use crate::history::{Timeline, TimelineJob};
+use crate::history::{BuiltTimeline, Timeline, TimelineJob};
 use crate::interface::Output;
 use crate::source::SceneSource;
 
@@ -17,55 +18,71 @@ const ID_HEADROOM: u32 = 8;
 /// A timeline that is being built, and who asked for it.
 pub struct PendingTimeline {
     sender: Sender,
-    /// `None` for a rewind.
-    scene: Option<NewScene>,
+    purpose: Purpose,
 }
 
-struct NewScene {
-    source: SceneSource,
-    first_body: BodyId,
-    /// The old world's next id when the work began.
-    next_body: BodyId,
+enum Purpose {
+    Rewind,
+    StartOver {
+        reason: VersionReason,
+        first_body: BodyId,
+        /// The old world's next id when the work began.
+        next_body: BodyId,
+    },
+    Restore {
+        /// The version, if an `undo` asked for it.
+        undone: Option<u32>,
+    },
+}
+
+/// A scene to start over with.
+pub struct NewScene {
+    pub source: SceneSource,
+    /// What `source` holds, if it has been read.
+    pub scene: Option<Box<Scene>>,
+    pub origin: Origin,
+    pub reason: VersionReason,
 }
 
 impl Room {
     /// Returns false if the room can go no further that way.
     pub(super) fn rewind(&mut self, sender: Sender, ticks: i64) -> bool {
-        let Some(job) = TimelineJob::rewind(&self.timeline, ticks) else { return false };
-        self.outputs.push(Output::Build(job));
-        self.pending = Some(PendingTimeline { sender, scene: None });
-        true
+        TimelineJob::rewind(&self.timeline, ticks).map(|job| self.begin(sender, job, Purpose::Rewind)).is_some()
     }
 
-    /// `scene` is what `source` holds, if it has been read. Body ids go on from where they are, after `headroom`.
-    pub(super) fn start_over(
-        &mut self,
-        sender: Sender,
-        source: SceneSource,
-        scene: Option<Box<Scene>>,
-        origin: Origin,
-        headroom: u32,
-    ) {
-        let next_body = self.world().next_body_id();
+    /// Body ids go on from where they are, after `headroom`.
+    pub(super) fn start_over(&mut self, sender: Sender, new: NewScene, headroom: u32) {
+        let (NewScene { source, scene, origin, reason }, next_body) = (new, self.world().next_body_id());
         let first_body = BodyId(next_body.0.saturating_add(headroom));
         let setup = Setup { first_body, limits: self.config.world_limits, origin, ..Setup::default() };
-        let job = TimelineJob::start_over(source.clone(), scene, setup);
+        let job = TimelineJob::start_over(source, scene, setup);
+        self.begin(sender, job, Purpose::StartOver { reason, first_body, next_body });
+    }
+
+    pub(super) fn begin_restore(&mut self, sender: Sender, job: TimelineJob, undone: Option<u32>) {
+        self.begin(sender, job, Purpose::Restore { undone });
+    }
+
+    fn begin(&mut self, sender: Sender, job: TimelineJob, purpose: Purpose) {
         self.outputs.push(Output::Build(job));
-        self.pending = Some(PendingTimeline { sender, scene: Some(NewScene { source, first_body, next_body }) });
+        self.pending = Some(PendingTimeline { sender, purpose });
     }
 
     /// Takes the result of the latest [`Output::Build`]. It is dropped if the room has given up waiting for it.
-    pub fn timeline_built(&mut self, built: Result<Timeline, Refused>) {
-        let Some(PendingTimeline { sender, scene }) = self.pending.take() else { return };
-        let next_body = self.world().next_body_id();
-        match (built, scene) {
+    pub fn timeline_built(&mut self, built: Result<BuiltTimeline, Refused>) {
+        let Some(PendingTimeline { sender, purpose }) = self.pending.take() else { return };
+        let next_now = self.world().next_body_id();
+        match (built, purpose) {
             // A trigger has added bodies meanwhile, with ids that the new world also has.
-            (Ok(clashing), Some(scene)) if next_body > scene.first_body => {
-                self.outputs.push(Output::Discard(clashing.into()));
-                let headroom = (next_body.0 - scene.next_body.0).saturating_mul(ID_HEADROOM);
-                self.start_over(sender, scene.source, None, Origin::Store, headroom);
+            (
+                Ok(BuiltTimeline { timeline, source: Some(source), .. }),
+                Purpose::StartOver { reason, first_body, next_body },
+            ) if next_now > first_body => {
+                self.outputs.push(Output::Discard(timeline.into()));
+                let headroom = (next_now.0 - next_body.0).saturating_mul(ID_HEADROOM);
+                self.start_over(sender, NewScene { source, scene: None, origin: Origin::Store, reason }, headroom);
             }
-            (built, scene) => match built.and_then(|timeline| self.switch_to(timeline, scene)) {
+            (built, purpose) => match built.and_then(|built| self.switch_to(built, &purpose)) {
                 Ok(()) => {
                     self.broadcast.note_applied(sender.applied());
                     self.saves.confirm_by_save((sender.reply_to, None));
@@ -81,14 +98,20 @@ impl Room {
         }
     }
 
-    fn switch_to(&mut self, timeline: Timeline, scene: Option<NewScene>) -> Result<(), Refused> {
-        if let Some(NewScene { source, first_body, .. }) = scene {
+    fn switch_to(&mut self, built: BuiltTimeline, purpose: &Purpose) -> Result<(), Refused> {
+        let BuiltTimeline { timeline, source, mut builders } = built;
+        if let Some(source) = source {
             self.reserve_for_scene(&source, timeline.world().weight())?;
-            (self.source, self.meta.first_body) = (source, first_body);
+            let reason = if let Purpose::StartOver { reason, .. } = *purpose { reason } else { VersionReason::Restore };
+            self.keep_version(reason);
+            match *purpose {
+                Purpose::Restore { undone: Some(number) } => self.meta.versions.pop_undo(number),
+                _ => self.meta.versions.push_undo(),
+            }
+            self.meta.versions.is_pristine = reason != VersionReason::Restore;
+            self.meta.builders.append(&mut builders);
+            self.source = source;
             self.saves.note_new_scene();
-            self.is_status_stale = true;
-        } else {
-            self.saves.note_edit();
         }
         self.replace_timeline(timeline);
         Ok(())
@@ -101,6 +124,5 @@ impl Room {
         let old = std::mem::replace(&mut self.timeline, timeline);
         self.outputs.push(Output::Discard(old.into()));
         self.sync_world();
-        self.note_change();
     }
 }

@@ -65,6 +65,7 @@ pub struct Stored {
     pub scene: Vec<u8>,
     pub save: Vec<u8>,
     pub edits: Vec<Vec<u8>>,
+    pub versions: HashMap<u32, Vec<u8>>,
 }
 
 pub struct Driver {
@@ -126,13 +127,13 @@ impl Driver {
         let room =
             Room::create(id.parse().unwrap(), source, Origin::Visitor, key, signer, config, Box::new(quota.clone()))
                 .unwrap();
-        let stored = Stored { scene: room.encode_scene(), save: room.encode_save(time_at(0)), edits: Vec::new() };
+        let stored = Stored { scene: room.encode_scene(), save: room.encode_save(time_at(0)), ..Stored::default() };
         Self::around(room, quota, 0, stored)
     }
 
     /// The room that the store holds, `seconds` from now.
     pub fn after_crash(&self, seconds: u64) -> Self {
-        let (Stored { scene, save, edits }, clock) = (&self.stored, self.clock + seconds * TICK_RATE);
+        let (Stored { scene, save, edits, .. }, clock) = (&self.stored, self.clock + seconds * TICK_RATE);
         let (id, records) = (self.room.id().clone(), Records { scene, save, edits, unsaved_runs: 0 });
         let quota = SharedQuota::ample();
         let room =
@@ -171,8 +172,13 @@ impl Driver {
         match record.encode(taken) {
             _ if !succeeds => {}
             Record::Edit(edit) => self.stored.edits.push(edit),
-            Record::Save { scene, save } => {
-                self.stored = Stored { scene: scene.unwrap_or(self.stored.scene.clone()), save, edits: Vec::new() };
+            Record::Save { scene, save, versions } => {
+                let old = std::mem::take(&mut self.stored);
+                self.stored = Stored { scene: scene.unwrap_or(old.scene), save, edits: Vec::new(), ..old };
+                if let Some(VersionChanges { added, kept }) = versions {
+                    self.stored.versions.retain(|number, _| kept.contains(number));
+                    self.stored.versions.extend(added);
+                }
             }
         }
         self.room.stored(kind, succeeds);
@@ -188,7 +194,7 @@ impl Driver {
 
     pub fn build_all(&mut self) {
         while let Some(job) = self.jobs.pop() {
-            self.room.timeline_built(job.run());
+            self.room.timeline_built(job.run(|number| Ok(self.stored.versions[&number].clone())));
             self.collect();
         }
     }

@@ -6,4 +6,7 @@ mod fair_shares;
 mod history;
 mod measures;
 mod members;
+mod moderation;
 mod persistence;
+mod persons;
+mod versions;

@@ -16,12 +16,13 @@ use crate::nats::chunking::{self, IN_FLIGHT};
 use crate::nats::provisioning::CHUNKS;
 use crate::store::StoreError;
 
-/// A room's chunks are under two subjects, since a scene outlasts the saves that follow it.
+/// A room's chunks are under three subjects, since scenes and versions outlast the saves that follow them.
 #[derive(Clone, Copy)]
 pub enum BlobKind {
     Scene,
     /// The save, and the edits after it.
     Save,
+    Version,
 }
 
 /// Where some bytes are.
@@ -103,7 +104,7 @@ impl Chunks {
 
     /// If NATS has lost its latest messages, it has given their sequences to others, which may be another room's.
     pub async fn read(&self, room: &RoomId, blob: &Blob) -> Result<Vec<u8>, StoreError> {
-        let subjects = &[BlobKind::Scene, BlobKind::Save].map(|kind| subject(room, kind));
+        let subjects = &[BlobKind::Scene, BlobKind::Save, BlobKind::Version].map(|kind| subject(room, kind));
         let missing = || StoreError::damaged("a part of it is missing");
         let fetch = async |sequence: u64| match self.stream.get_raw_message(sequence).await {
             Ok(message) if subjects.iter().any(|subject| **subject == *message.subject) => Ok(message.payload),
@@ -125,7 +126,12 @@ impl Chunks {
 }
 
 fn subject(room: &RoomId, kind: BlobKind) -> String {
-    format!("ballroom.chunks.{room}.{}", if let BlobKind::Scene = kind { "scene" } else { "save" })
+    let kind = match kind {
+        BlobKind::Scene => "scene",
+        BlobKind::Save => "save",
+        BlobKind::Version => "version",
+    };
+    format!("ballroom.chunks.{room}.{kind}")
 }
 
 fn unreachable(error: impl Error) -> StoreError {

@@ -53,6 +53,9 @@ pub struct Contents {
     /// Oldest first.
     #[serde(default)]
     pub backups: Vec<Backup>,
+    /// Each with its number.
+    #[serde(default)]
+    pub versions: Vec<(u32, Blob)>,
 }
 
 /// An earlier save, to fall back on if NATS loses the latest.
@@ -65,11 +68,19 @@ pub struct Backup {
 }
 
 impl Contents {
+    pub fn version_blobs(&self) -> impl Iterator<Item = &Blob> {
+        self.versions.iter().map(|(_, blob)| blob)
+    }
+
+    pub fn version_bytes(&self) -> usize {
+        self.version_blobs().map(|blob| blob.length).sum()
+    }
+
     pub fn backup_blobs(&self) -> impl Iterator<Item = &Blob> {
         self.backups.iter().flat_map(|backup| [&backup.scene, &backup.save])
     }
 
-    /// All but those of the backups.
+    /// All but those of the backups and the versions.
     pub fn blobs(&self) -> impl Iterator<Item = &Blob> {
         [&self.scene, &self.save].into_iter().chain(&self.edits)
     }

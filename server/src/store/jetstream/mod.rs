@@ -15,6 +15,7 @@ use std::time::{Duration, SystemTime};
 use async_nats::jetstream;
 use ballroom_protocol::RoomId;
 use ballroom_protocol::msgpack::{decode, encode};
+use ballroom_room::VersionChanges;
 use bytes::Bytes;
 use chunks::{Blob, BlobKind, Chunks};
 use futures_util::future::join_all;
@@ -48,6 +49,12 @@ impl Storage for Arc<JetStreamStore> {
             None => Ok(None),
         };
         self.runtime.block_on(join_all(rooms.iter().map(|room| self.lease.while_held(load(room)))))
+    }
+
+    fn load_version(&mut self, room: &RoomId, number: u32) -> Result<Option<Vec<u8>>, StoreError> {
+        let versions = self.manifests.contents(room)?.versions;
+        let Some((_, blob)) = versions.into_iter().find(|(kept, _)| *kept == number) else { return Ok(None) };
+        self.runtime.block_on(self.lease.while_held(self.chunks.read(room, &blob))).map(Some)
     }
 
     fn usage(&mut self, creator: &str) -> Result<usize, StoreError> {
@@ -129,7 +136,7 @@ impl JetStreamStore {
     async fn apply(&self, room: &RoomId, run: &[&Change]) -> Result<(), StoreError> {
         match run[0] {
             Change::Create { creator, scene, save } => self.create(room, creator.clone(), scene, save).await,
-            Change::Save { scene, save } => self.save(room, scene.as_deref(), save).await,
+            Change::Save { scene, save, versions } => self.save(room, scene.as_deref(), save, versions.as_ref()).await,
             Change::Append(_) => self.append(room, run.iter().filter_map(|change| change.as_edit())).await,
             Change::Rename(new) => self.rename(room, new).await,
             Change::Delete => self.delete(room).await,
@@ -150,8 +157,8 @@ impl JetStreamStore {
         let write = async {
             let scene = self.chunks.write(room, BlobKind::Scene, scene).await?;
             let save = self.chunks.keep_if(self.chunks.write(room, BlobKind::Save, save).await, [&scene]).await?;
-            let contents =
-                Contents { creator: creator.clone(), scene, save, edits: Vec::new(), runs: 1, backups: Vec::new() };
+            let (edits, backups, versions) = Default::default();
+            let contents = Contents { creator: creator.clone(), scene, save, edits, runs: 1, backups, versions };
             let created = self.manifests.create(room, revision, &contents).await;
             self.chunks.keep_if(created, [&contents.scene, &contents.save]).await
         };
@@ -166,33 +173,60 @@ impl JetStreamStore {
         result
     }
 
-    async fn save(&self, room: &RoomId, new_scene: Option<&[u8]>, save: &[u8]) -> Result<(), StoreError> {
+    async fn save(
+        &self,
+        room: &RoomId,
+        new_scene: Option<&[u8]>,
+        save: &[u8],
+        changes: Option<&VersionChanges>,
+    ) -> Result<(), StoreError> {
         let old = self.manifests.contents(room)?;
         // A holder's first save puts right whatever the last one left half done.
         let is_first = old.runs > 0;
-        let length = new_scene.map_or(old.scene.length, <[u8]>::len) + save.len();
+        let added = changes.map_or(&[][..], |changes| &changes.added);
+        let stays = |number: &u32| {
+            changes.is_none_or(|changes| changes.kept.contains(number)) && added.iter().all(|(new, _)| new != number)
+        };
+        let (mut versions, dropped): (Vec<_>, _) =
+            old.versions.clone().into_iter().partition(|(number, _)| stays(number));
+        let version_bytes =
+            versions.iter().map(|(_, blob)| blob.length).chain(added.iter().map(|(_, bytes)| bytes.len()));
+        let length = new_scene.map_or(old.scene.length, <[u8]>::len) + save.len() + version_bytes.sum::<usize>();
         let backups = self.reserve_for_save(&old, length, new_scene.is_some()).await?;
         let charge = charge_for(length);
         if is_first || charge != charge_of(&old) {
             self.usage.charge(old.creator.as_deref(), room, charge).await?;
         }
-        let new_scene = match new_scene {
-            Some(bytes) => Some(self.chunks.write(room, BlobKind::Scene, bytes).await?),
-            None => None,
+
+        let mut written = Vec::new();
+        let mut write = async |kind, bytes| {
+            let blob = self.chunks.keep_if(self.chunks.write(room, kind, bytes).await, &written).await?;
+            written.push(blob.clone());
+            Ok::<_, StoreError>(blob)
         };
-        let save = self.chunks.keep_if(self.chunks.write(room, BlobKind::Save, save).await, &new_scene).await?;
-        let scene = new_scene.as_ref().unwrap_or(&old.scene).clone();
-        let new = Contents { creator: old.creator.clone(), scene, save, edits: Vec::new(), runs: 0, backups };
-        self.chunks.keep_if(self.manifests.replace(room, &new).await, new_scene.iter().chain([&new.save])).await?;
+        for (number, bytes) in added {
+            versions.push((*number, write(BlobKind::Version, &bytes[..]).await?));
+        }
+        let scene = match new_scene {
+            Some(bytes) => write(BlobKind::Scene, bytes).await?,
+            None => old.scene.clone(),
+        };
+        let save = write(BlobKind::Save, save).await?;
+        let new = Contents { creator: old.creator.clone(), scene, save, edits: Vec::new(), runs: 0, backups, versions };
+        self.chunks.keep_if(self.manifests.replace(room, &new).await, &written).await?;
 
         let is_unused = |blob: &&Blob| !new.blobs().chain(new.backup_blobs()).any(|kept| kept == *blob);
         self.chunks.remove(old.blobs().filter(is_unused)).await;
-        self.chunks.remove_if_intact(room, old.backup_blobs().filter(is_unused)).await;
+        self.chunks
+            .remove_if_intact(room, old.backup_blobs().filter(is_unused).chain(dropped.iter().map(|(_, blob)| blob)))
+            .await;
         if is_first {
             let kept =
                 || new.backups.iter().map(|backup| (&backup.scene, &backup.save)).chain([(&new.scene, &new.save)]);
             self.chunks.purge(room, BlobKind::Scene, kept().filter_map(|(scene, _)| scene.start()).min()).await;
             self.chunks.purge(room, BlobKind::Save, kept().filter_map(|(_, save)| save.start()).min()).await;
+            let oldest_version = new.version_blobs().chain([&new.save]).filter_map(Blob::start).min();
+            self.chunks.purge(room, BlobKind::Version, oldest_version).await;
         }
         Ok(())
     }
@@ -205,7 +239,7 @@ impl JetStreamStore {
         length: usize,
         has_new_scene: bool,
     ) -> Result<Vec<Backup>, StoreError> {
-        let growth = length.saturating_sub(old.blobs().map(|blob| blob.length).sum());
+        let growth = length.saturating_sub(old.blobs().map(|blob| blob.length).sum::<usize>() + old.version_bytes());
         let newest = old.backups.last();
         if newest.is_none_or(|backup| backup.since.elapsed().is_ok_and(|age| age > BACKUP_INTERVAL)) {
             let kept = old.save.length + if has_new_scene { old.scene.length } else { 0 };
@@ -235,8 +269,15 @@ impl JetStreamStore {
             Err(StoreError::Record(_)) => Ok(Vec::new()),
             read => read,
         };
-        self.create(new, contents.creator.clone(), &salvage(&contents.scene).await?, &salvage(&contents.save).await?)
-            .await?;
+        let save = salvage(&contents.save).await?;
+        self.create(new, contents.creator.clone(), &salvage(&contents.scene).await?, &save).await?;
+        let mut versions = VersionChanges::default();
+        for (number, blob) in &contents.versions {
+            versions.added.push((*number, salvage(blob).await?));
+        }
+        if !versions.added.is_empty() {
+            self.save(new, None, &save, Some(&versions)).await?;
+        }
         for batch in &contents.edits {
             self.append_batch(new, &salvage(batch).await?).await?;
         }
@@ -249,11 +290,13 @@ impl JetStreamStore {
         // In this order, a failure half-way leaves nobody paying for a room that is gone.
         self.usage.charge(contents.creator.as_deref(), room, 0).await?;
         self.manifests.delete(room).await?;
-        self.chunks.remove_if_intact(room, contents.blobs().chain(contents.backup_blobs())).await;
+        self.chunks
+            .remove_if_intact(room, contents.blobs().chain(contents.backup_blobs()).chain(contents.version_blobs()))
+            .await;
         Ok(())
     }
 }
 
 fn charge_of(contents: &Contents) -> usize {
-    charge_for(contents.scene.length + contents.save.length)
+    charge_for(contents.scene.length + contents.save.length + contents.version_bytes())
 }

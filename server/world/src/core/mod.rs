@@ -6,6 +6,7 @@
 mod air;
 mod bodies;
 mod boundaries;
+mod captions;
 mod edits;
 mod environment;
 mod events;
@@ -29,6 +30,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use ballroom_physics::{Engine, Settings};
 use ballroom_protocol::{BodyId, PlayerId, command::Command, scene::Scene};
 
+pub use self::players::shown_name;
 use self::{
     air::Air,
     bodies::Bodies,

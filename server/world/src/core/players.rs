@@ -38,6 +38,8 @@ pub(crate) struct Player {
     pub(crate) color: Color,
     pub(crate) keys: Keys,
     pub(crate) avatar: Option<BodyId>,
+    /// Whether their connection has gone, and their avatar is waiting for them.
+    away: bool,
     prop: PropId,
 }
 
@@ -46,6 +48,12 @@ pub(crate) struct Players {
     pub(crate) present: BTreeMap<PlayerId, Player>,
     /// The keys that anyone holds.
     pub(crate) keys: Keys,
+}
+
+/// A name as others see it. An empty one becomes a generated one.
+pub fn shown_name(player: PlayerId, name: &str) -> String {
+    let name: String = name.trim().chars().filter(|letter| !letter.is_control()).take(MAX_NAME_LENGTH).collect();
+    if name.is_empty() { format!("Guest {}", player.0 % 1000) } else { name }
 }
 
 impl Core {
@@ -59,17 +67,27 @@ impl Core {
 
     /// Lets a player in, or renames one who is in.
     pub(crate) fn join(&mut self, id: PlayerId, name: &str) {
-        let name: String = name.trim().chars().filter(|letter| !letter.is_control()).take(MAX_NAME_LENGTH).collect();
-        let name = if name.is_empty() { format!("Guest {}", id.0 % 1000) } else { name };
+        let name = shown_name(id, name);
         if let Some(player) = self.players.present.get_mut(&id) {
-            player.name = name;
+            (player.name, player.away) = (name, false);
         } else {
             self.report(Event::Joined { player: id, name: name.clone() });
             let color = Color::hex(COLORS[id.0 as usize % COLORS.len()]);
-            let player = Player { name, color, keys: Keys::default(), avatar: None, prop: self.props.reserve() };
+            let player =
+                Player { name, color, keys: Keys::default(), avatar: None, away: false, prop: self.props.reserve() };
             self.players.present.insert(id, player);
         }
         self.show_player(id);
+    }
+
+    pub(crate) fn mark_away(&mut self, id: PlayerId) {
+        self.players.present.entry(id).and_modify(|player| player.away = true);
+        self.show_player(id);
+    }
+
+    /// Whether some body is this player's own, as an avatar or a part of a figure is.
+    pub(crate) fn has_avatar(&self, id: PlayerId) -> bool {
+        self.bodies.records().iter().rev().any(|record| record.avatar_of == Some(id))
     }
 
     pub(crate) fn leave(&mut self, id: PlayerId) {
@@ -81,8 +99,8 @@ impl Core {
     }
 
     pub(crate) fn show_player(&mut self, id: PlayerId) {
-        if let Some(Player { name, color, avatar, prop, .. }) = self.players.present.get(&id).cloned() {
-            self.props.set(prop, Prop::Player(PlayerProp { id, name, color, avatar }));
+        if let Some(Player { name, color, avatar, away, prop, .. }) = self.players.present.get(&id).cloned() {
+            self.props.set(prop, Prop::Player(PlayerProp { id, name, color, avatar, away }));
         }
     }
 }

@@ -17,14 +17,17 @@ mod overlays;
 mod triggers;
 mod weather;
 
+use std::collections::BTreeMap;
+
 use ballroom_protocol::{
-    PropId,
+    PlayerId, PropId,
     command::Command,
     prop::{FireworkProp, PropData},
     scene::Scene,
 };
 use dyn_clone::DynClone;
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 
 use crate::{
     actor::{Actor, Outcome},
@@ -32,6 +35,7 @@ use crate::{
     core::{HandId, View, Watched},
     error::{Invalid, Refusal},
     math::StateHasher,
+    moderation::Moderation,
 };
 
 /// Every effect, in the order in which they act.
@@ -57,6 +61,16 @@ pub(crate) type Answer = Option<Result<Outcome, Refusal>>;
 #[derive(Clone, Default)]
 pub(crate) struct Transients {
     pub(crate) rockets: Vec<FireworkProp>,
+    pub(crate) authors: Authors,
+}
+
+/// Which guests made what the effects show, so that it can be moderated.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Authors {
+    /// By the rocket's place among the rockets.
+    pub(crate) rockets: BTreeMap<usize, PlayerId>,
+    /// Who spelled the dots' word, and the rows that they had before any guest did.
+    pub(crate) word: Option<(PlayerId, Vec<String>)>,
 }
 
 /// An effect must check, load and export itself. Of the other hooks, it implements those that it needs.
@@ -145,6 +159,9 @@ pub(crate) trait Effect: DynClone + Send + Sync {
     fn cut(&mut self, view: &mut View, from: Vec2, to: Vec2) -> bool {
         false
     }
+
+    /// Takes away whatever a guest made that the host now forbids.
+    fn moderate(&mut self, view: &mut View, moderation: &Moderation) {}
 
     /// Is offered a command that is not the core's. It has no actor if another effect [issued](View::issue) it.
     fn command(&mut self, view: &mut View, actor: Option<Actor>, command: &Command) -> Answer {

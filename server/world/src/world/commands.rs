@@ -42,7 +42,7 @@ pub fn check_command(command: &Command) -> Result<(), Invalid> {
         Keys { .. } | Name { .. } | Remove { .. } | Undo | Clear => Ok(()),
         // These are for the room that runs the world.
         Ping | Measure { .. } | Host { .. } | Pause | Resume | Step | Rewind { .. } | Speed { .. } => Ok(()),
-        Load { .. } | Reset | Settings(_) | Kick { .. } => Ok(()),
+        Load { .. } | Reset | Restore { .. } | Keep | Settings(_) | Kick { .. } | Readmit { .. } => Ok(()),
     }
 }
 
@@ -60,6 +60,9 @@ impl World {
     pub fn apply_stored(&mut self, actor: Actor, command: &Command) -> Result<Outcome, Refusal> {
         if let Command::Spawn { body } = command {
             table("body", check::body(body, Origin::Store))?;
+            // The name was free then, so a step that the save does not hold had removed its last holder.
+            let earlier = body.name.as_ref().and_then(|name| self.core.find_body(name));
+            self.core.remove_bodies(earlier.as_slice());
         }
         let limits = self.core.set_limits(WorldLimits::NONE);
         let outcome = self.carry_out(actor, command);
@@ -124,7 +127,10 @@ impl World {
             | Speed { .. }
             | Load { .. }
             | Reset
+            | Restore { .. }
+            | Keep
             | Settings(_)
+            | Readmit { .. }
             | Kick { .. } => Err(Refusal::not_found("that command is for a room, not its world")),
         }
     }

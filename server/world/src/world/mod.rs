@@ -24,6 +24,7 @@ use crate::{
     effects::{Effect, KINDS},
     error::Invalid,
     math::StateHasher,
+    moderation::Moderation,
     setup::{Origin, Setup, WorldLimits},
 };
 
@@ -110,6 +111,23 @@ impl World {
     pub fn leave(&mut self, player: PlayerId) {
         self.let_go(player);
         self.core.leave(player);
+    }
+
+    /// Shows that a player has gone for now. They keep their avatar, and [joining](Self::join) brings them back.
+    pub fn mark_away(&mut self, player: PlayerId) {
+        self.let_go(player);
+        self.core.mark_away(player);
+    }
+
+    /// Whether a player has an avatar or a figure.
+    pub fn has_avatar(&self, player: PlayerId) -> bool {
+        self.core.has_avatar(player)
+    }
+
+    /// Brings what guests have already made into line with what the host forbids now. It is not saved.
+    pub fn moderate(&mut self, moderation: &Moderation) {
+        self.core.moderate(moderation);
+        self.for_each_effect(|effect, view| effect.moderate(view, moderation));
     }
 
     /// Opens a player's hands and lifts their keys, without a throw.

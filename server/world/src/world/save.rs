@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::{World, check_scene, watched_by_effects};
 use crate::{
     core::{Core, CoreSnapshot, Identities},
-    effects::{KINDS, Transients},
+    effects::{Authors, KINDS, Transients},
     error::Invalid,
     setup::{Origin, WorldLimits},
 };
@@ -29,6 +29,8 @@ pub struct SavedWorld {
     body_owners: BTreeMap<BodyId, PlayerId>,
     joint_owners: BTreeMap<usize, PlayerId>,
     rockets: Vec<FireworkProp>,
+    #[serde(default)]
+    authors: Authors,
 }
 
 /// A world at one moment. It is quick to take, so that the slow work of describing it can be done on another thread.
@@ -50,8 +52,8 @@ impl WorldSnapshot {
     /// Returns everything that outlasts a restart.
     pub fn save(&self) -> SavedWorld {
         let Identities { ids, next_id, tick, random, body_owners, joint_owners } = self.core.identities();
-        let (scene, Transients { rockets }) = (self.to_scene(), self.transients.clone());
-        SavedWorld { version: VERSION, scene, ids, next_id, tick, random, body_owners, joint_owners, rockets }
+        let (scene, Transients { rockets, authors }) = (self.to_scene(), self.transients.clone());
+        SavedWorld { version: VERSION, scene, ids, next_id, tick, random, body_owners, joint_owners, rockets, authors }
     }
 }
 
@@ -78,14 +80,15 @@ impl World {
 
     /// Opens a save, with nobody in it. `limits` apply to what is added later, so lowering them loses nothing.
     pub fn restore(save: SavedWorld, limits: WorldLimits) -> Result<Self, Invalid> {
-        let SavedWorld { version, scene, ids, next_id, tick, random, body_owners, joint_owners, rockets } = save;
+        let SavedWorld { version, scene, ids, next_id, tick, random, body_owners, joint_owners, rockets, authors } =
+            save;
         if version > VERSION {
             return Err(Invalid::new(format!("it is in format {version}, and this release reads up to {VERSION}")));
         }
         check_scene(&scene, WorldLimits::NONE, Origin::Store)?;
         let identities = Identities { ids, next_id, tick, random, body_owners, joint_owners };
         let core = Core::restore(&scene, &identities, watched_by_effects(&scene))?;
-        let (mut world, transients) = (Self::with_effects(core, &scene, limits)?, Transients { rockets });
+        let (mut world, transients) = (Self::with_effects(core, &scene, limits)?, Transients { rockets, authors });
         world.for_each_effect(|effect, view| effect.restore(view, &transients));
         Ok(world)
     }

@@ -95,7 +95,7 @@ fn take(step: Step, world: &mut World) {
     match serde_json::from_value(command).unwrap() {
         command @ (Command::Pause | Command::Resume) => world.set_paused(command == Command::Pause),
         // Refusals are expected.
-        command => drop(world.apply(Actor { player: PlayerId(1 + u32::from(is_host)), is_host }, &command)),
+        command => drop(world.apply(Actor { is_host, ..Actor::guest(PlayerId(1 + u32::from(is_host))) }, &command)),
     }
 }
 

@@ -59,7 +59,7 @@ pub fn soak(name: &str, ticks: u32) -> Play {
                     play.world.join(player, "");
                     let command = random_command(&mut rng, &play.world);
                     // Refusals are part of the game.
-                    let _ = play.try_send(Actor { player, is_host: false }, command);
+                    let _ = play.try_send(Actor::guest(player), command);
                 }
                 _ => {}
             }

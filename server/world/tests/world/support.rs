@@ -5,9 +5,9 @@ use ballroom_world::{Actor, Outcome, Refusal, Setup, World, builtin_scene, parse
 use glam::Vec2;
 use serde_json::{Value, json};
 
-pub const HOST: Actor = Actor { player: PlayerId(100), is_host: true };
-pub const ANN: Actor = Actor { player: PlayerId(1), is_host: false };
-pub const BOB: Actor = Actor { player: PlayerId(2), is_host: false };
+pub const HOST: Actor = Actor::host(PlayerId(100));
+pub const ANN: Actor = Actor::guest(PlayerId(1));
+pub const BOB: Actor = Actor::guest(PlayerId(2));
 
 #[derive(Clone)]
 pub struct Play {

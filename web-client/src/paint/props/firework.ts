@@ -20,6 +20,8 @@ const NAME_FADE_TIME = 1;
 const TRAIL_BUDGET = 150;
 /** About 20,000 sparks. With more active bursts than this, each has fewer stars. */
 const MAX_FULL_BURSTS = 100;
+/** A message with more stars than this has no halos, which would blur it and take most of a frame to paint. */
+const MAX_GLOWING_STARS = 1500;
 
 const starGroupsOf = memo(({ shell, seed, color, text }: FireworkProp) =>
   SHELLS[shell]({ random: seeded(seed), color: rgb(color), text: text ?? "" }),
@@ -94,7 +96,7 @@ export const firework: Painter<FireworkProp> = {
   },
 
   front(prop, painting) {
-    const { frame, lights, reducedMotion } = painting;
+    const { frame, discs, lights, reducedMotion } = painting;
     if (frame.tick < prop.launch_tick) return;
     paintRocket(prop, painting);
     const age = ageOf(prop, painting);
@@ -105,7 +107,8 @@ export const firework: Painter<FireworkProp> = {
     const starSize = prop.shell === "text" ? 1 : lerp(1, 0.5, Math.min(1, activeBursts / MAX_FULL_BURSTS));
     const { at, radius } = prop.shell === "text" ? placeMessage(prop, painting) : prop;
     const burst = { at, radius, age, detail, density, starSize, reducedMotion };
-    for (const group of starGroupsOf(prop)) drawStars(lights, group, burst);
+    for (const group of starGroupsOf(prop))
+      drawStars(group.stars.length > MAX_GLOWING_STARS ? discs : lights, group, burst);
   },
 
   overlay(prop, painting) {

@@ -8,13 +8,13 @@ import { nameTag } from "../text.ts";
 export const player: Painter<PlayerProp> = {
   isStatic: true,
 
-  overlay({ id, name, color, avatar }, painting) {
+  overlay({ id, name, color, avatar, away }, painting) {
     const body = painting.frame.body(avatar);
     if (!body) return;
     const [x, y] = body.position;
     nameTag(
       painting,
-      id === painting.me ? "You" : name,
+      id === painting.me ? "You" : away ? `${name} (away)` : name,
       [x, y + boundingRadius(body.look.shape)],
       rgb(color),
       [0, -16],

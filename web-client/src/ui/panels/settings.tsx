@@ -3,6 +3,7 @@ import type { Client } from "../../client/client.ts";
 import type { RoomStatus, SceneProp } from "../../generated/protocol.ts";
 import { download, openFile } from "../files.ts";
 import type { Report } from "../hooks.ts";
+import { Versions } from "../versions.tsx";
 import { Button, Choice, type Field, Section, Slider, Switch, TextField } from "../widgets.tsx";
 
 interface SettingsProps {
@@ -50,6 +51,7 @@ export function Settings({ client, scene, switches, changeScene, report }: Setti
           <Switch key={field.label} {...field} />
         ))}
       </Section>
+      {room?.host && <Versions client={client} report={report} />}
       {!room?.host && (
         <Section title="Hosting">
           <p class="note">
@@ -114,7 +116,7 @@ function Guests({ client, room }: { client: Client; room: RoomStatus }) {
         onChange={(locked) => client.send({ type: "settings", locked })}
       />
       <Switch
-        label="Messages in fireworks"
+        label="Guests' names and messages"
         value={room.messages}
         onChange={(messages) => client.send({ type: "settings", messages })}
       />

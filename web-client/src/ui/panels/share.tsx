@@ -29,6 +29,14 @@ export function Share({ client, display }: { client: Client; display(): void }) 
         </p>
         <Button onClick={display}>Start display mode</Button>
       </Section>
+      <Section title="Hand out copies">
+        <p class="note">
+          {client.room?.locked
+            ? "While the room is locked, this link works only for those who have been in it."
+            : "Each person who opens this link gets a room of their own, as this one is at that moment."}
+        </p>
+        <Copyable label="Address that hands out copies" text={`${shareLink(client)}/copy`} />
+      </Section>
       {client.room?.host && (
         <Section title="Host from another device">
           <Button onClick={() => setShowsHostLink(true)}>Show the host link</Button>

@@ -24,14 +24,14 @@ const GUEST_WORK: usize = 2;
 impl Core {
     pub(crate) fn spawn(&mut self, actor: Actor, body: &Body) -> Result<BodyId, Refusal> {
         self.check_allowed(actor, body)?;
-        if !actor.is_host && self.bodies.owned_by(actor.player).bodies >= self.limits.per_guest {
+        if !actor.is_host && self.bodies.owned_by(actor.person).bodies >= self.limits.per_guest {
             let message = format!("you have added {} bodies, which is the limit; remove some", self.limits.per_guest);
             return Err(Refusal::quota(message, None));
         }
         let new = self.check_inside(body).and_then(|()| self.prepare_body(body.clone()));
         let new = new.map_err(|fault| fault.under("body"))?;
         self.check_guest_share(actor, &new, Usage::default())?;
-        let id = self.insert_body(new, Some(actor.player));
+        let id = self.insert_body(new, Some(actor.person));
         self.remember(actor, Edit::Spawned(id));
         Ok(id)
     }
@@ -78,14 +78,14 @@ impl Core {
     }
 
     fn tie(&mut self, actor: Actor, kind: JointKind, ends: [(Option<BodyId>, Vec2); 2]) -> Result<(), Refusal> {
-        if !actor.is_host && self.joints.owned_by(actor.player) >= self.limits.per_guest {
+        if !actor.is_host && self.joints.owned_by(actor.person) >= self.limits.per_guest {
             let message = format!("you have added {} joints, which is the limit; cut some", self.limits.per_guest);
             return Err(Refusal::quota(message, None));
         }
         self.check_space_for_joints(1)?;
         let [(a, anchor), (b, anchor_b)] = ends.map(|(body, point)| (body, Some(point.into())));
         let joint = Joint { anchor, anchor_b, ..Joint::new(kind, None, None) };
-        let joint = JointRecord::new(&joint, [a, b], Some(actor.player), self);
+        let joint = JointRecord::new(&joint, [a, b], Some(actor.person), self);
         let id = self.add_joint(joint);
         self.remember(actor, Edit::Tied(id));
         Ok(())
@@ -157,7 +157,7 @@ impl Core {
             let cause = format!("a guest's shape may cover at most a fifth of the room, which is {largest:.1} m²");
             return Err(Refusal::invalid(cause));
         }
-        let (now, most) = (self.bodies.owned_by(actor.player).usage, self.limits.per_guest.saturating_mul(GUEST_WORK));
+        let (now, most) = (self.bodies.owned_by(actor.person).usage, self.limits.per_guest.saturating_mul(GUEST_WORK));
         if (now - old + new.usage).in_bodies() > most.max(now.in_bodies()) {
             let cause =
                 format!("your shapes may have {most} convex pieces together; remove some, or draw simpler ones");
@@ -168,7 +168,7 @@ impl Core {
 }
 
 fn may_change(actor: Actor, owner: Option<PlayerId>) -> bool {
-    actor.is_host || owner == Some(actor.player)
+    actor.is_host || owner == Some(actor.person)
 }
 
 fn edited(old: &Body, edit: &BodyEdit) -> Body {

@@ -105,12 +105,12 @@ impl UndoStacks {
 impl Core {
     pub(crate) fn undo(&mut self, actor: Actor) -> Result<Outcome, Refusal> {
         // An edit to something that has since gone is passed over.
-        while let Some((tick, edit)) = self.undo.pop(actor.player) {
+        while let Some((tick, edit)) = self.undo.pop(actor.person) {
             match self.reverse(edit.clone()) {
                 Ok(None) => {}
                 Ok(Some(outcome)) => return Ok(outcome),
                 Err(refusal) => {
-                    self.undo.push(actor.player, tick, edit);
+                    self.undo.push(actor.person, tick, edit);
                     return Err(refusal);
                 }
             }
@@ -167,7 +167,7 @@ impl Core {
     }
 
     pub(super) fn remember(&mut self, actor: Actor, edit: Edit) {
-        self.undo.push(actor.player, self.tick, edit);
+        self.undo.push(actor.person, self.tick, edit);
     }
 }
 

@@ -5,14 +5,14 @@ mod check;
 use std::{f32::consts::TAU, sync::Arc};
 
 use ballroom_protocol::{
-    PropId,
+    PlayerId, PropId,
     command::Command,
     prop::{DotsProp, Prop, PropData},
     scene::{self, Scene},
 };
 use glam::Vec2;
 
-use super::{Answer, Effect, Loaded};
+use super::{Answer, Effect, Loaded, Transients};
 use crate::{
     actor::{Actor, Outcome},
     budget::Usage,
@@ -20,6 +20,7 @@ use crate::{
     core::{AirImpulse, Nearby, View, bounds_of},
     error::Refusal,
     math::{StateHasher, TICK, square, ticks},
+    moderation::Moderation,
     shapes::is_solid_cell,
 };
 
@@ -48,6 +49,8 @@ const REST_SPEED: f32 = 1e-5;
 pub(super) struct Dots {
     pictures: Vec<Picture>,
     next_spelling: u64,
+    /// The guest who spelled the first picture, and its rows before any guest did.
+    guests_word: Option<(PlayerId, Vec<String>)>,
 }
 
 /// One picture. Its dots go column by column, so a dot's place in the list gives its colour.
@@ -62,15 +65,23 @@ struct Picture {
 }
 
 impl Dots {
-    /// Sends the first picture's dots to new homes, adding or dropping some as needed.
-    fn spell(&mut self, view: &mut View, rows: &[String]) -> Result<Outcome, Refusal> {
+    fn spell(&mut self, view: &mut View, actor: Option<Actor>, rows: &[String]) -> Result<Outcome, Refusal> {
         if view.tick() < self.next_spelling && !view.is_paused() {
             let wait = (self.next_spelling - view.tick()) as f32 * TICK;
             return Err(Refusal::quota("the dots have only just been given a word", Some(wait)));
         }
-        let old = &self.pictures[0];
-        view.allocate(usage(&old.settings.rows), usage(rows))?;
+        let old = self.pictures[0].settings.clone();
+        view.allocate(usage(&old.rows), usage(rows))?;
         self.next_spelling = view.tick() + SPELLING_PAUSE;
+        let before = self.guests_word.take().map_or_else(|| old.rows.clone(), |(_, rows)| rows);
+        self.guests_word = actor.filter(|actor| !actor.is_host).map(|guest| (guest.person, before));
+        self.rearrange(view, rows);
+        Ok(Outcome::EDIT)
+    }
+
+    /// Sends the first picture's dots to new homes, adding or dropping some as needed.
+    fn rearrange(&mut self, view: &mut View, rows: &[String]) {
+        let old = &self.pictures[0];
         let mut new =
             Picture::new(scene::Dots { rows: rows.to_vec(), ..scene::Dots::clone(&old.settings) }, old.prop, view);
         let (count, speed) = (new.homes.len(), 0.5 * view.screen_height());
@@ -79,7 +90,6 @@ impl Dots {
             new.velocities[index] = view.random().direction() * view.random().within([0.0, speed]);
         }
         self.pictures[0] = new;
-        Ok(Outcome::EDIT)
     }
 }
 
@@ -170,7 +180,7 @@ impl Effect for Dots {
             view.allocate(Usage::default(), usage(&dots.rows)).map_err(|fault| fault.under_item("dots", index))?;
             pictures.push(Picture::new(dots.clone(), view.props().reserve(), view));
         }
-        Ok((!pictures.is_empty()).then_some(Self { pictures, next_spelling: 0 }))
+        Ok((!pictures.is_empty()).then_some(Self { pictures, next_spelling: 0, guests_word: None }))
     }
 
     fn check_command(command: &Command) -> Checked {
@@ -183,6 +193,23 @@ impl Effect for Dots {
 
     fn is_at_rest(&self) -> bool {
         true
+    }
+
+    fn save(&self, transients: &mut Transients) {
+        transients.authors.word = self.guests_word.clone();
+    }
+
+    fn restore(&mut self, _: &mut View, transients: &Transients) {
+        self.guests_word = transients.authors.word.clone();
+    }
+
+    fn moderate(&mut self, view: &mut View, moderation: &Moderation) {
+        let Some((_, rows)) = self.guests_word.take_if(|(guest, _)| moderation.mutes_guest(*guest)) else { return };
+        // The word must go even if the budget has no space for the one before it.
+        let fits = view.allocate(usage(&self.pictures[0].settings.rows), usage(&rows)).is_ok();
+        self.rearrange(view, &if fits { rows } else { vec!["#".into()] });
+        // In a pause the dots would not fly home.
+        self.pictures[0].positions = self.pictures[0].homes.to_vec();
     }
 
     fn before_step(&mut self, view: &mut View) {
@@ -223,8 +250,8 @@ impl Effect for Dots {
         hit
     }
 
-    fn command(&mut self, view: &mut View, _: Option<Actor>, command: &Command) -> Answer {
+    fn command(&mut self, view: &mut View, actor: Option<Actor>, command: &Command) -> Answer {
         let Command::Spell { rows } = command else { return None };
-        Some(self.spell(view, rows))
+        Some(self.spell(view, actor, rows))
     }
 }

@@ -17,8 +17,9 @@ use crate::{
     actor::{Actor, Outcome},
     check::{Checked, Checker, table, text, within},
     core::View,
-    error::Refusal,
+    error::{Invalid, Refusal},
     math::{TICK, ticks},
+    moderation::Moderation,
 };
 
 /// Rockets waiting, climbing or fading at once.
@@ -30,18 +31,28 @@ const FADE_TICKS: u64 = ticks(5.0);
 /// Rockets that a guest may launch at once, and the ticks in which they earn another: a token bucket.
 const GUEST_BURST: u64 = 12;
 const GUEST_REFILL: u64 = ticks(0.5);
-/// Ticks for which a player's rocket holds back the automatic ones.
-const AUTO_PAUSE: u64 = ticks(4.0);
+/// Ticks after its launch for which a player's rocket holds back the automatic ones: until a message has been read.
+const AUTO_PAUSE: u64 = ticks(6.0);
+/// Seconds for which a guest's rocket also does so while it waits.
+const GUEST_AUTO_PAUSE: f32 = 30.0;
 
 const COLORS: [u32; 9] = [0xff4d5e, 0xff8c42, 0xffd166, 0x7bf17b, 0x3ee6c4, 0x4cc9f0, 0x6f8cff, 0xb56bff, 0xff6bcb];
 
 #[derive(Clone)]
 pub(super) struct Fireworks {
     settings: scene::Fireworks,
-    rockets: Vec<(PropId, FireworkProp)>,
+    rockets: Vec<Rocket>,
     /// The tick on which each guest's bucket is full again.
     refilled: BTreeMap<PlayerId, u64>,
     next_automatic: u64,
+}
+
+#[derive(Clone)]
+struct Rocket {
+    id: PropId,
+    prop: FireworkProp,
+    /// The person who launched it, unless that was a host or the scene.
+    guest: Option<PlayerId>,
 }
 
 impl Effect for Fireworks {
@@ -67,15 +78,36 @@ impl Effect for Fireworks {
         let Command::Firework(launch) = command else { return Ok(()) };
         within("at", &launch.at, POSITION)?;
         text("text", &launch.text, MAX_MESSAGE_LENGTH)?;
+        if launch.shell == Some(Shell::Text) && message(launch).is_none() {
+            return Err(Invalid::new("the text shell needs something to spell").under("text"));
+        }
         within("delay", &launch.delay, 0.0..=MAX_DELAY)
     }
 
     fn save(&self, transients: &mut Transients) {
-        transients.rockets = self.rockets.iter().map(|(_, rocket)| rocket.clone()).collect();
+        transients.rockets = self.rockets.iter().map(|rocket| rocket.prop.clone()).collect();
+        let guests = self.rockets.iter().enumerate().filter_map(|(place, rocket)| Some((place, rocket.guest?)));
+        transients.authors.rockets = guests.collect();
     }
 
     fn restore(&mut self, view: &mut View, transients: &Transients) {
-        transients.rockets.iter().for_each(|rocket| self.add(view, rocket.clone()));
+        for (place, prop) in transients.rockets.iter().enumerate() {
+            self.add(view, prop.clone(), transients.authors.rockets.get(&place).copied());
+        }
+    }
+
+    fn moderate(&mut self, view: &mut View, moderation: &Moderation) {
+        let now = view.tick();
+        self.rockets.retain_mut(|Rocket { id, prop, guest }| {
+            let Some(guest) = *guest else { return true };
+            let is_muted = moderation.mutes_guest(guest);
+            let is_cancelled = moderation.removed.contains(&guest)
+                || (is_muted && prop.text.is_some())
+                || (moderation.guests_watch && prop.burst_tick > now);
+            prop.by.take_if(|_| is_muted);
+            view.props().show(*id, (!is_cancelled).then(|| Prop::Firework(prop.clone())));
+            !is_cancelled
+        });
     }
 
     fn after_step(&mut self, view: &mut View) {
@@ -86,12 +118,12 @@ impl Effect for Fireworks {
             self.next_automatic = now + ticks(mean * view.random().within([0.2, 1.8]));
             self.launch(view, &Launch::default(), None);
         }
-        for (_, rocket) in self.rockets.iter().filter(|(_, rocket)| rocket.burst_tick == now) {
+        for rocket in self.rockets.iter().map(|rocket| &rocket.prop).filter(|rocket| rocket.burst_tick == now) {
             view.blast(rocket.at.into(), rocket.radius, self.settings.push);
             view.report(Event::Burst { at: rocket.at, shell: rocket.shell });
         }
-        for (prop, _) in self.rockets.extract_if(.., |(_, rocket)| rocket.burst_tick + FADE_TICKS <= now) {
-            view.props().remove(prop);
+        for faded in self.rockets.extract_if(.., |rocket| rocket.prop.burst_tick + FADE_TICKS <= now) {
+            view.props().remove(faded.id);
         }
     }
 
@@ -113,23 +145,20 @@ impl Fireworks {
     /// Launches a player's rocket, within their quota.
     fn launch_for(&mut self, view: &mut View, actor: Actor, launch: &Launch) -> Result<Outcome, Refusal> {
         let now = view.tick();
-        if launch.shell == Some(Shell::Text) && message(launch).is_none() {
-            return Err(Refusal::invalid("text: the text shell needs something to spell"));
-        }
         if self.rockets.len() >= MAX_ROCKETS {
             return Err(Refusal::full(format!("the sky holds at most {MAX_ROCKETS} rockets")));
         }
         if !actor.is_host {
             // Rockets that wait must leave space for those that are wanted now.
-            let waiting = self.rockets.iter().filter(|(_, rocket)| rocket.launch_tick > now);
+            let waiting = self.rockets.iter().filter(|rocket| rocket.prop.launch_tick > now);
             if launch.delay > 0.0 && waiting.count() >= MAX_ROCKETS / 2 {
                 return Err(Refusal::full("too many rockets are already waiting"));
             }
-            self.take_token(actor.player, now)?;
+            self.take_token(actor.person, now)?;
         }
-        self.next_automatic = now + AUTO_PAUSE;
-        let name = view.player(actor.player).map(|player| player.name.clone());
-        self.launch(view, launch, name);
+        let wait = if actor.is_host { launch.delay } else { launch.delay.min(GUEST_AUTO_PAUSE) };
+        self.next_automatic = self.next_automatic.max(now + ticks(wait) + AUTO_PAUSE);
+        self.launch(view, launch, Some(actor));
         Ok(Outcome::PLAY)
     }
 
@@ -145,11 +174,12 @@ impl Fireworks {
     }
 
     /// Launches a rocket if the sky has space, choosing whatever `launch` leaves open.
-    fn launch(&mut self, view: &mut View, launch: &Launch, by: Option<String>) {
+    fn launch(&mut self, view: &mut View, launch: &Launch, actor: Option<Actor>) {
         if self.rockets.len() >= MAX_ROCKETS {
             return;
         }
         let (size, screen, launch_tick) = (view.size(), view.screen_height(), view.tick() + ticks(launch.delay));
+        let by = actor.and_then(|actor| view.player(actor.player)).map(|player| player.name.clone());
         let random = view.random();
         let anywhere = size * Vec2::new(random.within([0.12, 0.88]), random.within([0.5, 0.82]));
         let at = launch.at.map_or(anywhere, Vec2::from).clamp(Vec2::ZERO, size);
@@ -167,11 +197,11 @@ impl Fireworks {
             text,
             by,
         };
-        self.add(view, rocket);
+        self.add(view, rocket, actor.filter(|actor| !actor.is_host).map(|guest| guest.person));
     }
 
-    fn add(&mut self, view: &mut View, rocket: FireworkProp) {
-        self.rockets.push((view.props().add(Prop::Firework(rocket.clone())), rocket));
+    fn add(&mut self, view: &mut View, prop: FireworkProp, guest: Option<PlayerId>) {
+        self.rockets.push(Rocket { id: view.props().add(Prop::Firework(prop.clone())), prop, guest });
     }
 }
 

@@ -1,0 +1,49 @@
+//! Hiding and showing again the words that bodies carry. Only the look changes, so nothing is lost.
+
+use std::sync::Arc;
+
+use ballroom_protocol::scene::{Body, Shape};
+
+use super::Core;
+use crate::moderation::Moderation;
+
+impl Core {
+    /// Hides the labels and bitmaps of those who are muted, and shows everyone else's.
+    pub(crate) fn moderate(&mut self, moderation: &Moderation) {
+        let has_words = |body: &Body| body.label.is_some() || matches!(body.shape, Shape::Bitmap { .. });
+        let records = self.bodies.records().iter();
+        let owned = records.filter_map(|record| {
+            let owner = record.owner.filter(|_| has_words(&record.body))?;
+            Some((record.id, Arc::clone(&record.body), record.label, moderation.mutes_owner(owner)))
+        });
+        for (id, body, label, is_muted) in owned.collect::<Vec<_>>() {
+            let shape = if is_muted { filled(&body.shape) } else { body.shape.clone() };
+            self.bodies.restyle(id, |look| look.shape = shape);
+            match (&body.label, label) {
+                (_, Some(prop)) if is_muted => self.props.remove(prop),
+                (Some(text), _) => self.show_label(id, text.clone(), body.color),
+                (None, _) => {}
+            }
+        }
+        self.refresh_name_labels();
+    }
+
+    /// A figure writes its player's name above itself on each step, but a paused room takes none.
+    fn refresh_name_labels(&mut self) {
+        let named = self.bodies.records().iter().filter(|record| record.label.is_some() && record.body.label.is_none());
+        let labels = named.filter_map(|record| {
+            let player = self.players.present.get(&record.avatar_of?)?;
+            Some((record.id, player.name.clone(), player.color))
+        });
+        for (id, name, color) in labels.collect::<Vec<_>>() {
+            self.show_label(id, name, Some(color));
+        }
+    }
+}
+
+/// A bitmap as the plain rectangle that it lies in. Any other shape is left as it is.
+fn filled(shape: &Shape) -> Shape {
+    let Shape::Bitmap { rows, cell } = shape else { return shape.clone() };
+    let columns = rows.iter().map(|row| row.chars().count()).max().unwrap_or(0);
+    Shape::Box([columns, rows.len()].map(|cells| cells as f32 * cell))
+}
