@@ -57,6 +57,23 @@ suite("a phone", (world) => {
     assert.ok((await height()) > 0.6 * 844);
   });
 
+  it("starts on the fire in that scene", async () => {
+    const page = await world.open((await world.server.room("fire")).url, UPRIGHT);
+    await shown(page);
+    assertNear((await toScreen(page, [5.5, 2]))[0], 195, 100);
+  });
+
+  it("shows your own name tag, and no other on top of it, in a huddle", async () => {
+    const room = await world.server.room({ ...space([]), avatar: ball([2, 9], { sensor: true }) });
+    await world.open(`${room.url}?embed&name=Other`, { viewport: { width: 200, height: 150 } });
+    const page = await world.open(room.url, UPRIGHT);
+    await until(async () => (await drawnBodies(page)).length === 2);
+    const written = await noteText(page);
+    await room.command({ type: "firework" });
+    await until(async () => (await written("You")).length > 0);
+    assert.deepEqual(await written("Other"), []);
+  });
+
   const runner = { ...space([]), avatar: ball([2, 9], { steer: { ball: 30 } }) };
   for (const [which, scene, metres] of [
     ["avatar", runner, 20],

@@ -1,4 +1,4 @@
-import { add, overlaps, type Point } from "../geometry.ts";
+import { add, type Box, overlaps, type Point } from "../geometry.ts";
 import { FONT_FAMILY } from "./canvas.ts";
 import { css, mix, type Rgb, SHADE } from "./color.ts";
 import type { Painting } from "./painting.ts";
@@ -38,12 +38,19 @@ function setFont(context: CanvasRenderingContext2D, size: number, weight: number
   context.textBaseline = "middle";
 }
 
+/** Returns false if other text has taken a part of the box. */
+function takeSpace({ labels }: Painting, box: Box): boolean {
+  const isFree = !labels.some((label) => overlaps(label, box));
+  if (isFree) labels.push(box);
+  return isFree;
+}
+
 /** Wraps text so that its own first letter decides which way it runs, as `dir="auto"` does. */
 export const isolated = (words: string) => `\u2068${words}\u2069`;
 
 /** Writes text at a point in the world, if that is in view. It is moved if need be, so that none of it is cut off. */
 export function text(painting: Painting, words: string, at: Point, style: TextStyle): void {
-  const { context, camera, labels } = painting;
+  const { context, camera } = painting;
   if (!isInView(camera, at)) return;
   inPixelsAt(painting, at, () => {
     setFont(context, style.size, style.weight ?? 500);
@@ -52,11 +59,7 @@ export function text(painting: Painting, words: string, at: Point, style: TextSt
     const offset: Point = [style.indent === undefined ? 0 : style.indent + width / 2, 0];
     const box = boxAround(add(camera.toCanvas(at), offset), width, (1 + (lines.length - 1) * LINE_HEIGHT) * style.size);
     const shift = shiftInto(box, camera.viewport, camera);
-    if (style.yields) {
-      const placed = moved(box, shift);
-      if (labels.some((label) => overlaps(label, placed))) return;
-      labels.push(placed);
-    }
+    if (style.yields && !takeSpace(painting, moved(box, shift))) return;
     context.translate(...add(offset, shift));
     context.textAlign = "center";
     context.fillStyle = style.color ?? INK;
@@ -72,8 +75,11 @@ export function text(painting: Painting, words: string, at: Point, style: TextSt
   });
 }
 
-/** A name on a coloured pill, whose left end is `offset` pixels from a point; with no x offset, it is centred. */
-export function nameTag(painting: Painting, name: string, at: Point, color: Rgb, offset: Point): void {
+/**
+ * A name on a coloured pill, whose left end is `offset` pixels from a point; with no x offset, it is centred. One that
+ * `yields` is left out where it would overlap another.
+ */
+export function nameTag(painting: Painting, name: string, at: Point, color: Rgb, offset: Point, yields = false): void {
   const { context, camera } = painting;
   if (!isInView(camera, at)) return;
   inPixelsAt(painting, at, () => {
@@ -81,7 +87,9 @@ export function nameTag(painting: Painting, name: string, at: Point, color: Rgb,
     const width = context.measureText(name).width + 16;
     const anchor = camera.toCanvas(at);
     const middle: Point = [offset[0] && offset[0] + width / 2, offset[1]];
-    const shift = shiftInto(boxAround(add(anchor, middle), width, 20), camera.viewport, camera);
+    const box = boxAround(add(anchor, middle), width, 20);
+    const shift = shiftInto(box, camera.viewport, camera);
+    if (yields && !takeSpace(painting, moved(box, shift))) return;
     context.translate(...add(middle, shift));
     context.beginPath();
     context.roundRect(-width / 2, -10, width, 20, 10);

@@ -83,7 +83,8 @@ export function remember(client: Client): void {
   rememberPerson(client);
   client.changed.listen(() => {
     if (options.resume) resumeOf(address).set(options.resume);
-    if (options.hostKey && client.room?.host) hostKeyOf(address).set(options.hostKey);
+    // A room that has just been deleted is not live, and its key must stay forgotten.
+    if (options.hostKey && client.room?.host && !client.refusal) hostKeyOf(address).set(options.hostKey);
   });
   const firstKey = options.hostKey;
   client.errors.listen(({ code }) => {
