@@ -2,17 +2,18 @@
 
 mod access;
 mod changes;
+mod game;
 mod launch;
 mod policy;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::{access::*, changes::*, launch::*, policy::*};
+pub use self::{access::*, changes::*, game::*, launch::*, policy::*};
 use crate::{
     BodyId, PlayerId,
     defaults::is_default,
     measures::Query,
-    scene::{Body, Key, Xy},
+    scene::{Action, Body, Key, Xy},
 };
 
 /// A command, and the number that its answer echoes.
@@ -117,6 +118,30 @@ pub enum Command {
         /// The rows of a bitmap, as in a scene file.
         rows: Vec<String>,
     },
+    /// Joins a team, or leaves it to watch.
+    Team {
+        /// The team's name, or null to watch.
+        #[serde(deserialize_with = "Option::deserialize")]
+        team: Option<String>,
+        /// Who joins it, if not the sender. For the host.
+        #[serde(default, skip_serializing_if = "is_default")]
+        player: Option<PlayerId>,
+    },
+    /// Starts or stops the match.
+    Match {
+        /// Which.
+        #[serde(rename = "do")]
+        order: MatchOrder,
+    },
+    /// Runs actions, as a trigger does. For the host.
+    Act {
+        /// The actions, in order.
+        #[serde(rename = "do")]
+        actions: Vec<Action>,
+        /// The player whom they are about, as a trigger's player.
+        #[serde(default, skip_serializing_if = "is_default")]
+        player: Option<PlayerId>,
+    },
     /// Adds a body.
     Spawn {
         /// The body, as in a scene file.
@@ -154,7 +179,7 @@ pub enum Command {
     Undo,
     /// Changes the room's laws or overlays. For the host.
     Tune(Tuning),
-    /// Removes every loose body, and all that players have added. For the host.
+    /// Removes every loose body that no trigger refers to, and all that players have added. For the host.
     #[serde(deserialize_with = "no_keys")]
     Clear,
     /// Does nothing but get an answer, which times the round trip.

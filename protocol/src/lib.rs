@@ -15,6 +15,7 @@ mod defaults;
 mod error;
 pub mod event;
 pub mod frame;
+pub mod game;
 pub mod hosting;
 pub mod ids;
 #[cfg(feature = "client")]

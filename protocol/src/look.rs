@@ -2,7 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Color, defaults::is_default, scene::Shape};
+use crate::{
+    Color,
+    defaults::is_default,
+    scene::{Pull, Shape},
+};
 
 /// How one body is drawn. It is sent once, and again only when it changes.
 #[serde_with::apply(_ => #[serde(default, skip_serializing_if = "is_default")])]
@@ -26,12 +30,30 @@ pub struct Look {
     pub trail: f32,
     /// Whether its engine is firing, so that a flame points along its negative x axis.
     pub flame: bool,
+    /// The collision layer that it is on.
+    pub layer: u8,
+    /// A bit for each layer that it passes through.
+    pub ignores: u32,
+    /// How it is shot, if players aim it.
+    pub pull: Option<Pull>,
 }
 
 impl Look {
     /// A plain, free body.
     pub fn new(shape: Shape, color: Option<Color>) -> Self {
-        Self { shape, color, fixed: false, untouchable: false, sensor: false, glow: 0.0, trail: 0.0, flame: false }
+        Self {
+            shape,
+            color,
+            fixed: false,
+            untouchable: false,
+            sensor: false,
+            glow: 0.0,
+            trail: 0.0,
+            flame: false,
+            layer: 0,
+            ignores: 0,
+            pull: None,
+        }
     }
 
     /// How far the shape reaches from the body's position.

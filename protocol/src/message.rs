@@ -6,9 +6,10 @@ use serde::{Deserialize, Serialize};
 use crate::command::Guests;
 pub use crate::error::Refused;
 use crate::event::Event;
+use crate::game::Game;
 use crate::hosting::Version;
 use crate::measures::Measures;
-use crate::scene::Xy;
+use crate::scene::{Key, Xy};
 use crate::snapshot::Snapshot;
 use crate::state::BodyState;
 use crate::{BodyId, PlayerId, defaults::is_default};
@@ -38,6 +39,8 @@ pub enum ServerMessage {
     Welcome(Welcome),
     /// How the room is set. It follows the welcome, and comes again on each change.
     Room(RoomStatus),
+    /// The match, in a scene that has teams. It follows the first `room`, and comes again on each change and heartbeat.
+    Game(Game),
     /// One tick of the compact stream.
     Snapshot(Snapshot),
     /// One tick of the plain stream.
@@ -90,6 +93,9 @@ pub struct Welcome {
 pub struct RoomStatus {
     /// The world's width and height.
     pub size: Xy,
+    /// The keys that do something here, for a controller that takes no snapshots.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub controls: Vec<Key>,
     /// Whether time stands still.
     pub paused: bool,
     /// How fast time passes otherwise. 1 is full speed.

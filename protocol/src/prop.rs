@@ -13,7 +13,7 @@ use crate::{
     BodyId, Color, PlayerId,
     command::Shell,
     defaults::is_default,
-    scene::{Boundary, JointKind, Key, Overlays, Region, Theme, Xy},
+    scene::{Boundary, JointKind, Key, Overlays, Region, Steer, Theme, Xy},
 };
 
 /// Characters of a player's name that are kept.
@@ -102,6 +102,21 @@ pub struct PlayerProp {
     /// Whether their connection has gone, and their avatar is waiting for them.
     #[serde(default, skip_serializing_if = "is_default")]
     pub away: bool,
+    /// How that body answers their keys.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub handling: Option<Handling>,
+}
+
+/// What a page needs to predict its own avatar.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+pub struct Handling {
+    /// As the body's.
+    pub steer: Steer,
+    /// As the body's.
+    pub drag: f32,
+    /// As the body's.
+    pub gravity_scale: f32,
 }
 
 /// A player's pointer.

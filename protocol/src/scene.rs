@@ -7,6 +7,7 @@ mod cloth;
 mod dots;
 mod emitter;
 mod figure;
+mod game;
 mod joint;
 mod mover;
 mod parts;
@@ -18,8 +19,8 @@ mod world;
 use serde::{Deserialize, Serialize};
 
 pub use self::{
-    body::*, cloth::*, dots::*, emitter::*, figure::*, joint::*, mover::*, parts::*, shape::*, trigger::*, weather::*,
-    world::*,
+    body::*, cloth::*, dots::*, emitter::*, figure::*, game::*, joint::*, mover::*, parts::*, shape::*, trigger::*,
+    weather::*, world::*,
 };
 use crate::defaults::is_default;
 
@@ -58,6 +59,11 @@ pub struct Scene {
     pub regions: Vec<Region>,
     /// A body that each player gets a copy of, and that answers to that player's keys alone.
     pub avatar: Option<Body>,
+    /// The sides that players are divided into. Only their players get an avatar.
+    pub teams: Vec<Team>,
+    /// How the teams' matches run. Left out, one never ends by itself.
+    #[serde(rename = "match")]
+    pub match_rules: Option<Match>,
     /// A jointed figure that each player gets a copy of.
     pub figure: Option<Figure>,
     /// Sheets of cloth, and ropes.
@@ -76,6 +82,8 @@ pub struct Scene {
     pub triggers: Vec<Trigger>,
     /// Names and tags that triggers use although no body has them yet, or any longer. Others are taken for typos.
     pub absent: Vec<String>,
+    /// What the `rebuild` action brings back, as in an export. Left out, it is this scene's bodies and joints.
+    pub layout: Option<Layout>,
     /// How rockets behave.
     pub fireworks: Fireworks,
     /// The engine's workings, drawn over the room.
@@ -95,6 +103,8 @@ impl Scene {
             joints: Vec::new(),
             regions: Vec::new(),
             avatar: None,
+            teams: Vec::new(),
+            match_rules: None,
             figure: None,
             cloths: Vec::new(),
             dots: Vec::new(),
@@ -104,6 +114,7 @@ impl Scene {
             counters: Vec::new(),
             triggers: Vec::new(),
             absent: Vec::new(),
+            layout: None,
             fireworks: Fireworks::default(),
             overlays: Overlays::default(),
         }

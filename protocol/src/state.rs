@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{BodyId, defaults::is_default, scene::Xy};
+use crate::{BodyId, PlayerId, defaults::is_default, scene::Xy};
 
 /// Where a body is and how it moves, unquantised.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -14,6 +14,9 @@ pub struct BodyState {
     /// Its name, if it has one.
     #[serde(default, skip_serializing_if = "is_default")]
     pub name: Option<String>,
+    /// Whose avatar it is, or whose figure it is part of.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub player: Option<PlayerId>,
     /// Where its shape's origin is.
     pub position: Xy,
     /// How far it is turned, anticlockwise.

@@ -8,6 +8,7 @@ mod costly;
 mod fuzz;
 mod generate;
 mod links;
+mod matches;
 mod rig;
 mod scores;
 mod soak;
@@ -30,6 +31,9 @@ struct Args {
     /// The first seed for fuzz and costly
     #[arg(long, default_value_t = 0)]
     seed: u64,
+    /// How many rooms `matches` plays in
+    #[arg(long, default_value_t = 200)]
+    matches: usize,
     #[command(flatten)]
     timings: timings::Options,
 }
@@ -48,6 +52,8 @@ enum Run {
     Pit,
     /// 500 rooms, on two cores
     Rooms,
+    /// 200 four-player matches, on two cores
+    Matches,
     /// 256 kbit/s behind nginx
     SlowLink,
     /// A round trip of 600 ms
@@ -66,7 +72,7 @@ enum Run {
 
 #[tokio::main(flavor = "current_thread")]
 async fn main() -> ExitCode {
-    let Args { mut runs, seconds, seed, timings } = Args::parse();
+    let Args { mut runs, seconds, seed, matches, timings } = Args::parse();
     if runs.is_empty() {
         runs.extend(
             Run::value_variants()
@@ -84,6 +90,7 @@ async fn main() -> ExitCode {
             Run::Latency => capacity::latency(short, scores).await,
             Run::Pit => capacity::pit(short, scores).await,
             Run::Rooms => capacity::rooms(short, scores).await,
+            Run::Matches => matches::run(matches, short, scores).await,
             Run::SlowLink => links::slow(short, scores).await,
             Run::LongLink => links::long(short, scores).await,
             Run::Timings => timings::run(&timings, scores).await,

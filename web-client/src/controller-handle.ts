@@ -1,9 +1,11 @@
 import type { ClientOptions } from "./client/client.ts";
 import { clamp, type Point } from "./geometry.ts";
+import { Steering } from "./input/steering.ts";
 import { RoomHandle } from "./room-handle.ts";
 
 /** The handle of a room that is played but not watched: it takes no snapshots, and a pad stands for the sky. */
 export class ControllerHandle extends RoomHandle {
+  readonly steering = new Steering(this.client, window);
   pad: HTMLElement | null = null;
 
   constructor(url: string | URL, options: ClientOptions) {

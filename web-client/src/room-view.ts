@@ -9,6 +9,7 @@ import { Steering } from "./input/steering.ts";
 import type { InputTarget } from "./input/target.ts";
 import { handTool } from "./input/tools/hand.ts";
 import type { Tool } from "./input/tools/tool.ts";
+import { AvatarPrediction } from "./motion/avatar-prediction.ts";
 import type { InterpolatedFrame } from "./motion/interpolated-frame.ts";
 import { Prediction } from "./motion/prediction.ts";
 import { Timeline } from "./motion/timeline.ts";
@@ -43,6 +44,7 @@ export class RoomView extends RoomHandle implements InputTarget {
   /** The frame last drawn. */
   drawnFrame?: InterpolatedFrame;
   readonly drawn = new Signal<InterpolatedFrame>();
+  private readonly avatar = new AvatarPrediction();
   private readonly pointers: Pointers;
   private readonly keyCursor: KeyCursor;
   private nextDrawing = 0;
@@ -53,7 +55,10 @@ export class RoomView extends RoomHandle implements InputTarget {
     client.frames.listen((frame) => {
       this.timeline.add(frame, performance.now());
       this.trails.add(frame);
-      for (const [player, seq] of frame.applied) if (player === client.welcome?.player) this.prediction.applied(seq);
+      for (const [, seq] of frame.applied.filter(([player]) => player === client.welcome?.player)) {
+        this.prediction.applied(seq);
+        this.avatar.applied(seq, frame.worldTick);
+      }
     });
     let couldPlay = false;
     client.changed.listen(() => {
@@ -64,6 +69,7 @@ export class RoomView extends RoomHandle implements InputTarget {
     this.pointers = new Pointers(this, fillsPage);
     this.keyCursor = new KeyCursor(this, fillsPage);
     this.steering = new Steering(client, fillsPage ? window : this.canvas);
+    this.steering.reported.listen(({ down, seq }) => this.avatar.pressed(down, seq, performance.now()));
   }
 
   bodies(): Pose[] {
@@ -124,6 +130,13 @@ export class RoomView extends RoomHandle implements InputTarget {
     if (!frame) return;
     const me = this.client.welcome?.player;
     this.prediction.apply(frame, me, now);
+    const { status, room, game } = this.client;
+    this.avatar.apply(
+      frame,
+      me,
+      now,
+      status !== "live" || !room || room.paused || room.speed < 1 || game?.phase === "countdown",
+    );
     this.drawnFrame = frame;
     if (this.renderer.measure(frame)) this.moveCamera(frame, now);
     this.renderer.paint(frame, this.trails, me);

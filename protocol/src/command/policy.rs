@@ -1,6 +1,6 @@
 //! The rules of each command, in one table. The room enforces them; sockets, HTTP, the cluster and clients read them.
 
-use super::{Access, Command};
+use super::{Access, Command, MatchOrder};
 use crate::TICKS_PER_SECOND;
 use crate::hosting::MAX_TITLE_LENGTH;
 use crate::scene::Shape;
@@ -130,6 +130,10 @@ impl Command {
             Self::Cut { .. } => (Build, Any, Free, ByWorld, false, Saved, OkIfNumbered),
             Self::Spell { .. } => (Build, Any, Free, ByWorld, true, Saved, OkIfNumbered),
             Self::Undo => (Build, Any, MemoryIfRestoring, Unneeded, false, Saved, OkIfNumbered),
+
+            Self::Team { player: None, .. } => (Play, Socket, Free, ByWorld, false, Saved, OkIfNumbered),
+            Self::Match { order: MatchOrder::Rematch } => (Play, Any, Free, Unneeded, false, Saved, OkIfNumbered),
+            Self::Team { .. } | Self::Match { .. } | Self::Act { .. } => (Host, Any, Free, ByWorld, false, Saved, OkIfNumbered),
 
             Self::Tune(_) => (Host, Any, Free, ByWorld, false, Saved, OkIfNumbered),
             Self::Clear | Self::Kick { .. } | Self::Readmit { .. } => (Host, Any, Free, Unneeded, false, Saved, OkIfNumbered),

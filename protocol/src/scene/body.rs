@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Mover, Shape, Steer, Xy};
+use super::{Kick, Mover, Pull, Shape, Steer, Xy};
 use crate::{
     Color,
     defaults::{is_default, is_one, is_yes, one, yes},
@@ -75,6 +75,12 @@ pub struct Body {
     pub clock: f64,
     /// How keys drive it.
     pub steer: Option<Steer>,
+    /// What the `action` key does to the loose bodies near it.
+    pub kick: Option<Kick>,
+    /// Makes it a body that players aim and shoot, instead of dragging.
+    pub pull: Option<Pull>,
+    /// The newton seconds of impact past which it shatters.
+    pub break_impulse: Option<f32>,
     /// Whether players may drag and kick it.
     #[serde_with(skip_apply)]
     #[serde(default = "yes", skip_serializing_if = "is_yes")]
@@ -114,6 +120,7 @@ ranges! {
         force: FORCE,
         torque: FORCE,
         clock: 0.0..=1e12,
+        break_impulse: STRENGTH,
         glow: SHARE,
         trail: 0.0..=30.0,
     }
@@ -156,6 +163,9 @@ impl Body {
             movers: Vec::new(),
             clock: 0.0,
             steer: None,
+            kick: None,
+            pull: None,
+            break_impulse: None,
             grab: true,
             report_contacts: false,
             region: None,

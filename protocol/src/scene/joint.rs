@@ -99,6 +99,8 @@ pub struct Joint {
     pub damping: Option<f32>,
     /// Drives a hinge, slider or wheel.
     pub motor: Option<Motor>,
+    /// The newtons past which it breaks.
+    pub break_force: Option<f32>,
     /// Its colour.
     pub color: Option<Color>,
 }
@@ -113,6 +115,7 @@ ranges! {
         stiffness: 1e-6..=1e12,
         frequency: 0.001..=1000.0,
         damping: 0.0..=100.0,
+        break_force: STRENGTH,
     }
 }
 
@@ -132,6 +135,7 @@ impl Joint {
             frequency: None,
             damping: None,
             motor: None,
+            break_force: None,
             color: None,
         }
     }

@@ -125,6 +125,23 @@ pub enum Steer {
         #[serde(default, skip_serializing_if = "is_default")]
         brake: f32,
     },
+    /// Left and right make it run, and up makes it jump from whatever it stands on.
+    Run {
+        /// Its top speed.
+        speed: f32,
+        /// The speed at which it leaves the ground.
+        #[serde(default, skip_serializing_if = "is_default")]
+        jump: f32,
+    },
 }
 
-ranges! { enum Steer { Ball(MAGNITUDE), Ship { thrust: MAGNITUDE, turn: 0.0..=100.0, brake: MAGNITUDE } } }
+ranges! {
+    enum Steer {
+        Ball(MAGNITUDE),
+        Ship { thrust: MAGNITUDE, turn: 0.0..=100.0, brake: MAGNITUDE },
+        Run { speed: SPEED, jump: SPEED },
+    }
+}
+
+/// The rate, per second, at which a runner's speed approaches the one that the keys ask for.
+pub const RUN_RESPONSE: f32 = 14.0;

@@ -75,6 +75,9 @@ word_enum! {
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(transform = Self::add_ranges))]
 #[serde(deny_unknown_fields)]
 pub struct Label {
+    /// What the `label` action calls it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub name: Option<String>,
     /// What it says.
     pub text: String,
     /// Where its middle is.

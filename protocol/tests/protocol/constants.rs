@@ -6,6 +6,7 @@ use ballroom_protocol::{
     message::PROTOCOL_VERSION,
     prop::{EMITTER_SAMPLE_TICKS, MAX_MESSAGE_LENGTH, MAX_NAME_LENGTH},
     range::MAX_SPEED,
+    scene::{LEAST_PULL, RUN_RESPONSE},
     snapshot::{ANGLE_BITS, MAX_TRACKS},
 };
 
@@ -17,12 +18,14 @@ fn the_generated_constants_are_current() {
         ("COARSEST_ANGLE_BITS", ANGLE_BITS.start()),
         ("EMITTER_SAMPLE_TICKS", &EMITTER_SAMPLE_TICKS),
         ("FINEST_ANGLE_BITS", ANGLE_BITS.end()),
+        ("LEAST_PULL", &LEAST_PULL),
         ("MAX_MESSAGE_LENGTH", &MAX_MESSAGE_LENGTH),
         ("MAX_NAME_LENGTH", &MAX_NAME_LENGTH),
         ("MAX_SPEED", &MAX_SPEED),
         ("MAX_TITLE_LENGTH", &MAX_TITLE_LENGTH),
         ("MAX_TRACKS", &MAX_TRACKS),
         ("PROTOCOL_VERSION", &PROTOCOL_VERSION),
+        ("RUN_RESPONSE", &RUN_RESPONSE),
         ("TICKS_PER_SECOND", &TICKS_PER_SECOND),
     ];
     let header = "// Generated from the Rust constants by protocol/tests/protocol/constants.rs. Do not edit.\n";

@@ -4,7 +4,10 @@ use std::time::Duration;
 
 use ballroom_protocol::PlayerId;
 use ballroom_protocol::frame::Frame;
+use ballroom_protocol::game::Game;
 use ballroom_protocol::message::{Heartbeat, ServerMessage, State};
+
+use ballroom_world::World;
 
 use crate::TICK_RATE;
 use crate::history::Timeline;
@@ -15,6 +18,9 @@ const SMALL_ROOM: usize = 600;
 
 /// Body states a second on the plain stream, which comes to about 2 MB/s.
 const PLAIN_STATES_PER_SECOND: u64 = 30_000;
+
+/// Clock ticks between looks at whether the match has changed.
+const GAME_INTERVAL: u64 = 3;
 
 const RATE: f32 = TICK_RATE as f32;
 
@@ -80,6 +86,9 @@ pub struct Broadcast {
     heartbeat_due: u64,
     /// Since the last heartbeat.
     was_throttled: bool,
+    /// The match as it was last sent, in a scene that has teams.
+    game: Option<Game>,
+    game_due: u64,
 }
 
 impl Broadcast {
@@ -92,6 +101,8 @@ impl Broadcast {
             state_due: 0,
             heartbeat_due: 0,
             was_throttled: false,
+            game: None,
+            game_due: 0,
         }
     }
 
@@ -122,6 +133,7 @@ impl Broadcast {
             self.heartbeat_due = tick.clock + TICK_RATE;
             output.notices.insert(0, heartbeat(tick, timeline, viewers, std::mem::take(&mut self.was_throttled)));
         }
+        output.notices.extend(self.game_if_due(tick, timeline.world(), is_heartbeat));
 
         self.is_state_stale |= self.has_changed;
         self.snapshot_credit += rate / RATE;
@@ -143,6 +155,19 @@ impl Broadcast {
             self.snapshot_credit = 1.0 - rate / RATE;
         }
         output
+    }
+
+    /// It is repeated with each heartbeat, for a slow reader who has missed some notices.
+    fn game_if_due(&mut self, tick: &Tick, world: &World, is_heartbeat: bool) -> Option<ServerMessage> {
+        if !world.has_teams() {
+            return self.game.take().map(|_| ServerMessage::Game(world.game()));
+        }
+        if tick.clock < self.game_due && !is_heartbeat {
+            return None;
+        }
+        self.game_due = tick.clock + GAME_INTERVAL;
+        let game = world.game();
+        (self.game.replace(game.clone()).as_ref() != Some(&game) || is_heartbeat).then_some(ServerMessage::Game(game))
     }
 
     fn state_if_due(&mut self, tick: &Tick, timeline: &Timeline, meta: &RoomMeta) -> Option<State> {

@@ -61,6 +61,8 @@ pub enum Health {
 pub enum Export {
     /// Every body's exact state, in JSON.
     State,
+    /// The match and the counters, in JSON.
+    Game,
     /// The room as a scene, in JSON.
     Scene,
     /// The room as a [`Seed::Copy`].

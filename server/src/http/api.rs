@@ -30,14 +30,16 @@ pub struct SceneEntry {
     title: String,
     /// One line that tells a newcomer what to do.
     hint: String,
+    /// The part of the gallery that it is in.
+    group: &'static str,
 }
 
 pub async fn list_scenes() -> Json<&'static [SceneEntry]> {
     static SCENES: LazyLock<Vec<SceneEntry>> = LazyLock::new(|| {
-        let entry = |name| {
-            ballroom_world::builtin_scene(name).map(|Scene { title, hint, .. }| SceneEntry { name, title, hint })
+        let entry = |(name, group)| {
+            ballroom_world::builtin_scene(name).map(|Scene { title, hint, .. }| SceneEntry { name, title, hint, group })
         };
-        ballroom_world::builtin_names().filter_map(entry).collect()
+        ballroom_world::builtin_groups().filter_map(entry).collect()
     });
     Json(&SCENES)
 }
@@ -205,6 +207,10 @@ async fn export_for_host(app: &App, room: RoomPath, requester: Requester, what: 
         return Err(app.rooms.open(&room.0, None).await.err().unwrap_or(refused).into());
     }
     export(app, room, requester, what, "application/json").await
+}
+
+pub async fn game(State(app): State<Arc<App>>, room: RoomPath, requester: Requester) -> Result<Response, ApiError> {
+    export(&app, room, requester, Export::Game, "application/json").await
 }
 
 pub async fn scene(State(app): State<Arc<App>>, room: RoomPath, requester: Requester) -> Result<Response, ApiError> {

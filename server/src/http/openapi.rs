@@ -10,6 +10,7 @@ use axum::extract::{Path, Query, State};
 use axum::routing::get;
 use axum::{Json, Router};
 use ballroom_protocol::command::Command;
+use ballroom_protocol::game::Game;
 use ballroom_protocol::hosting::{Version, Visitor};
 use ballroom_protocol::measures::Samples;
 use ballroom_protocol::message;
@@ -26,7 +27,7 @@ use super::{App, monitoring};
 const ABOUT: &str = "Shared 2D physics rooms. Units are metres, seconds, kilograms and radians, and y is up.\n\n\
     The schemas give each value's form. One that makes no sense, such as a world of size zero, gets a 400 that names it. \
     So do the commands that need the WebSocket at `/r/{room}/ws`: `grab`, `drag`, `release`, `point`, `keys`, `name`, \
-    `measure` and `host`.";
+    `measure`, `host`, and `team` without a `player`.";
 
 type Describe = fn(TransformOperation) -> TransformOperation;
 
@@ -49,6 +50,7 @@ fn routes(docs: fn(Describe) -> Describe) -> ApiRouter<Arc<App>> {
     let create = docs(|op| returns::<201, Created>(op.summary("Create a room, or copy one").input::<Json<NewRoom>>()));
     let delete = docs(|op| returns::<200, Applied>(in_room(op, "Delete a room (host)")));
     let state = docs(|op| returns::<200, message::State>(in_room(op, "Read every body's exact state")));
+    let game = docs(|op| returns::<200, Game>(in_room(op, "Read the match, its teams and the counters")));
     let scene = docs(|op| returns::<200, Scene>(in_room(op, "Read the room as it is now, as a scene")));
     let versions =
         docs(|op| returns::<200, Vec<Version>>(in_room(op, "List the room's versions, newest first (host)")));
@@ -78,6 +80,7 @@ fn routes(docs: fn(Describe) -> Describe) -> ApiRouter<Arc<App>> {
         .api_route("/api/rooms", post_with(api::create, create))
         .api_route("/api/rooms/{room}", delete_with(api::delete, delete))
         .api_route("/api/rooms/{room}/state", get_with(api::state, state))
+        .api_route("/api/rooms/{room}/game", get_with(api::game, game))
         .api_route("/api/rooms/{room}/scene", put_with(api::replace, replace).get_with(api::scene, scene))
         .api_route("/api/rooms/{room}/history.csv", get_with(api::history, history))
         .api_route("/api/rooms/{room}/samples", get_with(api::samples, samples))

@@ -60,6 +60,10 @@ fn copy(room: &Room, export: Export) -> Writer {
             let visitors = room.visitors();
             Box::new(|| to_json(visitors))
         }
+        Export::Game => {
+            let game = room.world().game();
+            Box::new(|| to_json(game))
+        }
         Export::Scene => {
             let world = room.world_snapshot();
             Box::new(move || to_json(world.to_scene()))

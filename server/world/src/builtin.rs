@@ -10,8 +10,12 @@ macro_rules! scenes {
     };
 }
 
-/// Names and texts, in the gallery's order.
-const SCENES: &[(&str, &str)] = scenes![
+/// The gallery's groups in its order, each with its scenes' names and texts.
+const GROUPS: &[(&str, &[(&str, &str)])] = &[("Games", GAMES), ("Toys", TOYS), ("Lessons", LESSONS)];
+
+const GAMES: &[(&str, &str)] = scenes!["football", "volleyball", "pool", "slingshot", "pinball", "ships", "maze",];
+
+const TOYS: &[(&str, &str)] = scenes![
     "playground",
     "fireworks",
     "cloth",
@@ -19,30 +23,28 @@ const SCENES: &[(&str, &str)] = scenes![
     "name",
     "avalanche",
     "skeleton",
-    "pinball",
     "workshop",
     "flag",
     "snow",
     "rain",
-    "ships",
-    "maze",
-    "gas",
-    "pendulum",
-    "freefall",
-    "friction",
-    "motion",
-    "edges",
-    "collisions",
-    "quadtree",
 ];
+
+const LESSONS: &[(&str, &str)] =
+    scenes!["gas", "pendulum", "freefall", "friction", "motion", "edges", "collisions", "quadtree",];
 
 /// The names of the built-in scenes, in the gallery's order.
 pub fn builtin_names() -> impl Iterator<Item = &'static str> {
-    SCENES.iter().map(|&(name, _)| name)
+    builtin_groups().map(|(name, _)| name)
+}
+
+/// The same, each with the title of its group.
+pub fn builtin_groups() -> impl Iterator<Item = (&'static str, &'static str)> {
+    GROUPS.iter().flat_map(|&(group, scenes)| scenes.iter().map(move |&(name, _)| (name, group)))
 }
 
 /// The built-in scene of that name, in any letter case.
 pub fn builtin_scene(name: &str) -> Option<Scene> {
-    let (name, text) = SCENES.iter().find(|(known, _)| known.eq_ignore_ascii_case(name))?;
+    let (name, text) =
+        GROUPS.iter().flat_map(|(_, scenes)| *scenes).find(|(known, _)| known.eq_ignore_ascii_case(name))?;
     Some(parse_scene(text.as_bytes(), name).expect("the tests load every built-in scene"))
 }

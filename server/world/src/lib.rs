@@ -41,7 +41,7 @@ mod world;
 pub use self::core::shown_name;
 pub use actor::{Actor, Outcome};
 pub use budget::Usage;
-pub use builtin::{builtin_names, builtin_scene};
+pub use builtin::{builtin_groups, builtin_names, builtin_scene};
 pub use check::shape_area;
 pub use error::{Invalid, Refusal};
 pub use file::{MAX_TOML_BYTES, SceneError, parse_file, parse_scene, read_scene};

@@ -17,6 +17,12 @@ pub(crate) fn angle_of(vector: Vec2) -> f32 {
     libm::atan2f(vector.y, vector.x)
 }
 
+/// Returns one of a sequence of points that spreads evenly outwards from the origin, with π of area for each.
+pub(crate) fn spiral(place: u16) -> Vec2 {
+    const GOLDEN_ANGLE: f32 = 2.399_963;
+    direction(f32::from(place) * GOLDEN_ANGLE) * f32::from(place).sqrt()
+}
+
 pub(crate) fn square(value: f32) -> f32 {
     value * value
 }

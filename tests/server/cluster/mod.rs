@@ -2,6 +2,7 @@
 
 mod access;
 mod failures;
+mod matches;
 mod rooms;
 mod storage;
 mod witness;

@@ -3,6 +3,7 @@ import type {
   Command,
   Done,
   Event,
+  Game,
   Heartbeat,
   Measures,
   RoomStatus,
@@ -44,6 +45,8 @@ export class Client {
   welcome?: Welcome;
   room?: RoomStatus;
   heartbeat?: Heartbeat;
+  /** The match, in a scene that has teams. */
+  game?: Game;
   /** The newest frame. */
   frame?: Frame;
   bytesReceived = 0;
@@ -174,12 +177,16 @@ export class Client {
         return;
       case "welcome":
         this.welcome = message;
+        this.game = undefined;
         this.options.resume = this.options.person = message.resume;
         if (message.protocol > PROTOCOL_VERSION) this.refuse(newerServer());
         break;
       case "room":
         this.room = message;
         if (this.options.stream === "none") this.status = "live";
+        break;
+      case "game":
+        this.game = message.teams.length > 0 ? message : undefined;
         break;
       case "heartbeat":
         this.heartbeat = message;

@@ -35,7 +35,35 @@ body: Body,
 /**
  * How far its heading varies to either side.
  */
-spread?: number, } } | { "firework": [number, number] } | { "say": string };
+spread?: number, } } | { "firework": [number, number] } | { "say": string } | { "label": {
+/**
+ * The label's name.
+ */
+name: string,
+/**
+ * Its new text, filled in as for `say`.
+ */
+text: string, } } | { "move": {
+/**
+ * Which, as for `respawn`.
+ */
+body: string,
+/**
+ * Where.
+ */
+to: [number, number],
+/**
+ * Their velocity there.
+ */
+velocity?: [number, number], } } | { "color": {
+/**
+ * Which, as for `respawn`.
+ */
+body: string,
+/**
+ * Their new colour.
+ */
+to: Color, } } | { "dash": number } | { "score": string } | { "win": string } | "kickoff" | "rebuild" | { "report": string };
 
 /**
  * A point on a body or on the ground.
@@ -154,6 +182,18 @@ clock?: number,
  * How keys drive it.
  */
 steer?: Steer | null,
+/**
+ * What the `action` key does to the loose bodies near it.
+ */
+kick?: Kick | null,
+/**
+ * Makes it a body that players aim and shoot, instead of dragging.
+ */
+pull?: Pull | null,
+/**
+ * The newton seconds of impact past which it shatters.
+ */
+break_impulse?: number | null,
 /**
  * Whether players may drag and kick it.
  */
@@ -313,6 +353,10 @@ id: BodyId,
  */
 name?: string | null,
 /**
+ * Whose avatar it is, or whose figure it is part of.
+ */
+player?: PlayerId | null,
+/**
  * Where its shape's origin is.
  */
 position: [number, number],
@@ -371,6 +415,19 @@ limits?: [number, number] | null,
 shade?: number, };
 
 /**
+ * A computer player. It has an avatar and keys like anyone else's.
+ */
+export type Bot = {
+/**
+ * The name of the body that it plays.
+ */
+ball: string,
+/**
+ * Where it tries to send that body.
+ */
+target: [number, number], };
+
+/**
  * What happens to a body at an edge.
  */
 export type Boundary = "bounce" | "wrap" | "remove" | "respawn";
@@ -386,7 +443,11 @@ body: string,
 /**
  * The visitor's name or tag. Left out, any body will do.
  */
-by?: string | null, } } | { "reach": {
+by?: string | null,
+/**
+ * The least newton seconds of impact that count.
+ */
+impulse?: number, } } | { "reach": {
 /**
  * The counter's name.
  */
@@ -394,7 +455,7 @@ counter: string,
 /**
  * The value.
  */
-value: number, } } | { "every": number };
+value: number, } } | { "every": number } | { "key": Key } | { "strike": string } | { "break": string } | { "rest": string } | { "match": Moment };
 
 /**
  * The spatial index, as a quadtree whose root is a square with a corner at the origin.
@@ -639,7 +700,27 @@ snow?: number | null, } | { "type": "spell",
 /**
  * The rows of a bitmap, as in a scene file.
  */
-rows: Array<string>, } | { "type": "spawn",
+rows: Array<string>, } | { "type": "team",
+/**
+ * The team's name, or null to watch.
+ */
+team: string | null,
+/**
+ * Who joins it, if not the sender. For the host.
+ */
+player?: PlayerId | null, } | { "type": "match",
+/**
+ * Which.
+ */
+do: MatchOrder, } | { "type": "act",
+/**
+ * The actions, in order.
+ */
+do: Array<Action>,
+/**
+ * The player whom they are about, as a trigger's player.
+ */
+player?: PlayerId | null, } | { "type": "spawn",
 /**
  * The body, as in a scene file.
  */
@@ -698,6 +779,31 @@ player: PlayerId, } | { "type": "readmit",
 player: PlayerId, };
 
 /**
+ * What must hold for a trigger to be set off. All that is given must.
+ */
+export type Condition = {
+/**
+ * The trigger's player is in this team.
+ */
+team?: string | null,
+/**
+ * The match is in this phase.
+ */
+phase?: Phase | null,
+/**
+ * Each of these counters has this value.
+ */
+equal?: { [key in string]: number },
+/**
+ * Each has this value or more.
+ */
+at_least?: { [key in string]: number },
+/**
+ * Each has this value or less.
+ */
+at_most?: { [key in string]: number }, };
+
+/**
  * A whole number that the room shares.
  */
 export type Counter = {
@@ -709,6 +815,10 @@ name: string,
  * Its value.
  */
 value?: number,
+/**
+ * Whether it also lists how much each player has added to it since it was last set.
+ */
+by_player?: boolean,
 /**
  * Where it is shown. Left out, it is hidden.
  */
@@ -905,7 +1015,107 @@ names: [string | null, string | null],
 /**
  * Whether they now touch.
  */
-touching: boolean, } | { "event": "score",
+touching: boolean,
+/**
+ * The newton seconds of their impact; 0 when they part, and for a sensor.
+ */
+impulse: number,
+/**
+ * The player whose avatar one of them is, or who last touched one.
+ */
+player?: PlayerId | null,
+/**
+ * That player's team.
+ */
+team?: string | null, } | { "event": "struck",
+/**
+ * The body.
+ */
+id: BodyId,
+/**
+ * Its name, or else its tag.
+ */
+name?: string | null,
+/**
+ * The newton seconds that it was given.
+ */
+impulse: number,
+/**
+ * Who, unless it was a computer player.
+ */
+player?: PlayerId | null,
+/**
+ * That player's team.
+ */
+team?: string | null, } | { "event": "shattered",
+/**
+ * The body.
+ */
+id: BodyId,
+/**
+ * Its name, or else its tag.
+ */
+name?: string | null,
+/**
+ * The newton seconds of the impact.
+ */
+impulse: number,
+/**
+ * The player who last touched it, or what hit it.
+ */
+player?: PlayerId | null,
+/**
+ * That player's team.
+ */
+team?: string | null, } | { "event": "joint_broke",
+/**
+ * The body at each end, or null for the ground.
+ */
+ids: [BodyId | null, BodyId | null],
+/**
+ * Their names.
+ */
+names: [string | null, string | null],
+/**
+ * The load, in newtons.
+ */
+force: number, } | { "event": "team",
+/**
+ * Who.
+ */
+player: PlayerId,
+/**
+ * The team, or null.
+ */
+team: string | null, } | { "event": "match",
+/**
+ * Which.
+ */
+moment: Moment,
+/**
+ * The team that has scored or won. At a kick-off, it is the one that scored last.
+ */
+team?: string | null,
+/**
+ * For a point, the player of the trigger that gave it. That may be an opponent.
+ */
+player?: PlayerId | null, } | { "event": "reported",
+/**
+ * The action's text.
+ */
+name: string,
+/**
+ * The newton seconds of the touch, strike or impact that set it off, or else 0.
+ */
+impulse: number,
+/**
+ * The trigger's player.
+ */
+player?: PlayerId | null,
+/**
+ * That player's team.
+ */
+team?: string | null, } | { "event": "score",
 /**
  * The counter's name.
  */
@@ -913,7 +1123,15 @@ counter: string,
 /**
  * Its new value.
  */
-value: number, } | { "event": "said",
+value: number,
+/**
+ * The player of the trigger that changed it.
+ */
+player?: PlayerId | null,
+/**
+ * That player's team.
+ */
+team?: string | null, } | { "event": "said",
 /**
  * What it said.
  */
@@ -1089,6 +1307,39 @@ auto: number | null,
 push: number, };
 
 /**
+ * A room's match and counters.
+ */
+export type Game = {
+/**
+ * What the match is doing.
+ */
+phase: Phase,
+/**
+ * The seconds of play that are left, rounded up. It is null if there is no clock, and 0 in overtime.
+ */
+seconds_left: number | null,
+/**
+ * In a countdown, the seconds until play begins, rounded up.
+ */
+starts_in?: number | null,
+/**
+ * The team that has won. It is null until the match is over, and after a tie.
+ */
+winner: string | null,
+/**
+ * In the pause after a point, the team that scored it.
+ */
+scorer?: string | null,
+/**
+ * The teams, in the scene's order. A scene may have none.
+ */
+teams: Array<TeamState>,
+/**
+ * The value of each counter.
+ */
+counters: { [key in string]: number }, };
+
+/**
  * What the host lets guests do.
  */
 export type Guests = "watch" | "play" | "build";
@@ -1109,6 +1360,23 @@ pointer: number,
  * What it holds.
  */
 holding?: Attachment | null, };
+
+/**
+ * What a page needs to predict its own avatar.
+ */
+export type Handling = {
+/**
+ * As the body's.
+ */
+steer: Steer,
+/**
+ * As the body's.
+ */
+drag: number,
+/**
+ * As the body's.
+ */
+gravity_scale: number, };
 
 /**
  * How the room is doing.
@@ -1188,6 +1456,10 @@ damping?: number | null,
  */
 motor?: Motor | null,
 /**
+ * The newtons past which it breaks.
+ */
+break_force?: number | null,
+/**
  * Its colour.
  */
 color?: Color | null, };
@@ -1241,9 +1513,26 @@ size: [number, number],
 partial: boolean, };
 
 /**
+ * What the `action` key does to the loose bodies near a body.
+ */
+export type Kick = {
+/**
+ * The speed at which they leave, away from its centre.
+ */
+speed: number,
+/**
+ * How far beyond its edge they may be.
+ */
+reach: number, };
+
+/**
  * Text at a fixed place.
  */
 export type Label = {
+/**
+ * What the `label` action calls it.
+ */
+name?: string | null,
 /**
  * What it says.
  */
@@ -1312,6 +1601,19 @@ text?: string | null,
 delay?: number, };
 
 /**
+ * The bodies and joints that a scene began with.
+ */
+export type Layout = {
+/**
+ * As a scene's.
+ */
+bodies: Array<Body>,
+/**
+ * As a scene's.
+ */
+joints: Array<Joint>, };
+
+/**
  * How one body is drawn. It is sent once, and again only when it changes.
  */
 export type Look = {
@@ -1346,7 +1648,70 @@ trail?: number,
 /**
  * Whether its engine is firing, so that a flame points along its negative x axis.
  */
-flame?: boolean, };
+flame?: boolean,
+/**
+ * The collision layer that it is on.
+ */
+layer?: number,
+/**
+ * A bit for each layer that it passes through.
+ */
+ignores?: number,
+/**
+ * How it is shot, if players aim it.
+ */
+pull?: Pull | null, };
+
+/**
+ * How the teams' matches run. One ends at whichever limit comes first.
+ */
+export type Match = {
+/**
+ * The seconds of play.
+ */
+seconds?: number | null,
+/**
+ * The points that win.
+ */
+score?: number | null,
+/**
+ * Whether a match that is level when its time is up goes on to the next point. If not, it is a tie.
+ */
+overtime?: boolean,
+/**
+ * The seconds between a point and the next kick-off; 1.5 if left out.
+ */
+pause?: number | null,
+/**
+ * How far the match has got, as in an export.
+ */
+state?: MatchState | null, };
+
+/**
+ * What to do with the match.
+ */
+export type MatchOrder = "start" | "stop" | "rematch";
+
+/**
+ * How far a match has got.
+ */
+export type MatchState = {
+/**
+ * What is going on.
+ */
+phase?: Phase,
+/**
+ * The seconds until a countdown, or the pause after a point, ends.
+ */
+wait?: number,
+/**
+ * The seconds that have been played.
+ */
+played?: number,
+/**
+ * The team that scored last; or once the match is over, the winner.
+ */
+team?: string | null, };
 
 /**
  * The room's totals, and one body's figures.
@@ -1364,6 +1729,11 @@ body?: BodyMeasures | null,
  * The samples that were asked for, or the latest of them.
  */
 samples?: Samples | null, };
+
+/**
+ * A turning point of a match.
+ */
+export type Moment = "start" | "kickoff" | "score" | "end";
 
 /**
  * Drives `b` relative to `a`.
@@ -1529,6 +1899,11 @@ angle?: number, };
 export type Pattern = "blend" | "stripes" | "bands" | "checks";
 
 /**
+ * What a match is doing.
+ */
+export type Phase = "waiting" | "countdown" | "playing" | "scored" | "over" | "stopped";
+
+/**
  * A knot, or a block of knots, that is held.
  */
 export type Pin = {
@@ -1573,7 +1948,11 @@ avatar?: BodyId | null,
 /**
  * Whether their connection has gone, and their avatar is waiting for them.
  */
-away?: boolean, };
+away?: boolean,
+/**
+ * How that body answers their keys.
+ */
+handling?: Handling | null, };
 
 /**
  * Where a visitor is.
@@ -1589,6 +1968,19 @@ export type Prop = { "type": "stage" } & SceneProp | { "type": "player" } & Play
  * Names a prop: something that is seen but is not a body.
  */
 export type PropId = number;
+
+/**
+ * How a body is shot: a player pulls back from it and lets go, and it leaves the other way.
+ */
+export type Pull = {
+/**
+ * Its speed after a full pull. A shorter pull gives less, in proportion.
+ */
+speed: number,
+/**
+ * The length of a full pull.
+ */
+length: number, };
 
 /**
  * What a `measure` asks for, besides the room's totals.
@@ -1732,7 +2124,27 @@ snow?: number | null, } | { "type": "spell",
 /**
  * The rows of a bitmap, as in a scene file.
  */
-rows: Array<string>, } | { "type": "spawn",
+rows: Array<string>, } | { "type": "team",
+/**
+ * The team's name, or null to watch.
+ */
+team: string | null,
+/**
+ * Who joins it, if not the sender. For the host.
+ */
+player?: PlayerId | null, } | { "type": "match",
+/**
+ * Which.
+ */
+do: MatchOrder, } | { "type": "act",
+/**
+ * The actions, in order.
+ */
+do: Array<Action>,
+/**
+ * The player whom they are about, as a trigger's player.
+ */
+player?: PlayerId | null, } | { "type": "spawn",
 /**
  * The body, as in a scene file.
  */
@@ -1819,6 +2231,10 @@ export type RoomStatus = {
  * The world's width and height.
  */
 size: [number, number],
+/**
+ * The keys that do something here, for a controller that takes no snapshots.
+ */
+controls?: Array<Key>,
 /**
  * Whether time stands still.
  */
@@ -1924,6 +2340,14 @@ regions?: Array<Region>,
  */
 avatar?: Body | null,
 /**
+ * The sides that players are divided into. Only their players get an avatar.
+ */
+teams?: Array<Team>,
+/**
+ * How the teams' matches run. Left out, one never ends by itself.
+ */
+match?: Match | null,
+/**
  * A jointed figure that each player gets a copy of.
  */
 figure?: Figure | null,
@@ -1959,6 +2383,10 @@ triggers?: Array<Trigger>,
  * Names and tags that triggers use although no body has them yet, or any longer. Others are taken for typos.
  */
 absent?: Array<string>,
+/**
+ * What the `rebuild` action brings back, as in an export. Left out, it is this scene's bodies and joints.
+ */
+layout?: Layout | null,
 /**
  * How rockets behave.
  */
@@ -2016,7 +2444,7 @@ overloaded?: boolean, };
 /**
  * A message from the server.
  */
-export type ServerMessage = { "type": "welcome" } & Welcome | { "type": "room" } & RoomStatus | { "type": "snapshot" } & Snapshot | { "type": "state" } & State | { "type": "ok" } & Done | { "type": "error" } & Refused | { "type": "event" } & Event | { "type": "heartbeat" } & Heartbeat | { "type": "measures" } & Measures;
+export type ServerMessage = { "type": "welcome" } & Welcome | { "type": "room" } & RoomStatus | { "type": "game" } & Game | { "type": "snapshot" } & Snapshot | { "type": "state" } & State | { "type": "ok" } & Done | { "type": "error" } & Refused | { "type": "event" } & Event | { "type": "heartbeat" } & Heartbeat | { "type": "measures" } & Measures;
 
 /**
  * The outline of a body.
@@ -2211,7 +2639,86 @@ turn: number,
 /**
  * The brake's deceleration.
  */
-brake?: number, } };
+brake?: number, } } | { "run": {
+/**
+ * Its top speed.
+ */
+speed: number,
+/**
+ * The speed at which it leaves the ground.
+ */
+jump?: number, } };
+
+/**
+ * One side of a match.
+ */
+export type Team = {
+/**
+ * What triggers and the scoreboard call it.
+ */
+name: string,
+/**
+ * The colour of its players and their avatars.
+ */
+color: Color,
+/**
+ * Where its avatars stand at a kick-off, in turn. Left out, it is the avatar's own position.
+ */
+spawn?: Array<[number, number]>,
+/**
+ * The most players that it takes.
+ */
+size?: number | null,
+/**
+ * A computer player, who stands in while the team has nobody and another team has someone.
+ */
+bot?: Bot | null,
+/**
+ * Its points so far.
+ */
+score?: number, };
+
+/**
+ * One player of a team.
+ */
+export type TeamPlayer = {
+/**
+ * Who it is.
+ */
+player: PlayerId,
+/**
+ * Their name.
+ */
+name: string,
+/**
+ * Their avatar, if they have one.
+ */
+body: BodyId | null, };
+
+/**
+ * One team as it is now.
+ */
+export type TeamState = {
+/**
+ * Its name.
+ */
+name: string,
+/**
+ * Its colour.
+ */
+color: Color,
+/**
+ * Its points.
+ */
+score: number,
+/**
+ * Those of its players who are in the room.
+ */
+players: Array<TeamPlayer>,
+/**
+ * The avatar of the computer player who stands in for it.
+ */
+bot?: BodyId | null, };
 
 /**
  * A backdrop.
@@ -2240,7 +2747,7 @@ potential: number,
 momentum: [number, number], };
 
 /**
- * A rule: when something happens, do these things in order.
+ * A rule: when something happens, do these things in order. The player who made it happen, if any, is *its player*.
  */
 export type Trigger = {
 /**
@@ -2248,9 +2755,25 @@ export type Trigger = {
  */
 when: Cause,
 /**
+ * What must hold for that to count.
+ */
+if?: Condition | null,
+/**
  * What it does.
  */
-do: Array<Action>, };
+do: Array<Action>,
+/**
+ * The seconds for which the same player cannot set it off again.
+ */
+cooldown?: number | null,
+/**
+ * The seconds that it waits before it acts. Nothing sets it off meanwhile, and it then has no player.
+ */
+delay?: number | null,
+/**
+ * The seconds of that wait which are left, as in an export.
+ */
+due?: number | null, };
 
 /**
  * Changes to the room. What is left out stays as it is.

@@ -1,4 +1,5 @@
 import type { Client } from "../client/client.ts";
+import { Signal } from "../client/signal.ts";
 import type { Key } from "../generated/protocol.ts";
 import { sceneOf } from "../motion/interpolated-frame.ts";
 
@@ -24,6 +25,8 @@ export function isForPage(event: KeyboardEvent): boolean {
 
 /** The steering controls that are held down, by keys or by buttons on the screen. */
 export class Steering {
+  /** The controls that are down, each time that the room is told. */
+  readonly reported = new Signal<{ down: Key[]; seq: number }>();
   private readonly client: Client;
   /** By what holds each: a key's code, or a button. */
   private readonly held = new Map<string, Key>();
@@ -37,12 +40,18 @@ export class Steering {
     keyboard.addEventListener("blur", () => this.releaseAll());
     // After a break in the stream, the room may be on a server that never heard of the keys.
     client.frames.listen(({ keyframe }) => keyframe && this.held.size > 0 && this.report());
+    // A controller has no frames, but a new welcome or scene comes with a new status.
+    let { room } = client;
+    client.changed.listen(() => {
+      if (client.room !== room && !client.frame && this.held.size > 0) this.report();
+      room = client.room;
+    });
   }
 
   /** The controls that do something in this room. */
   get available(): Key[] {
-    const { frame } = this.client;
-    return (frame && this.client.may("play") && sceneOf(frame.props)?.controls) || [];
+    const { frame, room } = this.client;
+    return (this.client.may("play") && (frame ? sceneOf(frame.props) : room)?.controls) || [];
   }
 
   /** The controls that are held down now. */
@@ -73,6 +82,7 @@ export class Steering {
   }
 
   private report(): void {
-    if (this.client.may("play")) this.client.send({ type: "keys", down: this.down });
+    const { client, down } = this;
+    if (client.may("play")) this.reported.emit({ down, seq: client.send({ type: "keys", down }) });
   }
 }

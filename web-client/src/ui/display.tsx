@@ -27,7 +27,7 @@ export function Display({ client, sound, leave }: { client: Client; sound: Field
       <figure class="join-card card over-room">
         <QrCode link={link} />
         <figcaption>
-          <strong>Scan to launch a firework</strong>
+          <strong>{client.room?.controls?.length ? "Scan to play" : "Scan to launch a firework"}</strong>
           <span>{link.replace(/^https?:\/\//, "")}</span>
         </figcaption>
       </figure>

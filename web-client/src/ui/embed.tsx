@@ -1,12 +1,13 @@
 import { useState } from "preact/hooks";
 import { sceneOf } from "../motion/interpolated-frame.ts";
 import type { RoomView } from "../room-view.ts";
+import { MatchBanner, Scoreboard } from "./game/scoreboard.tsx";
 import { useLiveClient, useProblem } from "./hooks.ts";
 import { Icon } from "./icons.tsx";
 import { Announcement, ConnectionNotice, LoadNotice, ProblemNotice, SpeedNotice } from "./notices.tsx";
 import { RoomCanvas, ZoomButton } from "./room-canvas.tsx";
 import { SceneControls } from "./scene-controls.tsx";
-import { SteeringButtons } from "./steering-buttons.tsx";
+import { TouchControls } from "./steering-buttons.tsx";
 
 /** A room embedded by element or by iframe: the canvas, a hint, and a link to the full viewer. */
 export function Embed({ room, watch }: { room: RoomView; watch: boolean }) {
@@ -21,7 +22,9 @@ export function Embed({ room, watch }: { room: RoomView; watch: boolean }) {
     <div class="embed" onPointerDown={() => setTouched(true)}>
       <RoomCanvas room={room} title={title} hint={scene?.hint} inert={!plays} />
       <ZoomButton room={room} offersFill={false} />
+      <MatchBanner client={client} inert={!plays} />
       <div class="notices">
+        <Scoreboard client={client} inert={!plays} />
         {plays && <SceneControls client={client} report={report} />}
         {plays && !wasTouched && (
           <p class="hint" dir="auto">
@@ -34,7 +37,7 @@ export function Embed({ room, watch }: { room: RoomView; watch: boolean }) {
         <ConnectionNotice client={client} remedy={["Try again", () => client.open()]} />
         <ProblemNotice problem={problem} />
       </div>
-      {plays && <SteeringButtons steering={room.steering} />}
+      {plays && <TouchControls client={client} steering={room.steering} />}
       {scene && !client.refusal && (
         <a
           class="open-link card"

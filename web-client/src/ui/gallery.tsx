@@ -11,6 +11,7 @@ interface SceneSummary {
   name: string;
   title: string;
   hint: string;
+  group: string;
 }
 
 interface GalleryProps {
@@ -100,18 +101,25 @@ export function Gallery({ client, here, noteVisit, close }: GalleryProps) {
         </p>
       </header>
       {showsRooms && <RoomList here={address} report={report} />}
-      <ul class="scenes" hidden={showsRooms}>
-        {scenes.map(({ name, title, hint }) => (
-          <li key={name}>
-            {/* The second half of a double click, even one that opened this dialog, chooses nothing. */}
-            <button type="button" onClick={({ detail }) => detail < 2 && open(name).catch(report)}>
-              <img src={address.resolve(`assets/${name}.webp`)} alt="" width="480" height="270" loading="lazy" />
-              <strong>{title}</strong>
-              <span>{hint}</span>
-            </button>
-          </li>
-        ))}
-      </ul>
+      {[...new Set(scenes.map(({ group }) => group))].map((group) => (
+        <section key={group} aria-label={group} hidden={showsRooms}>
+          <h3>{group}</h3>
+          <ul class="scenes">
+            {scenes
+              .filter((scene) => scene.group === group)
+              .map(({ name, title, hint }) => (
+                <li key={name}>
+                  {/* The second half of a double click, even one that opened this dialog, chooses nothing. */}
+                  <button type="button" onClick={({ detail }) => detail < 2 && open(name).catch(report)}>
+                    <img src={address.resolve(`assets/${name}.webp`)} alt="" width="480" height="270" loading="lazy" />
+                    <strong>{title}</strong>
+                    <span>{hint}</span>
+                  </button>
+                </li>
+              ))}
+          </ul>
+        </section>
+      ))}
     </dialog>
   );
 }

@@ -1,9 +1,22 @@
 import { useState } from "preact/hooks";
+import type { Client } from "../client/client.ts";
 import type { Key } from "../generated/protocol.ts";
 import type { Steering } from "../input/steering.ts";
+import { teamOf } from "./game/scoreboard.tsx";
+import { Stick } from "./game/stick.tsx";
 import { Icon } from "./icons.tsx";
 
 const LABELS: Record<Key, string> = { left: "Left", right: "Right", up: "Up", down: "Down", action: "Action" };
+
+/** What a touch screen steers with. A match that is seen from above needs diagonals, so it gets a stick. */
+export function TouchControls({ client, steering }: { client: Client; steering: Steering }) {
+  const needsStick = client.game && steering.available.includes("up") && steering.available.includes("down");
+  return needsStick ? (
+    <Stick steering={steering} color={teamOf(client)?.color} />
+  ) : (
+    <SteeringButtons steering={steering} />
+  );
+}
 
 /** A button for each control that the scene uses. The style sheet shows them only on a touch screen. */
 export function SteeringButtons({ steering }: { steering: Steering }) {

@@ -6,6 +6,7 @@ import { Display, enterFullScreen } from "./display.tsx";
 import { EventLog } from "./event-log.tsx";
 import { openFile } from "./files.ts";
 import { Gallery } from "./gallery.tsx";
+import { MatchBanner, Scoreboard } from "./game/scoreboard.tsx";
 import { useLiveClient, useProblem, useSignal, useTemporary, useWindowEvent } from "./hooks.ts";
 import { LazyLab } from "./lab/lazy-lab.tsx";
 import { noteVisit, titleOf } from "./my-rooms.ts";
@@ -17,7 +18,7 @@ import { Share } from "./panels/share.tsx";
 import { Readout } from "./readout.tsx";
 import { RoomCanvas, ZoomButton } from "./room-canvas.tsx";
 import { SceneControls } from "./scene-controls.tsx";
-import { SteeringButtons } from "./steering-buttons.tsx";
+import { TouchControls } from "./steering-buttons.tsx";
 import { Toolbar } from "./toolbar.tsx";
 import { type PanelName, TopBar } from "./top-bar.tsx";
 import { UndoOffer } from "./versions.tsx";
@@ -66,7 +67,7 @@ export function Viewer({ room }: { room: RoomView }) {
   const soundSwitch = {
     label: "Sound",
     value: !!sound,
-    onChange: (on: boolean) => setSound(on ? new Sound() : undefined),
+    onChange: (on: boolean) => setSound(on ? new Sound(client) : undefined),
   };
   const switches = [soundSwitch, { label: "Status readout", value: readout, onChange: setReadout }];
   // Turning messages off empties the lists that still hold guests' names.
@@ -88,6 +89,7 @@ export function Viewer({ room }: { room: RoomView }) {
         <div class="above">
           <ZoomButton room={room} offersFill={showsControls} />
           <div class="notices">
+            <Scoreboard client={client} inert={display} />
             {showsControls && (
               <p class="hint" dir="auto" aria-live="polite">
                 <span key={tip || scene?.hint}>{tip || scene?.hint}</span>
@@ -103,12 +105,13 @@ export function Viewer({ room }: { room: RoomView }) {
             <ProblemNotice problem={problem} />
           </div>
         </div>
+        <MatchBanner client={client} inert={display} />
         <div class="below">
           <div class="status">
             {showsControls && <EventLog key={moderation} client={client} />}
             {readout && <Readout room={room} />}
           </div>
-          {showsControls && <SteeringButtons steering={room.steering} />}
+          {showsControls && <TouchControls client={client} steering={room.steering} />}
           {showsControls && !labHasTool && <Toolbar room={room} say={say} isLabOpen={panel === "Lab"} />}
         </div>
         {display && !client.refusal && <Display client={client} sound={soundSwitch} leave={() => setDisplay(false)} />}

@@ -102,9 +102,9 @@ impl Room {
     fn run(&mut self, sender: Sender, command: Command) -> Result<(), Refused> {
         let (policy, next_body) = (command.policy(), self.world().next_body_id());
         policy::check(&policy, sender.actor.is_host, &self.meta)?;
-        if policy.access == Access::Build && !sender.actor.is_host && self.timeline.reach().1 > 0 {
+        if policy.durability != Durability::Periodic && !sender.actor.is_host && self.timeline.reach().1 > 0 {
             // An edit would discard all that came after.
-            return Err(ErrorCode::Forbidden.because("the host has rewound the room; you can build when it plays on"));
+            return Err(ErrorCode::Forbidden.because("the host has rewound the room; you can do that when it plays on"));
         }
         self.charge(policy.cost, sender)?;
         match self.execute(sender, &command)? {
@@ -189,6 +189,14 @@ impl Room {
             Firework(_) | Push { .. } | Weather { .. } | Spell { .. } | Tune(_) => {
                 return self.apply(sender, command);
             }
+            Team { player, .. } => {
+                // The host may pick someone who has only watched so far.
+                if let Some(connection) = player.and_then(|player| self.members.connection_of(player)) {
+                    self.show_in_world(connection);
+                }
+                return self.apply(sender, command);
+            }
+            Match { .. } | Act { .. } => return self.apply(sender, command),
             Spawn { .. } | Remove { .. } | Edit(_) | Pin { .. } | Rope { .. } | Cut { .. } => {
                 return self.apply(sender, command);
             }
@@ -196,13 +204,15 @@ impl Room {
         Ok(Executed::Transient)
     }
 
-    /// Passes a command on to the world.
+    /// Passes a command on to the world, of which its sender is then a player.
     fn apply(&mut self, sender: Sender, command: &Command) -> Result<Executed, Refused> {
-        // A program that only launches rockets, such as a show, is no player to see or to name.
+        // A show, which only launches rockets, and a referee are no players to see or to name.
+        let is_from_outside = matches!(
+            command,
+            Command::Firework(_) | Command::Match { .. } | Command::Act { .. } | Command::Team { player: Some(_), .. }
+        );
         let newcomer = |connection: &_| self.members.get_mut(*connection).is_some_and(|member| !member.is_in_world);
-        if let Some(connection) =
-            sender.connection().filter(|_| !matches!(command, Command::Firework(_))).filter(newcomer)
-        {
+        if let Some(connection) = sender.connection().filter(|_| !is_from_outside).filter(newcomer) {
             self.show_in_world(connection);
         }
         let outcome = self

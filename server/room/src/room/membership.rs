@@ -43,6 +43,9 @@ impl Room {
         };
         self.send(connection, ServerMessage::Welcome(welcome));
         self.send(connection, self.status(is_host));
+        if self.world().has_teams() {
+            self.send(connection, ServerMessage::Game(self.world().game()));
+        }
 
         let JoinRequest { caller, name, .. } = request;
         let earlier = self.members.awaited.remove(&player).map(|(member, _)| member);
@@ -147,6 +150,18 @@ impl Room {
         let RoomMeta { paused, speed, guests, locked, messages, ref title, ref versions, .. } = self.meta;
         let (size, title, version) =
             (self.world().size(), title.clone(), versions.newest_first().next().filter(|_| host));
-        ServerMessage::Room(RoomStatus { size, paused, speed, guests, locked, messages, host, title, version })
+        let controls = self.world().controls();
+        ServerMessage::Room(RoomStatus {
+            size,
+            controls,
+            paused,
+            speed,
+            guests,
+            locked,
+            messages,
+            host,
+            title,
+            version,
+        })
     }
 }

@@ -100,5 +100,9 @@ impl Room {
 
 /// With messages off, the world gives a guest a generated name. Their own is shown when messages are on again.
 pub(super) fn name_for_world(member: &Member, meta: &RoomMeta) -> Option<String> {
-    if meta.messages || member.is_host { member.name.clone() } else { None }
+    if meta.messages || member.is_host {
+        member.name.clone()
+    } else {
+        member.name.as_ref().map(|_| ballroom_world::shown_name(member.player, ""))
+    }
 }

@@ -204,7 +204,7 @@ impl Driver {
         let connection = ConnectionId { link, number: self.last_id };
         self.handle(Input::Join(connection, request));
         match self.heard.get(&connection).map(Vec::as_slice) {
-            Some([ServerMessage::Welcome(welcome), ServerMessage::Room(_)]) => Ok((connection, welcome.clone())),
+            Some([ServerMessage::Welcome(welcome), ServerMessage::Room(_), ..]) => Ok((connection, welcome.clone())),
             _ => Err(self.closed[&connection].code),
         }
     }

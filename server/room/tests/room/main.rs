@@ -4,6 +4,7 @@ mod commands;
 mod driver;
 mod fair_shares;
 mod history;
+mod matches;
 mod measures;
 mod members;
 mod moderation;

@@ -21,6 +21,8 @@ const COMPOUND_PARTS: usize = 256;
 const BITMAP_SIDE: usize = 256;
 /// Vertices of a shape that pulses, and so is built and sent again on every tick.
 const PULSING_VERTICES: usize = 16;
+/// Convex pieces of a shape that can shatter, each of which becomes a shard.
+const SHATTERING_PIECES: usize = 64;
 const MOVERS: usize = 8;
 const LAYERS: usize = 32;
 /// Radians a second. More than half a turn in a tick cannot be told from a turn the other way.
@@ -42,6 +44,19 @@ pub(crate) fn body(body: &Body, origin: Origin) -> Checked {
         return fault("mass", "give either mass or density, not both");
     }
     table("steer", body.steer.as_ref().map_or(Ok(()), |steer| origin.ranges(steer)))?;
+    table("kick", body.kick.as_ref().map_or(Ok(()), |kick| origin.ranges(kick)))?;
+    table("pull", body.pull.as_ref().map_or(Ok(()), |pull| origin.ranges(pull)))?;
+    if body.pull.is_some() && (body.fixed || !body.movers.is_empty() || !body.grab) {
+        return fault("pull", "only a free body that players may grab can be shot");
+    }
+    if body.break_impulse.is_some()
+        && shapes::solid(&body.shape).is_ok_and(|solid| solid.piece_count() > SHATTERING_PIECES)
+    {
+        return fault(
+            "break_impulse",
+            format!("a shape that shatters may have at most {SHATTERING_PIECES} convex pieces"),
+        );
+    }
     if body.steer.is_some() && (body.fixed || !body.movers.is_empty()) {
         return fault("steer", "only a free body can be steered");
     }

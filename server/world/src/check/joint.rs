@@ -47,8 +47,22 @@ fn keys_fit_kind(joint: &Joint) -> Checked {
         JointKind::Wheel => &["axis", "limits", "motor", "frequency", "damping"],
     };
     // No `..`, so that a new key does not compile until it is listed here.
-    let Joint { kind, a, b, anchor, anchor_b, length, axis, limits, stiffness, frequency, damping, motor, color: _ } =
-        joint;
+    let Joint {
+        kind,
+        a,
+        b,
+        anchor,
+        anchor_b,
+        length,
+        axis,
+        limits,
+        stiffness,
+        frequency,
+        damping,
+        motor,
+        break_force: _,
+        color: _,
+    } = joint;
     let given = [
         ("length", length.is_some()),
         ("axis", axis.is_some()),

@@ -16,20 +16,20 @@ use super::{Core, props::Props};
 pub(crate) struct Environment {
     title: String,
     hint: String,
-    labels: Vec<Label>,
+    labels: Vec<(Label, PropId)>,
     pub(crate) settings: WorldSettings,
     pub(crate) overlays: Overlays,
-    controls: BTreeSet<Key>,
+    pub(super) controls: BTreeSet<Key>,
     overloaded: bool,
     prop: PropId,
 }
 
 impl Environment {
     pub(crate) fn new(scene: &Scene, props: &mut Props) -> Self {
-        let environment = Self {
+        let mut environment = Self {
             title: scene.title.clone(),
             hint: scene.hint.clone(),
-            labels: scene.labels.clone(),
+            labels: Vec::new(),
             settings: scene.world.clone(),
             overlays: scene.overlays,
             controls: BTreeSet::new(),
@@ -37,16 +37,18 @@ impl Environment {
             prop: props.reserve(),
         };
         environment.show(props);
-        for Label { text, position, scale, color } in scene.labels.iter().cloned() {
-            props.add(Prop::Label(LabelProp {
-                text,
-                body: None,
-                at: position,
-                height: scale * environment.text_height(),
-                color,
-            }));
-        }
+        let height = environment.text_height();
+        environment.labels =
+            scene.labels.iter().map(|label| (label.clone(), props.add(prop_of(label, height)))).collect();
         environment
+    }
+
+    pub(super) fn set_label(&mut self, name: &str, text: String, props: &mut Props) {
+        let height = self.text_height();
+        if let Some((label, prop)) = self.labels.iter_mut().find(|(label, _)| label.name.as_deref() == Some(name)) {
+            label.text = text;
+            props.set(*prop, prop_of(label, height));
+        }
     }
 
     pub(crate) fn size(&self) -> Vec2 {
@@ -73,7 +75,7 @@ impl Environment {
             title: self.title.clone(),
             hint: self.hint.clone(),
             world: self.settings.clone(),
-            labels: self.labels.clone(),
+            labels: self.labels.iter().map(|(label, _)| label.clone()).collect(),
             ..Scene::new(self.settings.size)
         }
     }
@@ -102,6 +104,11 @@ impl Environment {
         };
         props.set(self.prop, Prop::Scene(prop));
     }
+}
+
+fn prop_of(label: &Label, usual_height: f32) -> Prop {
+    let Label { ref text, position, scale, color, .. } = *label;
+    Prop::Label(LabelProp { text: text.clone(), body: None, at: position, height: scale * usual_height, color })
 }
 
 impl Core {

@@ -1,10 +1,16 @@
-//! What has happened: events for the log and for scripts, and new contacts for effects.
+//! What has happened: events for the log and for scripts, and new contacts and incidents for effects.
 
-use ballroom_physics::ContactEvent;
-use ballroom_protocol::{BodyId, event::Event};
+use std::sync::Arc;
+
+use ballroom_physics::{BodyHandle, Contact, ContactEvent, Kind};
+use ballroom_protocol::{
+    BodyId,
+    event::Event,
+    scene::{Body, Key},
+};
 use glam::Vec2;
 
-use super::Core;
+use super::{Core, Credit};
 
 /// Events kept until someone takes them. Later ones are only counted.
 const MAX_EVENTS: usize = 1_024;
@@ -15,6 +21,24 @@ pub(super) struct Events {
     dropped: usize,
     /// The contacts that began on this tick, among bodies that report them.
     pub(super) new_contacts: Vec<NewContact>,
+    /// Kept until the rules take them.
+    pub(super) incidents: Vec<Incident>,
+}
+
+/// Something other than a contact that can set a trigger off.
+#[derive(Clone)]
+pub(crate) struct Incident {
+    pub(crate) kind: IncidentKind,
+    pub(crate) credit: Credit,
+    /// Newton seconds.
+    pub(crate) impulse: f32,
+}
+
+#[derive(Clone)]
+pub(crate) enum IncidentKind {
+    Key(Key),
+    Strike(Arc<Body>),
+    Break(Arc<Body>),
 }
 
 /// Two bodies beginning to touch.
@@ -24,11 +48,13 @@ pub(crate) struct NewContact {
     pub(crate) visitor: BodyId,
     /// Points from the touched body to the visitor.
     pub(crate) normal: Vec2,
+    /// Newton seconds.
+    pub(crate) impulse: f32,
 }
 
 impl NewContact {
     pub(crate) fn reversed(self) -> Self {
-        Self { touched: self.visitor, visitor: self.touched, normal: -self.normal }
+        Self { touched: self.visitor, visitor: self.touched, normal: -self.normal, ..self }
     }
 }
 
@@ -48,6 +74,12 @@ impl Core {
         self.events.push(|| event);
     }
 
+    pub(super) fn note_incident(&mut self, incident: Incident) {
+        if self.events.incidents.len() < MAX_EVENTS {
+            self.events.incidents.push(incident);
+        }
+    }
+
     pub(crate) fn take_events(&mut self) -> Vec<Event> {
         std::mem::take(&mut self.events.log)
     }
@@ -57,21 +89,40 @@ impl Core {
     }
 
     pub(super) fn collect_contacts(&mut self) {
-        self.events.new_contacts.clear();
-        for &event in self.engine.contact_events() {
+        for index in 0..self.engine.contact_events().len() {
+            let event = self.engine.contact_events()[index];
             let (ContactEvent::Began(contact) | ContactEvent::Ended(contact)) = event;
             let touching = matches!(event, ContactEvent::Began(_));
             // The other may be a wall, or either may have been removed.
             let find = |body: Option<_>| body.filter(|&body| self.engine.contains(body)).map(|body| self.id_of(body));
             let ids = [Some(contact.a), contact.b].map(find);
             let [Some(a), Some(b)] = ids.map(|id| self.bodies.get(id?)) else { continue };
-            if touching {
-                self.events.new_contacts.push(NewContact { touched: a.id, visitor: b.id, normal: contact.normal });
-            }
+            let (ids, impulse) = ([a.id, b.id], if touching { self.impulse_of(&contact) } else { 0.0 });
             if a.body.report_contacts || b.body.report_contacts {
+                let (player, team) = self.name_credit(self.credit_of(&ids));
                 let names = || [a, b].map(|record| record.body.name.clone());
-                self.events.push(|| Event::Contact { ids: [a.id, b.id], names: names(), touching });
+                self.events.push(|| Event::Contact { ids, names: names(), touching, impulse, player, team });
             }
+            if touching {
+                let [touched, visitor] = ids;
+                self.events.new_contacts.push(NewContact { touched, visitor, normal: contact.normal, impulse });
+            }
+            if touching && !contact.sensor {
+                self.pass_touch(ids);
+            }
+        }
+    }
+
+    /// Returns the impulse with which two bodies that have just met, alone and head-on, would stop closing and bounce.
+    pub(super) fn impulse_of(&self, contact: &Contact) -> f32 {
+        let bodies = || [Some(contact.a), contact.b].into_iter().flatten();
+        let is_free = |&body: &BodyHandle| self.engine.spec(body).kind == Kind::Dynamic;
+        let inverse_mass: f32 = bodies().filter(is_free).map(|body| self.engine.mass(body).recip()).sum();
+        let restitution = bodies().map(|body| self.engine.spec(body).material.restitution).fold(0.0, f32::max);
+        if contact.sensor || inverse_mass == 0.0 {
+            0.0
+        } else {
+            (1.0 + restitution) * contact.speed.max(0.0) / inverse_mass
         }
     }
 }

@@ -7,6 +7,7 @@ mod air;
 mod bodies;
 mod boundaries;
 mod captions;
+mod credit;
 mod edits;
 mod environment;
 mod events;
@@ -14,6 +15,7 @@ mod export;
 mod fills;
 mod hands;
 mod joints;
+mod layout;
 mod measures;
 mod movers;
 mod output;
@@ -21,6 +23,7 @@ mod players;
 mod props;
 mod random;
 mod resources;
+mod shatter;
 mod steering;
 mod view;
 mod watched;
@@ -45,11 +48,13 @@ use self::{
     props::Props,
     random::Random,
     resources::Resources,
+    steering::Driven,
 };
 pub(crate) use self::{
     air::AirImpulse,
-    bodies::{as_start, as_state},
-    events::NewContact,
+    bodies::{SHARD, as_start, as_state, collide},
+    credit::{Credit, LastTouch},
+    events::{Incident, IncidentKind, NewContact},
     export::{CoreSnapshot, Identities},
     hands::HandId,
     players::Keys,
@@ -67,6 +72,8 @@ use crate::{
 pub(crate) struct Core {
     tick: u64,
     paused: bool,
+    /// Whether bodies stand still while ticks pass, as before a kick-off.
+    is_frozen: bool,
     limits: WorldLimits,
     resources: Resources,
     random: Random,
@@ -78,7 +85,9 @@ pub(crate) struct Core {
     /// For the bodies that have movers.
     movers: BTreeMap<BodyId, MoverState>,
     /// The bodies that are steered, or have a steady force.
-    driven: BTreeSet<BodyId>,
+    driven: BTreeMap<BodyId, Driven>,
+    /// For the loose bodies that a player has touched.
+    touches: BTreeMap<BodyId, LastTouch>,
     joints: Joints,
     players: Players,
     hands: Hands,
@@ -136,6 +145,7 @@ impl Core {
         Self {
             tick: 0,
             paused: false,
+            is_frozen: false,
             limits: setup.limits,
             resources: Resources::default(),
             random: Random::new(setup.seed),
@@ -144,9 +154,10 @@ impl Core {
             regions: Regions::new(scene, &mut engine, &mut props),
             bodies: Bodies::starting_at(setup.first_body),
             movers: BTreeMap::new(),
-            driven: BTreeSet::new(),
+            driven: BTreeMap::new(),
+            touches: BTreeMap::new(),
             joints: Joints::default(),
-            players: Players::default(),
+            players: Players::new(scene),
             hands: Hands::default(),
             undo: UndoStacks::default(),
             jumped: BTreeSet::new(),
@@ -161,14 +172,21 @@ impl Core {
     /// One tick. Only the engine looks at every body; the rest costs in proportion to what is going on.
     pub(crate) fn step(&mut self) {
         self.air.impulses.clear();
+        self.events.new_contacts.clear();
+        if self.is_frozen {
+            self.tick += 1;
+            return;
+        }
         self.step_hands();
         self.step_movers();
         self.step_steering();
+        self.players.forget_presses();
         self.step_motors();
         self.engine.step();
         self.tick += 1;
         self.step_resources();
         self.collect_contacts();
+        self.break_joints();
         self.step_boundaries();
     }
 

@@ -53,8 +53,14 @@ impl MoverState {
         body.clock = self.clock;
     }
 
-    /// Moves on by a tick, and returns the body's next position and angle.
-    fn advance(&mut self, movers: &[Mover], keys: Keys, to_pointer: Option<Vec2>) -> (Vec2, f32) {
+    /// Moves on by a tick, and returns the body's next position and angle. `dragged` is how far a hand has pressed it.
+    fn advance(
+        &mut self,
+        movers: &[Mover],
+        keys: Keys,
+        to_pointer: Option<Vec2>,
+        dragged: Option<Vec2>,
+    ) -> (Vec2, f32) {
         let midtick = self.clock as f32 + TICK / 2.0;
         self.clock += 1.0 / f64::from(TICKS_PER_SECOND);
         let (mut slid, mut turned) = (Vec2::ZERO, 0.0);
@@ -74,8 +80,13 @@ impl MoverState {
                     self.base += (5.0 * to_pointer).clamp_length_max(speed) * TICK
                 }
                 (Mover::Press { key, turn, slide, time, back }, _) => {
-                    *pressed = (*pressed + if keys.holds(key) { TICK / time } else { -TICK / back }).clamp(0.0, 1.0);
-                    slid += Vec2::from(slide) * *pressed;
+                    let slide = Vec2::from(slide);
+                    let wanted = match dragged {
+                        Some(by) if slide != Vec2::ZERO && !keys.holds(key) => by.dot(slide) / slide.length_squared(),
+                        _ => f32::from(keys.holds(key) || dragged.is_some()),
+                    };
+                    *pressed = wanted.max(*pressed - TICK / back).min(*pressed + TICK / time).clamp(0.0, 1.0);
+                    slid += slide * *pressed;
                     turned += turn * *pressed;
                 }
                 _ => {}
@@ -122,7 +133,8 @@ impl Core {
             let pointer = follows.then(|| self.hands.nearest(state.position)).flatten();
             let to_pointer = pointer.map(|at| at.clamp(Vec2::ZERO, size) - state.position);
             movers.base = movers.base.clamp(Vec2::splat(-FARTHEST), size + FARTHEST);
-            let (position, angle) = movers.advance(&body.movers, self.players.keys, to_pointer);
+            let (position, angle) =
+                movers.advance(&body.movers, self.players.keys, to_pointer, self.hands.pressing(id));
             // A shape that has shrunk to nothing keeps its last size.
             if let Some(shape) = pulse_scale(&body.movers, movers.clock).map(|scale| body.shape.scaled(scale))
                 && let Ok(solid) = shapes::solid(&shape)

@@ -1,7 +1,12 @@
 //! Reading the core from outside: frames, exact states and the hash.
 
 use ballroom_physics::Kinematics;
-use ballroom_protocol::{BodyId, PlayerId, frame::Frame, scene::WorldSettings, state::BodyState};
+use ballroom_protocol::{
+    BodyId, PlayerId,
+    frame::Frame,
+    scene::{Key, WorldSettings},
+    state::BodyState,
+};
 
 use super::{Core, bodies::BodyRecord};
 use crate::math::StateHasher;
@@ -37,7 +42,15 @@ impl Core {
     pub(super) fn state_of(&self, record: &BodyRecord) -> BodyState {
         let Kinematics { position, angle, velocity, spin } = self.engine.state(record.handle);
         let name = record.body.name.clone();
-        BodyState { id: record.id, name, position: position.into(), angle, velocity: velocity.into(), spin }
+        BodyState {
+            id: record.id,
+            name,
+            player: record.player(),
+            position: position.into(),
+            angle,
+            velocity: velocity.into(),
+            spin,
+        }
     }
 
     pub(crate) fn find_body(&self, name: &str) -> Option<BodyId> {
@@ -54,6 +67,14 @@ impl Core {
 
     pub(crate) fn settings(&self) -> &WorldSettings {
         &self.environment.settings
+    }
+
+    pub(crate) fn has_teams(&self) -> bool {
+        !self.players.team_names.is_empty()
+    }
+
+    pub(crate) fn controls(&self) -> Vec<Key> {
+        self.environment.controls.iter().copied().collect()
     }
 
     pub(crate) fn player_names(&self) -> impl Iterator<Item = (PlayerId, &str)> {

@@ -10,6 +10,8 @@ pub(crate) struct Watched {
     pub(crate) contacts: Selector,
     /// Those that may be respawned, so that an export must keep their start.
     pub(crate) starts: Selector,
+    /// Those that the rules refer to, which `clear` leaves.
+    pub(crate) needed: Selector,
 }
 
 /// Picks bodies by name or tag.

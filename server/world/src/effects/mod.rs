@@ -14,7 +14,7 @@ mod emitters;
 mod figures;
 mod fireworks;
 mod overlays;
-mod triggers;
+mod rules;
 mod weather;
 
 use std::collections::BTreeMap;
@@ -22,6 +22,7 @@ use std::collections::BTreeMap;
 use ballroom_protocol::{
     PlayerId, PropId,
     command::Command,
+    game::Game,
     prop::{FireworkProp, PropData},
     scene::Scene,
 };
@@ -29,6 +30,7 @@ use dyn_clone::DynClone;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
+pub(crate) use self::rules::SavedRules;
 use crate::{
     actor::{Actor, Outcome},
     check::{Checked, Checker},
@@ -47,7 +49,7 @@ pub(crate) const KINDS: &[EffectKind] = &[
     EffectKind::of::<cloth::Cloths>(),
     EffectKind::of::<dots::Dots>(),
     EffectKind::of::<emitters::Emitters>(),
-    EffectKind::of::<triggers::Triggers>(),
+    EffectKind::of::<rules::Rules>(),
     EffectKind::of::<overlays::Overlays>(),
 ];
 
@@ -61,6 +63,7 @@ pub(crate) type Answer = Option<Result<Outcome, Refusal>>;
 #[derive(Clone, Default)]
 pub(crate) struct Transients {
     pub(crate) rockets: Vec<FireworkProp>,
+    pub(crate) rules: SavedRules,
     pub(crate) authors: Authors,
 }
 
@@ -117,7 +120,7 @@ pub(crate) trait Effect: DynClone + Send + Sync {
     }
 
     /// Adds to a save what it could not export.
-    fn save(&self, transients: &mut Transients) {}
+    fn save(&self, view: &View, transients: &mut Transients) {}
 
     /// Takes that back, right after it is loaded.
     fn restore(&mut self, view: &mut View, transients: &Transients) {}
@@ -136,6 +139,9 @@ pub(crate) trait Effect: DynClone + Send + Sync {
 
     /// Adds whatever of its state affects the future.
     fn hash(&self, hasher: &mut StateHasher) {}
+
+    /// Describes the match and the counters, if it keeps them.
+    fn describe_game(&self, view: &View, game: &mut Game) {}
 
     /// Is offered a hand that closed on no body. Returns whether it took it.
     fn grab(&mut self, view: &mut View, hand: HandId, at: Vec2) -> bool {

@@ -38,6 +38,8 @@ pub fn check_command(command: &Command) -> Result<(), Invalid> {
         Firework(_) | Weather { .. } | Spell { .. } => by_effects(),
         // It is checked as the body that it results in.
         Edit(_) => Ok(()),
+        // These are checked against the room's own teams, counters and bodies.
+        Team { .. } | Match { .. } | Act { .. } => Ok(()),
         // These hold nothing that could be out of range.
         Keys { .. } | Name { .. } | Remove { .. } | Undo | Clear => Ok(()),
         // These are for the room that runs the world.
@@ -117,6 +119,9 @@ impl World {
                 Ok(Outcome::EDIT)
             }
             Firework(_) | Weather { .. } | Spell { .. } => self.offer_to_effects(Some(actor), command),
+            Team { .. } | Match { .. } | Act { .. } => {
+                self.offer_to_effects(Some(actor), command).inspect(|_| self.run_issued())
+            }
             Ping
             | Measure { .. }
             | Host { .. }
@@ -145,7 +150,7 @@ impl World {
         self.release(hand, None);
         let core = &mut self.core;
         core.move_hand(hand, at)?;
-        if !core.grab_body(hand, at, seen)
+        if !core.grab_body(hand, at, seen)?
             && self.effects.iter_mut().any(|effect| effect.grab(core.view_mut(), hand, at))
         {
             core.grab_other(hand);

@@ -8,8 +8,9 @@ use ballroom_protocol::{
     command::Tuning,
     event::Event,
     frame::Frame,
+    game::Game,
     measures::{BodyMeasures, BodySample, Totals},
-    scene::{Overlays, Scene},
+    scene::{Key, Overlays, Scene},
     state::BodyState,
 };
 
@@ -77,12 +78,17 @@ impl World {
         self.run_effects(|effect, view| effect.before_step(view));
         self.core.step();
         self.run_effects(|effect, view| effect.after_step(view));
+        self.core.shatter_bodies();
+        self.run_issued();
+        let is_quiet = self.core.is_at_rest() && self.effects.iter().all(|effect| effect.is_at_rest());
+        self.quiet_steps = if is_quiet { REST_STEPS.min(self.quiet_steps + 1) } else { 0 };
+    }
+
+    fn run_issued(&mut self) {
         for command in self.core.take_issued() {
             // If no effect can carry it out, there is nobody to tell.
             let _ = self.offer_to_effects(None, &command);
         }
-        let is_quiet = self.core.is_at_rest() && self.effects.iter().all(|effect| effect.is_at_rest());
-        self.quiet_steps = if is_quiet { REST_STEPS.min(self.quiet_steps + 1) } else { 0 };
     }
 
     /// Whether the last step, and all since, changed nothing that a save holds except the tick.
@@ -176,6 +182,23 @@ impl World {
     /// The body with this name.
     pub fn find_body(&self, name: &str) -> Option<BodyId> {
         self.core.find_body(name)
+    }
+
+    /// The match and the counters.
+    pub fn game(&self) -> Game {
+        let mut game = Game::default();
+        self.effects.iter().for_each(|effect| effect.describe_game(self.core.view(), &mut game));
+        game
+    }
+
+    /// Whether the scene has teams.
+    pub fn has_teams(&self) -> bool {
+        self.core.has_teams()
+    }
+
+    /// The keys that do something here.
+    pub fn controls(&self) -> Vec<Key> {
+        self.core.controls()
     }
 
     /// Sums the energy and momentum of every body that forces move.

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::{World, check_scene, watched_by_effects};
 use crate::{
     core::{Core, CoreSnapshot, Identities},
-    effects::{Authors, KINDS, Transients},
+    effects::{Authors, KINDS, SavedRules, Transients},
     error::Invalid,
     setup::{Origin, WorldLimits},
 };
@@ -29,6 +29,8 @@ pub struct SavedWorld {
     body_owners: BTreeMap<BodyId, PlayerId>,
     joint_owners: BTreeMap<usize, PlayerId>,
     rockets: Vec<FireworkProp>,
+    #[serde(default)]
+    rules: SavedRules,
     #[serde(default)]
     authors: Authors,
 }
@@ -52,8 +54,20 @@ impl WorldSnapshot {
     /// Returns everything that outlasts a restart.
     pub fn save(&self) -> SavedWorld {
         let Identities { ids, next_id, tick, random, body_owners, joint_owners } = self.core.identities();
-        let (scene, Transients { rockets, authors }) = (self.to_scene(), self.transients.clone());
-        SavedWorld { version: VERSION, scene, ids, next_id, tick, random, body_owners, joint_owners, rockets, authors }
+        let (scene, Transients { rockets, rules, authors }) = (self.to_scene(), self.transients.clone());
+        SavedWorld {
+            version: VERSION,
+            scene,
+            ids,
+            next_id,
+            tick,
+            random,
+            body_owners,
+            joint_owners,
+            rockets,
+            rules,
+            authors,
+        }
     }
 }
 
@@ -63,7 +77,7 @@ impl World {
         let (mut rest, mut transients) = (self.core.export_settings(), Transients::default());
         for effect in &self.effects {
             effect.export(self.core.view(), &mut rest);
-            effect.save(&mut transients);
+            effect.save(self.core.view(), &mut transients);
         }
         WorldSnapshot { rest, core: self.core.snapshot(), transients }
     }
@@ -80,15 +94,27 @@ impl World {
 
     /// Opens a save, with nobody in it. `limits` apply to what is added later, so lowering them loses nothing.
     pub fn restore(save: SavedWorld, limits: WorldLimits) -> Result<Self, Invalid> {
-        let SavedWorld { version, scene, ids, next_id, tick, random, body_owners, joint_owners, rockets, authors } =
-            save;
+        let SavedWorld {
+            version,
+            scene,
+            ids,
+            next_id,
+            tick,
+            random,
+            body_owners,
+            joint_owners,
+            rockets,
+            rules,
+            authors,
+        } = save;
         if version > VERSION {
             return Err(Invalid::new(format!("it is in format {version}, and this release reads up to {VERSION}")));
         }
         check_scene(&scene, WorldLimits::NONE, Origin::Store)?;
         let identities = Identities { ids, next_id, tick, random, body_owners, joint_owners };
         let core = Core::restore(&scene, &identities, watched_by_effects(&scene))?;
-        let (mut world, transients) = (Self::with_effects(core, &scene, limits)?, Transients { rockets, authors });
+        let (mut world, transients) =
+            (Self::with_effects(core, &scene, limits)?, Transients { rockets, rules, authors });
         world.for_each_effect(|effect, view| effect.restore(view, &transients));
         Ok(world)
     }

@@ -3,6 +3,7 @@
 #![allow(clippy::disallowed_methods, reason = "expected values need not be the same to the bit")]
 
 mod boundaries;
+mod breaking;
 mod budget;
 mod building;
 mod cloth;
@@ -13,11 +14,14 @@ mod extremes;
 mod figures;
 mod files;
 mod fireworks;
+mod games;
 mod golden;
 mod hands;
 mod manual;
+mod matches;
 mod measures;
 mod parts;
+mod rules;
 mod saving;
 mod scenes;
 mod soak;

@@ -4,7 +4,7 @@ use crate::support::Play;
 
 #[test]
 fn every_example_in_the_scene_reference_loads_and_runs() {
-    let manual = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/scenes.md")).unwrap();
+    let manual = [include_str!("../../../../docs/scenes.md"), include_str!("../../../../docs/games.md")].concat();
     let examples: Vec<&str> = manual.split("```toml\n").skip(1).map(|rest| rest.split("```").next().unwrap()).collect();
     assert!(examples.len() >= 8);
     for example in examples {

@@ -5,7 +5,7 @@ use std::f32::consts::{PI, TAU};
 use ballroom_protocol::{
     event::Event,
     prop::Prop,
-    scene::{Body, Shape},
+    scene::{Body, Scene, Shape},
 };
 use ballroom_world::{builtin_names, builtin_scene};
 use glam::Vec2;
@@ -144,8 +144,8 @@ fn the_quadtree_splits_where_discs_crowd_and_saves_most_tests() {
 
 #[test]
 fn a_ship_thrusts_with_a_flame_wraps_and_brakes_for_its_own_pilot_only() {
-    let mut play = Play::builtin("ships");
-    play.send(HOST, json!({"type": "clear"}));
+    let empty_space = Scene { fills: Vec::new(), triggers: Vec::new(), ..builtin_scene("ships").unwrap() };
+    let mut play = Play::toml(&json!(empty_space).to_string());
     play.keys(ANN, &["up"]);
     play.run(1.0);
     let ship = play.avatar(ANN);
@@ -227,13 +227,22 @@ fn in_pinball_the_third_lost_ball_ends_the_game_and_keeps_the_best_score() {
     let mut play = Play::builtin("pinball");
     play.place("ball", Vec2::new(6.0, 15.7), Vec2::ZERO);
     play.ticks(2);
-    for balls in [2, 1, 3] {
+    for balls in [2, 1, 0] {
         play.send(HOST, json!({"type": "edit", "id": play.id("ball"), "position": [7.5, 1.2], "velocity": [0, 0]}));
         play.run(1.0);
         assert_eq!(play.counter("balls"), balls);
         assert!(play.position("ball").x > 12.0);
     }
-    assert_eq!((play.counter("score"), play.counter("best")), (0, 50));
+    play.run(10.0);
+    assert_eq!((play.counter("score"), play.counter("best")), (50, 50));
+    assert_eq!(play.world.to_scene().labels[0].text, "GAME OVER");
+
+    play.keys(ANN, &["down"]);
+    play.run(1.0);
+    play.keys(ANN, &[]);
+    play.run(0.4);
+    assert_eq!(["score", "best", "balls"].map(|name| play.counter(name)), [0, 50, 3]);
+    assert_eq!(play.world.to_scene().labels[0].text, "");
 }
 
 #[test]

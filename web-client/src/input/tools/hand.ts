@@ -3,11 +3,12 @@ import { propsOf } from "../../motion/interpolated-frame.ts";
 import { css, WHITE } from "../../paint/color.ts";
 import { dot, line } from "../../paint/painting.ts";
 import { canBeHeld } from "../pick.ts";
+import { aim } from "./aim.ts";
 import { ripple } from "./ripple.ts";
 import type { Gesture, PressStart, Tool } from "./tool.ts";
 
-/** Drags, throws and taps. While the player is selecting, only a drag reaches the room. */
-export const handTool: Tool = (start) => (start.room.onSelect ? grabOnDrag(start) : grab(start));
+/** Drags, throws, aims and taps. While the player is selecting, only a drag reaches the room. */
+export const handTool: Tool = (start) => (start.room.onSelect ? grabOnDrag(start) : (aim(start) ?? grab(start)));
 
 function grabOnDrag(start: PressStart): Gesture {
   const picked = start.pick(start.at);

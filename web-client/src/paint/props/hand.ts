@@ -1,5 +1,6 @@
 import type { HandProp } from "../../generated/protocol.ts";
 import { playersOf } from "../../motion/interpolated-frame.ts";
+import { paintAim } from "../aim.ts";
 import { paintOutline } from "../bodies/body.ts";
 import { css, rgb } from "../color.ts";
 import { dot, line, type Painter } from "../painting.ts";
@@ -28,7 +29,9 @@ export const hand: Painter<HandProp> = {
       context.strokeRect(at[0] - range / 2, at[1] - range / 2, range, range);
     }
     if (player === painting.me) return;
-    if (holding?.body != null) {
+    const held = frame.body(holding?.body);
+    if (held?.look.pull) paintAim(painting, held, at, owner.color);
+    else if (holding && held) {
       const grip = frame.locate(holding);
       line(painting, [grip, at], css(rgb(owner.color), 0.8), 2 * pixel);
       dot(painting, grip, 3 * pixel, "#fff");

@@ -9,17 +9,26 @@ import { pickRandom, rename } from "../identity.ts";
 import { ConnectionNotice, ProblemNotice, SpeedNotice } from "../notices.tsx";
 import { SHELL_NAMES, shellsFor } from "../shells.ts";
 import { visibleText } from "../typed.ts";
-import { COLORS, Swatches, TextField } from "../widgets.tsx";
+import { Button, COLORS, Swatches, TextField } from "../widgets.tsx";
+import { Gamepad } from "./gamepad.tsx";
 import { Pad } from "./pad.tsx";
 import { ShellPreview } from "./shell-preview.tsx";
 
 /** Seconds between one phone's rockets, so that forty phones do not fill the sky. */
 const COOL_DOWN = 1.5;
 
-/** The phone controller: choose a shell and a colour, then tap or flick. */
+/** The phone controller: a gamepad in a scene that keys play, and otherwise a launcher of fireworks. */
 export function Controller({ controller }: { controller: ControllerHandle }) {
+  useLiveClient(controller.client);
+  const [wantsFireworks, setWantsFireworks] = useState(false);
+  if (!controller.client.room?.controls?.length) return <Launcher controller={controller} />;
+  if (wantsFireworks) return <Launcher controller={controller} leave={() => setWantsFireworks(false)} />;
+  return <Gamepad controller={controller} leave={() => setWantsFireworks(true)} />;
+}
+
+/** Choose a shell and a colour, then tap or flick. */
+function Launcher({ controller, leave }: { controller: ControllerHandle; leave?(): void }) {
   const { client } = controller;
-  useLiveClient(client);
   const [pickedShell, setShell] = useState<Shell>("chrysanthemum");
   const [color, setColor] = useState(() => pickRandom(COLORS));
   const [message, setMessage] = useState("");
@@ -57,7 +66,7 @@ export function Controller({ controller }: { controller: ControllerHandle }) {
     <main class="controller" data-ready={client.room !== undefined}>
       <header>
         <img src={client.address.resolve("assets/icon.svg")} alt="" width="28" height="28" />
-        <h1>Fireworks</h1>
+        {leave ? <Button onClick={leave}>Gamepad</Button> : <h1>Fireworks</h1>}
         <TextField
           label="Your name"
           maxLength={MAX_NAME_LENGTH}

@@ -23,6 +23,9 @@ pub(super) use self::{
 use super::{Core, boundaries::RegionIndex, steering};
 use crate::{budget::Usage, error::Invalid, shapes};
 
+/// The tag of the pieces into which a body shatters.
+pub(crate) const SHARD: &str = "shard";
+
 /// A body that is built and that the room has space for, but that is not in it yet.
 pub(super) struct NewBody {
     body: Body,
@@ -95,7 +98,7 @@ impl Core {
         self.start_behaviours(id);
     }
 
-    fn check_vertices(&self, more: usize) -> Result<(), Invalid> {
+    pub(super) fn check_vertices(&self, more: usize) -> Result<(), Invalid> {
         if more > 0 && self.bodies.totals().vertices + more > self.limits.vertices {
             return Err(Invalid::full(format!("the room's shapes have at most {} vertices", self.limits.vertices)));
         }
@@ -112,7 +115,7 @@ impl Core {
         let Some(body) = self.bodies.get(id).map(|record| record.body.clone()) else { return };
         self.start_movers(id, &body);
         if steering::is_driven(&body) {
-            self.driven.insert(id);
+            self.driven.entry(id).or_default();
         }
         self.offer_controls(steering::keys_of(&body));
         if let Some(text) = &body.label {
@@ -151,6 +154,7 @@ impl Core {
             self.resources.removed += Usage::bytes(record.usage.bytes);
             self.movers.remove(&record.id);
             self.driven.remove(&record.id);
+            self.touches.remove(&record.id);
             self.jumped.remove(&record.id);
             record.label.into_iter().for_each(|label| self.props.remove(label));
         }
@@ -197,7 +201,6 @@ impl Core {
             (false, true) => Kind::Dynamic,
             (false, false) => Kind::Scripted,
         };
-        let ignored = body.ignores.iter().fold(0, |bits, layer| bits | 1 << layer);
         let position = body.position.into();
         let usage = Usage::of_body(&body, shape.piece_count());
         let spec = BodySpec {
@@ -211,14 +214,26 @@ impl Core {
             deceleration: body.deceleration,
             lock_rotation: body.lock_rotation,
             sensor: body.sensor,
-            filter: Filter { category: 1 << body.layer, mask: !ignored },
-            report_contacts: body.report_contacts || self.watched.contacts.includes(&body),
+            filter: Filter { category: 1 << body.layer, mask: !ignored_layers(&body) },
+            report_contacts: body.report_contacts
+                || body.break_impulse.is_some()
+                || self.watched.contacts.includes(&body),
             boundary: self.regions.boundary(region),
             tag: id.0,
             ..BodySpec::new(shape, position)
         };
         Ok(NewBody { body, area: spec.shape.area(), spec, region, usage })
     }
+}
+
+/// Returns a bit for each layer that a body passes through.
+fn ignored_layers(body: &Body) -> u32 {
+    body.ignores.iter().fold(0, |bits, layer| bits | 1 << layer)
+}
+
+/// Whether two bodies stop each other.
+pub(crate) fn collide(a: &Body, b: &Body) -> bool {
+    !a.sensor && !b.sensor && !a.ignores.contains(&b.layer) && !b.ignores.contains(&a.layer)
 }
 
 /// Where a respawn puts a body.

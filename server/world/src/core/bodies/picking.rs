@@ -46,6 +46,10 @@ impl Core {
     /// Kicks the body at a point up and away from it, and returns whether there was one.
     pub(crate) fn kick(&mut self, at: Vec2, seen: Option<BodyId>) -> bool {
         let Some(record) = self.pick(at, seen).and_then(|(id, _)| self.bodies.get(id)) else { return false };
+        // A body that is aimed moves only by a shot.
+        if record.body.pull.is_some() {
+            return true;
+        }
         let state = self.engine.state(record.handle);
         let gravity = self.environment.gravity() * record.body.gravity_scale;
         let away = ((state.position - at) / record.reach).clamp_length_max(1.0);

@@ -6,7 +6,7 @@ use std::{
 };
 
 use ballroom_physics::BodyHandle;
-use ballroom_protocol::{BodyId, PlayerId, PropId, look::Look, scene::Body};
+use ballroom_protocol::{BodyId, Color, PlayerId, PropId, look::Look, scene::Body};
 
 use crate::{budget::Usage, core::boundaries::RegionIndex, shapes};
 
@@ -40,10 +40,16 @@ impl BodyRecord {
         self.avatar_of.is_none()
     }
 
+    /// Whose avatar or bone it is. A bot's and an extra's are nobody's.
+    pub(crate) fn player(&self) -> Option<PlayerId> {
+        self.avatar_of.filter(|&player| player != PlayerId::default())
+    }
+
     fn look(&self) -> Look {
-        let Body { ref shape, color, fixed, sensor, glow, trail, grab, .. } = *self.body;
+        let Body { ref shape, color, fixed, sensor, glow, trail, grab, layer, pull, .. } = *self.body;
         let untouchable = !(fixed || grab && self.is_free());
-        Look { fixed, untouchable, sensor, glow, trail, ..Look::new(shape.clone(), color) }
+        let ignores = super::ignored_layers(&self.body);
+        Look { fixed, untouchable, sensor, glow, trail, layer, ignores, pull, ..Look::new(shape.clone(), color) }
     }
 }
 
@@ -188,6 +194,13 @@ impl Bodies {
         if let Some(record) = self.get_mut(id) {
             record.avatar_of = Some(player);
         }
+    }
+
+    pub(crate) fn recolor(&mut self, id: BodyId, color: Color) {
+        if let Some(record) = self.get_mut(id) {
+            Arc::make_mut(&mut record.body).color = Some(color);
+        }
+        self.restyle(id, |look| look.color = Some(color));
     }
 
     /// Changes how a body is drawn. A change that changes nothing costs viewers nothing.

@@ -11,7 +11,11 @@ use glam::Vec2;
 
 use self::undo::Edit;
 pub(crate) use self::undo::UndoStacks;
-use super::{Core, bodies::NewBody, joints::JointRecord};
+use super::{
+    Core,
+    bodies::{BodyRecord, NewBody},
+    joints::JointRecord,
+};
 use crate::{actor::Actor, budget::Usage, check, error::Refusal, setup::Origin, shapes};
 
 /// Vertices in a guest's shape: enough for one drawn by hand.
@@ -106,7 +110,8 @@ impl Core {
     }
 
     pub(crate) fn clear(&mut self) {
-        let doomed = self.bodies.saved().filter(|record| record.is_free() || record.owner.is_some());
+        let is_clutter = |record: &BodyRecord| record.is_free() && !self.watched.needed.includes(&record.body);
+        let doomed = self.bodies.saved().filter(|record| is_clutter(record) || record.owner.is_some());
         self.remove_bodies(&doomed.map(|record| record.id).collect::<Vec<_>>());
         self.remove_joints(|joint| joint.owner.is_some());
         self.undo = UndoStacks::default();

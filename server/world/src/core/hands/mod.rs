@@ -1,5 +1,6 @@
 //! The players' pointers: where they are, and what they hold.
 
+mod aim;
 mod flick;
 mod grip;
 
@@ -32,6 +33,13 @@ pub(crate) struct HandId {
 #[derive(Clone)]
 enum Holding {
     Body(Grip),
+    /// A body that is shot when the hand opens.
+    Aim(BodyId),
+    /// A body that a key presses, and where the hand was when it took it.
+    Press {
+        body: BodyId,
+        from: Vec2,
+    },
     /// Something of an effect's, such as cloth.
     Other,
 }
@@ -77,6 +85,14 @@ impl Hands {
 }
 
 impl Hand {
+    /// The body that it holds, aims or presses.
+    fn body(&self) -> Option<BodyId> {
+        match *self.holding.as_ref()? {
+            Holding::Body(Grip { body, .. }) | Holding::Aim(body) | Holding::Press { body, .. } => Some(body),
+            Holding::Other => None,
+        }
+    }
+
     fn grip(&self) -> Option<&Grip> {
         match &self.holding {
             Some(Holding::Body(grip)) => Some(grip),
@@ -131,11 +147,17 @@ impl Core {
     }
 
     /// Closes a hand on the body at `at`, and returns whether there was one.
-    pub(crate) fn grab_body(&mut self, id: HandId, at: Vec2, seen: Option<BodyId>) -> bool {
-        let Some((body, point)) = self.pick(at, seen) else { return false };
-        let grip = Grip::close(self, body, point);
-        self.set_holding(id, Some(Holding::Body(grip)));
-        true
+    pub(crate) fn grab_body(&mut self, id: HandId, at: Vec2, seen: Option<BodyId>) -> Result<bool, Refusal> {
+        let holding = match self.pick(at, seen) {
+            Some((body, point)) => Some(self.take_aim(body)?.unwrap_or_else(|| {
+                self.note_touch(body, self.credit_of_player(id.player));
+                Holding::Body(Grip::close(self, body, point))
+            })),
+            None => self.press_at(at),
+        };
+        let holds = holding.is_some();
+        self.set_holding(id, holding);
+        Ok(holds)
     }
 
     /// Marks a hand as holding something that an effect looks after.
@@ -149,6 +171,9 @@ impl Core {
         let velocity = velocity.or(std::mem::take(&mut hand.flick).velocity(self.tick));
         hand.expires = hand.expires.max(self.tick + FINGER_LIFE);
         let grip = hand.grip().cloned();
+        if let (&Some(Holding::Aim(body)), at) = (&hand.holding, hand.at) {
+            self.shoot(id, body, at);
+        }
         self.set_holding(id, None);
         // A body that another hand still holds is not thrown.
         if let (Some(grip), Some(velocity)) = (grip, velocity)
@@ -161,7 +186,7 @@ impl Core {
 
     /// Opens every hand that holds one of these bodies.
     pub(crate) fn drop_bodies(&mut self, is_dropped: impl Fn(BodyId) -> bool) {
-        let holds_one = |hand: &Hand| hand.grip().is_some_and(|grip| is_dropped(grip.body));
+        let holds_one = |hand: &Hand| hand.body().is_some_and(&is_dropped);
         let hands: Vec<HandId> = self.hands.0.iter().filter(|(_, hand)| holds_one(hand)).map(|(&id, _)| id).collect();
         hands.into_iter().for_each(|id| self.set_holding(id, None));
     }
@@ -173,6 +198,7 @@ impl Core {
         }
         let holding = hand.holding.as_ref().map(|holding| match holding {
             Holding::Body(grip) => Attachment { body: Some(grip.body), at: grip.local_point.into() },
+            &Holding::Aim(body) | &Holding::Press { body, .. } => Attachment { body: Some(body), at: [0.0; 2] },
             Holding::Other => Attachment { body: None, at: hand.at.into() },
         });
         self.props.set(hand.prop, Prop::Hand(HandProp { player: id.player, pointer: id.pointer, holding }));

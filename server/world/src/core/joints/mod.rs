@@ -1,5 +1,6 @@
 //! The room's joints. Each is known by the id of the prop that shows it.
 
+mod breaking;
 mod record;
 
 use std::{
@@ -29,6 +30,8 @@ pub(crate) struct Joints {
     ids: Arc<HashMap<JointHandle, PropId>>,
     /// Those whose motors respond to keys.
     keyed: BTreeSet<PropId>,
+    /// Those that can break, each with its `break_force`.
+    breakable: BTreeMap<PropId, f32>,
     /// How many each player has added.
     owned: BTreeMap<PlayerId, usize>,
 }
@@ -97,6 +100,7 @@ impl Core {
             self.joints.keyed.insert(id);
             self.offer_controls(motor.keys.keys().copied());
         }
+        self.joints.breakable.extend(joint.break_force().map(|force| (id, force)));
         if let Some(owner) = joint.owner {
             *self.joints.owned.entry(owner).or_default() += 1;
         }
@@ -134,6 +138,7 @@ impl Core {
         Arc::make_mut(&mut self.joints.ids).remove(&handle);
         self.engine.remove_joint(handle);
         self.joints.keyed.remove(&id);
+        self.joints.breakable.remove(&id);
         self.props.remove(id);
         if let Some(Entry::Occupied(mut count)) = joint.owner.map(|owner| self.joints.owned.entry(owner)) {
             *count.get_mut() -= 1;

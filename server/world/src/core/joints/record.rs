@@ -72,6 +72,10 @@ impl JointRecord {
         spans_a_gap(self.joint.kind)
     }
 
+    pub(super) fn break_force(&self) -> Option<f32> {
+        self.joint.break_force
+    }
+
     pub(super) fn motor(&self) -> Option<&Motor> {
         self.joint.motor.as_ref()
     }

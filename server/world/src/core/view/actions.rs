@@ -22,7 +22,7 @@ const TESTS_PER_VERTEX: usize = 200;
 /// Tests that moving a body is worth.
 const TESTS_PER_MOVE: usize = 20;
 
-/// Forces. Each does nothing to a body that is gone.
+/// Forces. Each does nothing to a body that is gone, and none adds up while bodies are frozen.
 impl View {
     pub(crate) fn set_velocity(&mut self, id: BodyId, velocity: Vec2, spin: f32) {
         if let Some(handle) = self.0.handle(Some(id)) {
@@ -32,13 +32,13 @@ impl View {
 
     /// Pushes and turns a body throughout the next step.
     pub(crate) fn apply_force(&mut self, id: BodyId, force: Vec2, torque: f32) {
-        if let Some(handle) = self.0.handle(Some(id)) {
+        if let Some(handle) = self.0.handle(Some(id)).filter(|_| !self.is_frozen()) {
             self.0.engine.apply_force(handle, force, torque);
         }
     }
 
     pub(crate) fn apply_impulse(&mut self, id: BodyId, impulse: Vec2, at: Vec2) {
-        if let Some(handle) = self.0.handle(Some(id)) {
+        if let Some(handle) = self.0.handle(Some(id)).filter(|_| !self.is_frozen()) {
             self.0.engine.apply_impulse(handle, impulse, at);
         }
     }
@@ -50,7 +50,7 @@ impl View {
             let state = self.0.engine.state(handle);
             let offset = state.position - centre;
             let push = speed * (1.0 - offset.length() / radius);
-            if push > 0.0 && self.wrap(handle).is_free() {
+            if push > 0.0 && self.wrap(handle).is_free() && !self.is_frozen() {
                 self.0.engine.set_velocity(handle, state.velocity + push * offset.normalize_or(Vec2::Y), state.spin);
             }
         }

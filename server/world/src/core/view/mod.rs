@@ -2,6 +2,7 @@
 
 mod actions;
 mod obstacles;
+mod players;
 mod queries;
 
 use ballroom_physics::{BodyHandle, Kind, Kinematics, Pose, Shape};
@@ -12,7 +13,7 @@ use ref_cast::RefCast;
 pub(crate) use self::obstacles::{Nearby, bounds_of};
 use super::Core;
 
-/// All that an effect can do to the core. `queries.rs` and `actions.rs` list its methods.
+/// All that an effect can do to the core. `queries.rs`, `actions.rs` and `players.rs` list its methods.
 #[derive(RefCast)]
 #[repr(transparent)]
 pub(crate) struct View(Core);

@@ -10,8 +10,8 @@ use glam::Vec2;
 use super::{Effect, Loaded};
 use crate::{
     check::{Checked, Checker, table},
-    core::{BodyView, View, keys_of},
-    math::{direction, ticks},
+    core::{BodyView, View, collide, keys_of},
+    math::{spiral, ticks},
 };
 
 /// Avatars in one room. Later players get one when an earlier player leaves.
@@ -20,12 +20,12 @@ const MAX_AVATARS: usize = 64;
 const RESCUE_EVERY: u64 = ticks(0.25);
 /// Places tried for one, on a spiral that covers the room.
 const RESCUE_PLACES: u16 = 1_000;
-/// Radians between those places, which spreads them evenly.
-const GOLDEN_ANGLE: f32 = 2.399_963;
 
 #[derive(Clone)]
 pub(super) struct Avatars {
     template: Body,
+    /// Whether the scene has teams, whose roster gives out the avatars.
+    has_teams: bool,
 }
 
 impl Effect for Avatars {
@@ -36,7 +36,7 @@ impl Effect for Avatars {
     fn load(scene: &Scene, view: &mut View) -> Loaded<Self> {
         let Some(template) = scene.avatar.clone() else { return Ok(None) };
         view.offer_controls(keys_of(&template));
-        Ok(Some(Self { template }))
+        Ok(Some(Self { template, has_teams: !scene.teams.is_empty() }))
     }
 
     fn export(&self, _: &View, scene: &mut Scene) {
@@ -48,6 +48,9 @@ impl Effect for Avatars {
     }
 
     fn before_step(&mut self, view: &mut View) {
+        if self.has_teams {
+            return;
+        }
         let without = view.players().filter(|(_, player)| player.avatar.is_none_or(|id| view.body(id).is_none()));
         let without: Vec<(PlayerId, Color)> = without.map(|(id, player)| (id, player.color)).collect();
         let vacancies = MAX_AVATARS.saturating_sub(view.players().count() - without.len());
@@ -56,6 +59,7 @@ impl Effect for Avatars {
             let offset = view.random().direction() * 0.4 * self.template.shape.reach();
             let position = (Vec2::from(self.template.position) + offset).into();
             let body = Body { position, color: self.template.color.or(Some(color)), ..self.template.clone() };
+            let body = Body { position: view.free_place(&body, None).into(), ..body };
             let Some(id) = view.spawn(body, Some(player)) else { break };
             view.set_avatar(player, id);
         }
@@ -76,8 +80,7 @@ impl Effect for Avatars {
 }
 
 fn is_wall(other: BodyView, avatar: &Body) -> bool {
-    let other = other.description();
-    other.fixed && !other.sensor && !other.ignores.contains(&avatar.layer) && !avatar.ignores.contains(&other.layer)
+    other.is_fixed() && collide(other.description(), avatar)
 }
 
 /// Finds a place for an avatar that has been walled in, as by a new maze.
@@ -85,14 +88,12 @@ fn nearest_free_place(id: BodyId, view: &View) -> Option<Kinematics> {
     let avatar = view.body(id)?;
     let (Pose { position: stuck_at, angle }, size, shape) = (avatar.pose(), view.size(), avatar.shape());
     let inside = Bounds::new(Vec2::ZERO, size).grown(-shape.reach());
-    let place = |turn: f32| {
-        stuck_at + direction(turn * GOLDEN_ANGLE) * size.length() * (turn / f32::from(RESCUE_PLACES)).sqrt()
-    };
+    let place = |place| stuck_at + spiral(place) * size.length() / f32::from(RESCUE_PLACES).sqrt();
     let is_free = |&place: &Vec2| {
         inside.contains(place)
             && !view.overlapping(shape, Pose::new(place, angle)).any(|(other, _)| is_wall(other, avatar.description()))
     };
-    let position = (1..=RESCUE_PLACES).map(f32::from).map(place).find(is_free)?;
+    let position = (1..=RESCUE_PLACES).map(place).find(is_free)?;
     // A search that was cut short finds every place free.
     view.has_tests_left().then_some(Kinematics { position, angle, ..Kinematics::default() })
 }

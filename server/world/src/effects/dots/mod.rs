@@ -195,7 +195,7 @@ impl Effect for Dots {
         true
     }
 
-    fn save(&self, transients: &mut Transients) {
+    fn save(&self, _: &View, transients: &mut Transients) {
         transients.authors.word = self.guests_word.clone();
     }
 

@@ -23,8 +23,9 @@ const LYING: f32 = 1.3;
 const RISING: f32 = 1.0;
 /// Ticks off the ground after which it counts as airborne: longer than the flight of a running stride.
 const AIRBORNE: u32 = ticks(0.22) as u32;
-/// Ticks against a wall after which a figure that nobody steers turns round.
-const TURN_ROUND_AFTER: u32 = ticks(0.5) as u32;
+/// A figure that nobody steers turns round if it takes this many ticks to go as far as its gait should in these seconds.
+const TURN_ROUND_AFTER: u32 = ticks(0.6) as u32;
+const LEAST_PROGRESS: f32 = 0.15;
 /// The colour of the figures that belong to nobody.
 const IVORY: Color = Color::hex(0xe8e2d4);
 
@@ -51,7 +52,9 @@ pub(super) struct Figure {
     strength: f32,
     held_ticks: u32,
     air_ticks: u32,
+    /// Ticks since it last made progress, and how far along the room it then was.
     blocked_ticks: u32,
+    progress: f32,
 }
 
 impl Figure {
@@ -72,6 +75,7 @@ impl Figure {
             held_ticks: 0,
             air_ticks: 0,
             blocked_ticks: 0,
+            progress: at.x,
         })
     }
 
@@ -117,7 +121,7 @@ impl Figure {
 
     fn act(&mut self, rig: &Rig, keys: Keys, view: &mut View) {
         let clips = &rig.settings.clips;
-        let (_, mut velocity) = self.limbs.motion(view);
+        let (centre, mut velocity) = self.limbs.motion(view);
         let steering = keys.axis(Key::Left, Key::Right);
         if keys.holds(Key::Down) {
             self.gait = Gait::Idle;
@@ -128,8 +132,10 @@ impl Figure {
             gait => gait,
         };
         let speed = [&clips.idle, &clips.walk, &clips.run][gait as usize].speed;
-        let is_blocked = velocity.x * self.facing < 0.3 * speed && gait != Gait::Idle;
-        self.blocked_ticks = if is_blocked && steering == 0.0 { self.blocked_ticks + 1 } else { 0 };
+        // Its velocity would not tell, since each stride against a wall pushes it off and brings it back.
+        let is_blocked = (centre.x - self.progress).abs() < LEAST_PROGRESS * speed && gait != Gait::Idle;
+        (self.blocked_ticks, self.progress) =
+            if is_blocked && steering == 0.0 { (self.blocked_ticks + 1, self.progress) } else { (0, centre.x) };
         if steering != 0.0 {
             self.facing = steering;
         } else if self.blocked_ticks > TURN_ROUND_AFTER {

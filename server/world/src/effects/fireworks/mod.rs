@@ -84,7 +84,7 @@ impl Effect for Fireworks {
         within("delay", &launch.delay, 0.0..=MAX_DELAY)
     }
 
-    fn save(&self, transients: &mut Transients) {
+    fn save(&self, _: &View, transients: &mut Transients) {
         transients.rockets = self.rockets.iter().map(|rocket| rocket.prop.clone()).collect();
         let guests = self.rockets.iter().enumerate().filter_map(|(place, rocket)| Some((place, rocket.guest?)));
         transients.authors.rockets = guests.collect();

@@ -1,0 +1,286 @@
+//! A match: its phases, its clock and its score.
+//!
+//! ```text
+//! waiting → countdown → playing → over → (rematch) countdown
+//!               ↑          ↓
+//!               └───── scored
+//! ```
+
+mod bot;
+mod roster;
+
+use ballroom_protocol::{
+    BodyId, PlayerId,
+    command::MatchOrder,
+    event::Event,
+    game::{Game, TeamPlayer, TeamState},
+    scene::{Match, MatchState, Moment, Phase, Scene, Team},
+};
+
+use self::roster::Roster;
+pub(super) use self::roster::SavedRoster;
+use crate::{
+    core::{BodyView, Credit, SHARD, View},
+    error::Refusal,
+    math::{StateHasher, TICKS_PER_SECOND, ticks},
+};
+
+/// Ticks of countdown before a match, and before any later kick-off.
+const FIRST_COUNTDOWN: u64 = ticks(3.0);
+const LATER_COUNTDOWN: u64 = ticks(1.0);
+/// Seconds after a point, in a scene that does not say.
+const USUAL_PAUSE: f32 = 1.5;
+/// The most ticks that the clock counts, which is as many as a scene can state.
+const LONGEST_MATCH: u64 = ticks(86_400.0);
+
+/// In a scene with no teams it stays in its first phase, and does nothing.
+#[derive(Clone)]
+pub(super) struct MatchPlay {
+    rules: Match,
+    roster: Roster,
+    phase: Phase,
+    /// Ticks until a countdown or a pause ends.
+    wait: u64,
+    played: u64,
+    /// The team that scored last; or once the match is over, the winner.
+    team: Option<usize>,
+    /// Those that triggers have not been told of yet.
+    moments: Vec<(Moment, Credit)>,
+}
+
+impl MatchPlay {
+    pub(super) fn new(scene: &Scene) -> Self {
+        let mut rules = scene.match_rules.clone().unwrap_or_default();
+        let MatchState { phase, wait, played, team } = rules.state.take().unwrap_or_default();
+        let roster = Roster::new(scene);
+        let team = team.and_then(|name| roster.find(&name));
+        Self { rules, roster, phase, wait: ticks(wait), played: ticks(played), team, moments: Vec::new() }
+    }
+
+    pub(super) fn export(&self, scene: &mut Scene) {
+        let [wait, played] = [self.wait, self.played].map(|ticks| ticks as f32 / TICKS_PER_SECOND as f32);
+        let state = MatchState { phase: self.phase, wait, played, team: self.team_name() };
+        let rules = Match { state: Some(state).filter(|state| *state != MatchState::default()), ..self.rules.clone() };
+        scene.match_rules = Some(rules).filter(|rules| *rules != Match::default());
+        scene.teams = self.roster.teams.clone();
+    }
+
+    pub(super) fn save(&self) -> SavedRoster {
+        self.roster.save()
+    }
+
+    pub(super) fn restore(&mut self, saved: SavedRoster) {
+        self.roster.restore(saved);
+    }
+
+    pub(super) fn hash(&self, hasher: &mut StateHasher) {
+        hasher.words(self.roster.teams.iter().flat_map(|team| [team.score.into(), self.phase as u64, self.played]));
+    }
+
+    pub(super) fn describe(&self, view: &View) -> Game {
+        let seconds = |ticks: u64| ticks.div_ceil(TICKS_PER_SECOND.into()) as u32;
+        let team_state = |(index, team): (usize, &Team)| {
+            let player = |id| {
+                let player = view.player(id)?;
+                Some(TeamPlayer { player: id, name: player.name.clone(), body: self.roster.avatar(id, view) })
+            };
+            let (players, bot) = (self.roster.players_of(index).filter_map(player).collect(), self.roster.bot(index));
+            TeamState { name: team.name.clone(), color: team.color, score: team.score, players, bot }
+        };
+        Game {
+            phase: self.phase,
+            seconds_left: self.ticks_left().map(seconds),
+            starts_in: (self.phase == Phase::Countdown).then(|| seconds(self.wait)),
+            winner: self.team_name().filter(|_| self.phase == Phase::Over),
+            scorer: self.team_name().filter(|_| self.phase == Phase::Scored),
+            teams: self.roster.teams.iter().enumerate().map(team_state).collect(),
+            ..Game::default()
+        }
+    }
+
+    pub(super) fn phase(&self) -> Phase {
+        self.phase
+    }
+
+    pub(super) fn is_at_rest(&self) -> bool {
+        !self.is_under_way() && self.roster.is_at_rest()
+    }
+
+    pub(super) fn take_moments(&mut self) -> Vec<(Moment, Credit)> {
+        std::mem::take(&mut self.moments)
+    }
+
+    /// The avatars of the team with this name, if there is one.
+    pub(super) fn avatars_of(&self, name: &str, view: &View) -> Vec<BodyId> {
+        self.roster.find(name).map_or_else(Vec::new, |team| self.roster.avatars_of(team, view))
+    }
+
+    pub(super) fn before_step(&mut self, view: &mut View) {
+        if self.roster.teams.is_empty() {
+            return;
+        }
+        if self.roster.forget_the_absent(view) {
+            self.reset(Phase::Waiting);
+        }
+        let has_new_opponent = self.roster.fill(view);
+        if self.phase == Phase::Waiting && self.roster.has_opponents(view)
+            || has_new_opponent && self.phase != Phase::Stopped
+        {
+            self.start(FIRST_COUNTDOWN, view);
+        }
+        // After a restart, the ball must not play on while everyone is reconnecting.
+        view.freeze(self.phase == Phase::Countdown || self.is_under_way() && self.roster.is_everyone_away());
+        self.roster.drive_bots(view);
+    }
+
+    pub(super) fn after_step(&mut self, view: &mut View) {
+        if self.roster.is_everyone_away() {
+            return;
+        }
+        self.wait = self.wait.saturating_sub(1);
+        match self.phase {
+            Phase::Countdown if self.wait == 0 => self.phase = Phase::Playing,
+            Phase::Scored if self.wait == 0 => self.kick_off(LATER_COUNTDOWN, view),
+            Phase::Playing => {
+                self.played = LONGEST_MATCH.min(self.played + 1);
+                if self.ticks_left() == Some(0) && (self.leader().is_some() || !self.rules.overtime) {
+                    self.end(self.leader(), view);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn is_under_way(&self) -> bool {
+        matches!(self.phase, Phase::Countdown | Phase::Playing | Phase::Scored)
+    }
+
+    fn ticks_left(&self) -> Option<u64> {
+        self.rules.seconds.map(|seconds| ticks(seconds).saturating_sub(self.played))
+    }
+
+    fn leader(&self) -> Option<usize> {
+        let best = self.roster.teams.iter().map(|team| team.score).max()?;
+        let mut leaders = self.roster.teams.iter().enumerate().filter(|(_, team)| team.score == best);
+        leaders.next().filter(|_| leaders.next().is_none()).map(|(index, _)| index)
+    }
+
+    fn team_name(&self) -> Option<String> {
+        self.team.map(|team| self.roster.teams[team].name.clone())
+    }
+}
+
+/// What commands and actions ask of it.
+impl MatchPlay {
+    pub(super) fn choose_team(&mut self, player: PlayerId, team: Option<&str>, view: &mut View) -> Result<(), Refusal> {
+        self.check_has_teams()?;
+        self.roster.choose(player, team, view)
+    }
+
+    pub(super) fn order(&mut self, order: MatchOrder, view: &mut View) -> Result<(), Refusal> {
+        self.check_has_teams()?;
+        match (order, self.phase) {
+            (MatchOrder::Start, _) => self.start(0, view),
+            (MatchOrder::Stop, _) => (self.phase, self.wait) = (Phase::Stopped, 0),
+            (MatchOrder::Rematch, Phase::Over) => self.start(FIRST_COUNTDOWN, view),
+            // Several players ask at once, and the first has been answered.
+            (MatchOrder::Rematch, Phase::Countdown) => {}
+            (MatchOrder::Rematch, _) => {
+                return Err(Refusal::forbidden("a rematch can follow only a match that is over"));
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn check_under_way(&self) -> Result<(), Refusal> {
+        match self.is_under_way() {
+            true => Ok(()),
+            false => Err(Refusal::invalid(format!("the match is {}, so start one first", self.phase))),
+        }
+    }
+
+    /// A ball that bounces in a net scores once, since only the host's points count in the pause after one. Outside a
+    /// match, the loose bodies just go back.
+    pub(super) fn score(&mut self, name: &str, player: Option<PlayerId>, is_host: bool, view: &mut View) {
+        let Some(team) = self.roster.find(name) else { return };
+        if !self.is_under_way() {
+            return put_back_loose_bodies(view);
+        }
+        if self.phase != Phase::Playing && !is_host {
+            return;
+        }
+        let score = &mut self.roster.teams[team].score;
+        *score = score.saturating_add(1);
+        let has_won = self.rules.score.is_some_and(|limit| *score >= limit);
+        (self.phase, self.wait) = (Phase::Scored, ticks(self.rules.pause.unwrap_or(USUAL_PAUSE)));
+        self.team = Some(team);
+        self.announce(Moment::Score, player, view);
+        if has_won || self.ticks_left() == Some(0) && self.leader() == Some(team) {
+            self.end(Some(team), view);
+        }
+    }
+
+    pub(super) fn win(&mut self, name: &str, view: &mut View) {
+        if self.is_under_way() {
+            self.end(self.roster.find(name), view);
+        }
+    }
+
+    pub(super) fn kick_off_again(&mut self, view: &mut View) {
+        if self.is_under_way() { self.kick_off(LATER_COUNTDOWN, view) } else { self.put_in_place(view) }
+    }
+
+    fn check_has_teams(&self) -> Result<(), Refusal> {
+        if self.roster.teams.is_empty() { Err(Refusal::not_found("this scene has no teams")) } else { Ok(()) }
+    }
+}
+
+/// Changes of phase.
+impl MatchPlay {
+    fn reset(&mut self, phase: Phase) {
+        self.roster.teams.iter_mut().for_each(|team| team.score = 0);
+        (self.phase, self.wait, self.played, self.team) = (phase, 0, 0, None);
+    }
+
+    fn start(&mut self, countdown: u64, view: &mut View) {
+        self.reset(Phase::Countdown);
+        self.roster.note_start(view);
+        self.announce(Moment::Start, None, view);
+        self.kick_off(countdown, view);
+    }
+
+    fn kick_off(&mut self, countdown: u64, view: &mut View) {
+        (self.phase, self.wait) = (if countdown > 0 { Phase::Countdown } else { Phase::Playing }, countdown);
+        self.put_in_place(view);
+        self.announce(Moment::Kickoff, None, view);
+    }
+
+    fn put_in_place(&mut self, view: &mut View) {
+        put_back_loose_bodies(view);
+        self.roster.line_up(view);
+    }
+
+    fn end(&mut self, winner: Option<usize>, view: &mut View) {
+        (self.phase, self.wait, self.team) = (Phase::Over, 0, winner);
+        self.announce(Moment::End, None, view);
+    }
+
+    fn announce(&mut self, moment: Moment, player: Option<PlayerId>, view: &mut View) {
+        view.report(Event::Match { moment, team: self.team_name(), player });
+        self.moments.push((moment, Credit { player, team: self.team }));
+    }
+}
+
+/// A shard has no place of its own to go back to, so it is removed.
+fn put_back_loose_bodies(view: &mut View) {
+    let count = view.bodies().len();
+    if !view.spend(4 * count) {
+        return;
+    }
+    let loose = view.bodies().filter(|body| body.is_free() && !body.is_avatar());
+    let (shards, others): (Vec<_>, Vec<_>) = loose.partition(|body| body.is_called(SHARD));
+    let [shards, others] = [shards, others].map(|bodies| Vec::from_iter(bodies.into_iter().map(BodyView::id)));
+    view.remove(&shards);
+    view.respawn(&others);
+    view.set_last_touches(Default::default());
+}
