@@ -181,7 +181,7 @@ impl Room {
                 self.change_settings(settings);
                 return Ok(Executed::Edit(None));
             }
-            Kick { player } => return self.kick(sender.actor, *player).map(|()| Executed::Edit(None)),
+            Kick { player } => return self.kick(*player).map(|()| Executed::Edit(None)),
             Readmit { player } => return self.readmit(*player).map(|()| Executed::Edit(None)),
             Grab { .. } | Drag { .. } | Release { .. } | Tap { .. } | Point { .. } | Keys { .. } => {
                 return self.apply(sender, command);
@@ -233,8 +233,8 @@ impl Room {
         } else if command.needs() == Access::Build {
             self.meta.versions.note_hosts_edit(*command == Command::Undo);
         }
-        // A body that is changed, or brought back, shows its words again.
-        if matches!(command, Command::Edit(_) | Command::Undo) && self.hides_words() {
+        // A body that is changed, copied or brought back shows its words again.
+        if command.policy().durability == Durability::Saved && self.hides_words() {
             self.moderate();
         }
         Ok(Executed::Edit(outcome.id))

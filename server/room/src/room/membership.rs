@@ -30,7 +30,8 @@ impl Room {
         }
 
         // Someone who closed their tab and opens the link again has lost the player's token, but not the person's.
-        let mut awaited = self.members.awaited.values().map(|(member, _)| member);
+        // A tab with no name, such as a big screen, is not them coming back to play.
+        let mut awaited = self.members.awaited.values().map(|(member, _)| member).filter(|_| request.name.is_some());
         let returning = returning.or_else(|| Some(awaited.find(|member| Some(member.person) == person)?.player));
         let player = returning.unwrap_or_else(|| self.meta.new_player());
         let person = person.unwrap_or(player);

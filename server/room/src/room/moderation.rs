@@ -1,10 +1,12 @@
 //! The host's say over guests: settings, removal and the list of people. Each takes hold in the same tick.
 
+use std::collections::HashSet;
+
 use ballroom_protocol::command::{Guests, RoomSettings};
 use ballroom_protocol::hosting::{Presence, Visitor};
 use ballroom_protocol::message::Refused;
 use ballroom_protocol::{ErrorCode, PlayerId};
-use ballroom_world::{Actor, Moderation, shown_name};
+use ballroom_world::{Moderation, shown_name};
 
 use super::Room;
 use crate::bans::Ban;
@@ -18,9 +20,10 @@ const MOST_LISTED: usize = 500;
 impl Room {
     /// Who is here, who was lately, and who has been removed. It is for the host alone.
     pub fn visitors(&self) -> Vec<Visitor> {
+        let hosts = self.hosts();
         let row = |member: &Member, presence| {
             let name = shown_name(member.player, name_for_world(member, &self.meta).as_deref().unwrap_or_default());
-            Visitor { player: member.player, name, presence, host: member.is_host }
+            Visitor { player: member.player, name, presence, host: member.is_host || hosts.contains(&member.person) }
         };
         let mut here: Vec<_> = self.members.iter().map(|(_, member)| member).collect();
         here.sort_by_key(|member| (!member.has_played, !member.is_in_world, member.player));
@@ -55,14 +58,14 @@ impl Room {
     }
 
     /// Removes the person whom a player belongs to, with all their tabs. What they built stays.
-    pub(super) fn kick(&mut self, sender: Actor, player: PlayerId) -> Result<(), Refused> {
+    pub(super) fn kick(&mut self, player: PlayerId) -> Result<(), Refused> {
         let missing = || ErrorCode::NotFound.because("that player has not been here lately");
         let Member { person, name, is_host, address, .. } = self.members.find(player).ok_or_else(missing)?.clone();
-        let theirs: Vec<_> = self.members.iter().filter(|(_, member)| member.person == person).collect();
-        if is_host || person == sender.person || theirs.iter().any(|(_, member)| member.is_host) {
+        if is_host || self.hosts().contains(&person) {
             return Err(ErrorCode::Forbidden.because("that is a host, who cannot be removed"));
         }
-        for connection in theirs.into_iter().map(|(connection, _)| connection).collect::<Vec<_>>() {
+        let theirs = self.members.iter().filter(|(_, member)| member.person == person);
+        for connection in theirs.map(|(connection, _)| connection).collect::<Vec<_>>() {
             self.remove_member(connection, Some(admission::kicked()));
         }
         self.stop_awaiting(|member, _| member.person == person);
@@ -90,6 +93,11 @@ impl Room {
         };
         self.timeline.perform(WorldInput::Moderate(moderation.into()));
         self.note_change();
+    }
+
+    /// The persons who have a tab open that has shown the key.
+    fn hosts(&self) -> HashSet<PlayerId> {
+        self.members.iter().filter(|(_, member)| member.is_host).map(|(_, member)| member.person).collect()
     }
 
     /// Whether the world may be hiding some words.

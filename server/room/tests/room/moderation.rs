@@ -165,6 +165,7 @@ fn the_nameless_the_absent_and_scripts_can_be_removed_and_a_host_cannot() {
     driver.command(guest(3), json!({ "type": "firework", "delay": 60 })).unwrap();
 
     let listed = driver.room.visitors();
+    assert_eq!(listed.iter().filter(|visitor| visitor.host).count(), 2);
     let outcomes = listed.iter().map(|visitor| {
         (visitor.presence, request(&mut driver, boss, json!({ "type": "kick", "player": visitor.player })).is_ok())
     });

@@ -70,6 +70,8 @@ fn an_avatar_waits_half_a_minute_of_play_for_a_reload_or_a_reopened_link() {
         driver.handle(Input::Client(connection, ClientAction::Leave));
         driver.run(29 * 60);
         assert!(players(&driver)[0].away);
+        let (_, big_screen) = driver.join(0, JoinRequest { name: None, ..another_tab(&welcome) }).unwrap();
+        assert_ne!(big_screen.player, welcome.player);
         let again;
         (connection, again) = driver.join(0, coming_back).unwrap();
         driver.run(120);

@@ -162,27 +162,31 @@ fn a_pause_and_slow_motion_are_stored_before_they_are_confirmed() {
 
 #[test]
 fn a_built_in_scene_is_as_its_players_left_it() {
-    for scene in ["rain", "pinball", "pendulum"] {
+    let carry = [
+        json!({ "type": "grab", "at": [0, 0] }),
+        json!({ "type": "drag", "to": [8, 9] }),
+        json!({ "type": "release" }),
+    ];
+    for (scene, commands) in [
+        ("rain", &[json!({ "type": "weather", "rain": 0.05 })][..]),
+        ("pinball", &[json!({ "type": "act", "do": [{ "add": { "counter": "best", "amount": 500 } }] })]),
+        ("pendulum", &carry),
+    ] {
         let mut driver = Driver::new(drifting());
         driver.command(host(), json!({ "type": "load", "scene": scene })).unwrap();
+        let player = driver.member(host());
         driver.run(30);
         order(&mut driver, "pause").unwrap();
         driver.run(80);
-        let (player, _) = driver.join(0, Default::default()).unwrap();
-        let bodies = driver.room.state().bodies;
-        let bob = bodies.iter().find(|body| body.name.as_deref() == Some("bob")).map_or([1.0; 2], |bob| bob.position);
         let before = driver.room.world().to_scene();
-        for command in [
-            json!({ "type": "weather", "rain": 0.05 }),
-            json!({ "type": "grab", "at": bob }),
-            json!({ "type": "drag", "to": [bob[0] - 0.5, bob[1] + 0.2] }),
-            json!({ "type": "release" }),
-        ] {
+        let bob = before.bodies.iter().find(|body| body.name.as_deref() == Some("bob"));
+        for mut command in commands.iter().cloned() {
+            command.get_mut("at").into_iter().for_each(|at| *at = json!(bob.unwrap().position));
             driver.send(player, None, command);
         }
         driver.run(80);
         let left = driver.room.world().to_scene();
-        assert!(scene == "pinball" || left != before, "{scene}");
+        assert_ne!(left, before, "{scene}");
         assert_eq!(driver.after_crash(75).room.world().to_scene(), left, "{scene}");
     }
 }
