@@ -5,12 +5,12 @@ use slotmap::Key;
 
 use super::Engine;
 use crate::{
-    Bounds, Kind,
+    Kind,
     cpu::Cpu,
     geometry::rotation,
     parts::{Form, Part, Parts, Wall},
     slots::{REGION, Slots},
-    solver::{BodyIndices, ContactConstraint, ContactKind, Group, GroupId, flag},
+    solver::{BodyIndices, ContactConstraint, ContactKind, GroupId, flag},
     tier::{PerTier, Tier},
 };
 
@@ -20,12 +20,7 @@ const DEEP: f32 = 0.7;
 /// Radians. Turning by it again and again never comes back to a direction.
 const GOLDEN_ANGLE: f32 = 2.399_963;
 
-/// Rows of contacts that a world may have for every sixteen parts, and beyond those in all. A pile needs four. Past
-/// that, contacts are rationed, which only bodies that already have many notice.
-const ROWS_PER_SIXTEEN_PARTS: usize = 10;
-const SPARE_ROWS: usize = 2048;
-
-/// Contacts that are inserted between looks at that limit.
+/// Contacts that are inserted between looks at the limit on rows.
 const INSERTION_BATCH: usize = 64;
 
 /// A new contact on its way to a group.
@@ -101,32 +96,6 @@ impl Engine {
         self.parts.recycle();
         found.iter().flat_map(|found| &found.pairs).filter(|new| new.deep).for_each(|new| self.unstack(new.parts[1]));
         self.search_again(crowded);
-    }
-
-    fn allowed_rows(&self) -> usize {
-        SPARE_ROWS + self.parts.list.len() * ROWS_PER_SIXTEEN_PARTS / 16
-    }
-
-    fn row_count(&self) -> usize {
-        self.solver.groups().map(Group::row_count).sum()
-    }
-
-    /// A crowded part is missing some contacts, which only a fresh search can find. A fixed one has none to miss unless
-    /// something dynamic is near, so a heap of scenery is left to settle.
-    fn search_again(&mut self, crowded: Vec<u32>) {
-        // Crowded parts come heap by heap, so one look round serves many.
-        let (mut surveyed, mut has_company) = (Bounds::NOWHERE, false);
-        for part in crowded {
-            let (is_fixed, bounds) = (self.parts[part].kind == Kind::Fixed, self.broad_phase.now.bounds(part));
-            if is_fixed && surveyed.union(bounds) != surveyed {
-                (surveyed, has_company) = (bounds.grown(bounds.size().min_element()), false);
-                self.broad_phase.each_near(surveyed, |other| has_company |= self.parts[other].kind == Kind::Dynamic);
-            }
-            if !is_fixed || has_company {
-                self.stats.overcrowded = true;
-                self.crowded[self.broad_phase.tier_of(part)].push(part);
-            }
-        }
     }
 
     /// The regions that hold a body whose proxy moved.

@@ -5,6 +5,7 @@ mod bodies;
 mod boundaries;
 mod contacts;
 mod continuous;
+mod crowding;
 mod events;
 mod forces;
 mod joint_rows;
@@ -125,6 +126,7 @@ pub struct Engine {
     scripted: BTreeSet<BodyHandle>,
     /// Parts that are missing contacts, for their tier's next step to find afresh.
     crowded: PerTier<Vec<u32>>,
+    crowding_limit: usize,
     escaped: Vec<BodyHandle>,
     stats: Stats,
     pieces_visited: Counter,
@@ -157,6 +159,7 @@ impl Engine {
             scenery: 0,
             scripted: BTreeSet::new(),
             crowded: PerTier::default(),
+            crowding_limit: usize::MAX,
             escaped: Vec::new(),
             stats: Stats::default(),
             pieces_visited: Counter::default(),

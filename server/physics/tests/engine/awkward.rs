@@ -171,3 +171,19 @@ fn marbles_on_one_spot_part_no_faster_than_large_balls_do() {
         assert!(deepest_overlap(&engine, &marbles) < 0.1 * radius);
     }
 }
+
+#[test]
+fn a_heap_stays_within_the_limit_on_its_contacts_memory_tick_after_tick() {
+    let peak = |limit| {
+        let (mut engine, rng) = (weightless(1.0, 1.0), &mut Rng::with_seed(5));
+        engine.set_crowding_limit(limit);
+        for _ in 0..3_000 {
+            let (at, velocity) = (point_in(rng, 0.1, 0.9), point_in(rng, -140.0, 140.0));
+            engine.add_body(ball(0.001, at.x, at.y).moving(velocity.x, velocity.y).material(1.0, 0.0));
+        }
+        highest(&record(&mut engine, 0.2, |engine| engine.crowding_bytes() as f32 / 1e6))
+    };
+    // Each body keeps its ration of contacts, which takes up to 2 KB beyond the limit.
+    let (unlimited, limited) = (peak(usize::MAX), peak(0));
+    assert!((9.0..9.4 + 6.0).contains(&unlimited) && limited < 6.0, "{unlimited} MB, and {limited} MB");
+}

@@ -1,0 +1,56 @@
+//! Bounds the memory that contacts take where bodies lie in heaps.
+//!
+//! Past the limit on rows, contacts are rationed, which only bodies that already have many notice.
+
+use super::Engine;
+use crate::{Bounds, Kind, solver::Group};
+
+/// Rows of contacts for every sixteen parts, and beyond those in all: that a pile needs, and that any world may have.
+const PILE_ROWS: [usize; 2] = [4, 64];
+const MOST_ROWS: [usize; 2] = [10, 2048];
+
+/// About what one row takes.
+const ROW_BYTES: usize = 3_000;
+
+impl Engine {
+    /// The memory that contacts take, beyond what an ordinary pile of these bodies would.
+    pub fn crowding_bytes(&self) -> usize {
+        self.row_count().saturating_sub(self.rows_for(PILE_ROWS)) * ROW_BYTES
+    }
+
+    /// Lowers the limit on that memory, which is about a kilobyte for each convex piece and 6 MB more. Rationed contacts
+    /// can pass the limit by 2 KB for each piece.
+    pub fn set_crowding_limit(&mut self, bytes: usize) {
+        self.crowding_limit = bytes;
+    }
+
+    fn rows_for(&self, [per_sixteen, spare]: [usize; 2]) -> usize {
+        spare + self.parts.list.len() * per_sixteen / 16
+    }
+
+    pub(super) fn allowed_rows(&self) -> usize {
+        self.rows_for(MOST_ROWS).min(self.rows_for(PILE_ROWS) + self.crowding_limit / ROW_BYTES)
+    }
+
+    pub(super) fn row_count(&self) -> usize {
+        self.solver.groups().map(Group::row_count).sum()
+    }
+
+    /// A crowded part is missing some contacts, which only a fresh search can find. A fixed one has none to miss unless
+    /// something dynamic is near, so a heap of scenery is left to settle.
+    pub(super) fn search_again(&mut self, crowded: Vec<u32>) {
+        // Crowded parts come heap by heap, so one look round serves many.
+        let (mut surveyed, mut has_company) = (Bounds::NOWHERE, false);
+        for part in crowded {
+            let (is_fixed, bounds) = (self.parts[part].kind == Kind::Fixed, self.broad_phase.now.bounds(part));
+            if is_fixed && surveyed.union(bounds) != surveyed {
+                (surveyed, has_company) = (bounds.grown(bounds.size().min_element()), false);
+                self.broad_phase.each_near(surveyed, |other| has_company |= self.parts[other].kind == Kind::Dynamic);
+            }
+            if !is_fixed || has_company {
+                self.stats.overcrowded = true;
+                self.crowded[self.broad_phase.tier_of(part)].push(part);
+            }
+        }
+    }
+}
