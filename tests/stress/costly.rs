@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 
 use ballroom_protocol::TICKS_PER_SECOND;
 use ballroom_tests::{Api, Process};
+use futures_util::future::join_all;
 use serde_json::json;
 use tempfile::TempDir;
 
@@ -15,6 +16,8 @@ use self::generate::{Case, Step};
 use crate::Scores;
 
 const SEEDS: u64 = 500;
+/// Commands that are sent together. A slow room answers once a tick, so one at a time would take hours.
+const BURST: usize = 32;
 /// How long each room is left running, while `main`'s ticks are counted.
 const WATCH: Duration = Duration::from_secs(1);
 
@@ -68,12 +71,17 @@ async fn try_case(Case { name, scene, steps }: Case, worst: &mut Worst) -> bool 
         return false;
     }
     let host = visitor.with_key(reply.json()["host_key"].as_str().unwrap());
-    for step in steps {
-        match step {
-            Step::Host(command) => drop(host.command("costly", command).await),
-            Step::Guest(command) => drop(visitor.command("costly", command).await),
-            Step::Ticks(ticks) => tokio::time::sleep(Duration::from_secs(ticks.into()) / TICKS_PER_SECOND).await,
-        }
+    let is_edit = |step: &Step| match step {
+        Step::Host(command) | Step::Guest(command) => command["type"] != "pause" && command["type"] != "resume",
+        Step::Ticks(_) => false,
+    };
+    for burst in steps.chunk_by(|a, b| is_edit(a) && is_edit(b)).flat_map(|edits| edits.chunks(BURST)) {
+        let take = async |step: &Step| match step {
+            Step::Host(command) => drop(host.command("costly", command.clone()).await),
+            Step::Guest(command) => drop(visitor.command("costly", command.clone()).await),
+            Step::Ticks(ticks) => tokio::time::sleep(Duration::from_secs((*ticks).into()) / TICKS_PER_SECOND).await,
+        };
+        join_all(burst.iter().map(take)).await;
     }
     watch(&server, &name, worst).await;
 

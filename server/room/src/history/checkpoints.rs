@@ -31,12 +31,12 @@ impl Checkpoints {
 
     /// What a full set of them would weigh.
     pub fn wanted_weight(world: &World) -> usize {
-        if world.weight() >= LEAST_WEIGHT { MOST * world.weight() } else { 0 }
+        if world.weight() >= LEAST_WEIGHT { MOST * world.copy_weight() } else { 0 }
     }
 
     /// Copies `world` if it fits in `spare_weight`, in place of the checkpoints that are furthest from it.
     pub fn add(&mut self, world: &World, spare_weight: usize) {
-        let left = spare_weight.checked_sub(world.weight());
+        let left = spare_weight.checked_sub(world.copy_weight());
         self.0.sort_by_key(|checkpoint| checkpoint.tick().abs_diff(world.tick()));
         self.0.truncate(MOST - 1);
         self.trim_to(left.unwrap_or(0));
@@ -58,7 +58,7 @@ impl Checkpoints {
     }
 
     pub fn trim_to(&mut self, weight: usize) {
-        while self.0.iter().map(|checkpoint| checkpoint.weight()).sum::<usize>() > weight {
+        while self.0.iter().map(|checkpoint| checkpoint.copy_weight()).sum::<usize>() > weight {
             self.0.pop();
         }
     }

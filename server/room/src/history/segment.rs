@@ -95,7 +95,7 @@ impl Segment {
     }
 
     pub fn weight(&self) -> usize {
-        self.start.weight().max(LEAST_WEIGHT) + self.input_weight()
+        self.start.copy_weight().max(LEAST_WEIGHT) + self.input_weight()
     }
 
     /// Replays the segment, from its start or a checkpoint in it, up to `end` and the inputs made then. Shows the

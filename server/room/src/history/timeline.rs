@@ -69,7 +69,7 @@ impl Timeline {
 
     /// What the past would need to reach all the way back, with space for the newest segment's inputs to double.
     pub(crate) fn wanted_weight(&self) -> usize {
-        let copy = self.world.weight().max(LEAST_WEIGHT);
+        let copy = self.world.copy_weight().max(LEAST_WEIGHT);
         let inputs: usize =
             self.segments.iter().chain(self.segments.back()).map(|segment| segment.input_weight()).sum();
         let copies: usize = self.segments.iter().map(|segment| segment.weight() - segment.input_weight()).sum();
@@ -172,9 +172,12 @@ impl Timeline {
         while self.segments.get(1).is_some_and(|next| next.start.tick() + REACH <= now) {
             self.segments.pop_front();
         }
+        // The memory is given up before the copy takes it.
+        let copy = self.world.copy_weight().max(LEAST_WEIGHT);
+        while self.weight_of_segments() + copy > self.allowance && self.segments.pop_front().is_some() {}
+        let spare = self.spare_weight().min(self.allowance.saturating_sub(self.weight_of_segments() + copy));
+        self.checkpoints.keep(now.saturating_sub(REACH)..now, spare);
         self.segments.push_back(Arc::new(Segment::starting_at(&self.world)));
-        self.trim();
-        self.checkpoints.keep(now.saturating_sub(REACH)..now, self.spare_weight());
     }
 
     /// Drops the oldest segments that do not fit in the allowance. The newest always stays.
@@ -186,7 +189,7 @@ impl Timeline {
 
     /// What the segments leave for checkpoints, or will leave once they reach all the way back.
     fn spare_weight(&self) -> usize {
-        let when_full = FULL_SEGMENTS * self.world.weight();
+        let when_full = FULL_SEGMENTS * self.world.copy_weight();
         self.allowance.saturating_sub(self.weight_of_segments().max(when_full))
     }
 
@@ -251,6 +254,18 @@ mod tests {
             }
         }
         assert!((1..50).contains(&timeline.reach().0), "{:?}", timeline.reach());
+    }
+
+    #[test]
+    fn a_copy_of_a_heap_weighs_its_contacts() {
+        let ball = json!({ "shape": { "circle": 0.5 }, "position": [5, 5] });
+        let scene = json!({ "world": { "size": [10, 10] }, "bodies": vec![ball; 1000] }).to_string();
+        let world = World::new(&parse_scene(scene.as_bytes(), "heap.json").unwrap(), Setup::default()).unwrap();
+        let mut timeline = Timeline::new(world);
+        timeline.set_allowance(2500);
+        (0..5).for_each(|_| timeline.step());
+        timeline.start_segment();
+        assert!(timeline.weight_of_segments() > 1500 && timeline.segments.len() == 1);
     }
 
     #[test]

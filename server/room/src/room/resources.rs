@@ -74,7 +74,7 @@ impl Room {
         // The usage also has what can be undone, and what has been removed but is freed only by a step.
         let (weight, usage) = (self.world().weight(), self.world().usage().in_bodies());
         // The world has grown already. The limit below keeps it from growing further than is left.
-        let _ = self.quota.reserve(usage);
+        let _ = self.quota.reserve((usage + self.world().crowding_weight()).min(self.quota.ceiling()));
         let growth = weight.saturating_sub(std::mem::replace(&mut self.counted_weight, weight));
         if growth > 0 {
             let _ = self.quota.reserve_storage(self.quota.storage_left().min(growth * STORED_BYTES_PER_WEIGHT));

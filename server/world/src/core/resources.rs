@@ -11,6 +11,9 @@ const EFFECT_TESTS: u64 = 4_000_000;
 /// Ticks for which screens go on saying that the room is overloaded, so that the notice does not flicker.
 const OVERLOAD_NOTICE: u64 = ticks(1.0);
 
+/// A server allows a loaded room this much memory for each unit of weight.
+const LOADED_BYTES_PER_WEIGHT: usize = 3 * Usage::CIRCLE.bytes;
+
 #[derive(Clone, Default)]
 pub(super) struct Resources {
     /// What effects have allocated.
@@ -37,6 +40,16 @@ impl Core {
         self.content() + self.resources.removed + Usage::bytes(self.undo.bytes())
     }
 
+    /// Returns the weight that stands for the contacts of heaps in a loaded room.
+    pub(crate) fn crowding_weight(&self) -> usize {
+        self.engine.crowding_bytes() / LOADED_BYTES_PER_WEIGHT
+    }
+
+    /// Returns the weight of a copy, which has those contacts too.
+    pub(crate) fn copy_weight(&self) -> usize {
+        self.content().in_bodies() + self.engine.crowding_bytes() / Usage::CIRCLE.bytes
+    }
+
     pub(crate) fn engine_steps(&self) -> u32 {
         self.engine.stats().steps
     }
@@ -52,6 +65,8 @@ impl Core {
 
     pub(crate) fn set_growth_limit(&mut self, weight: usize) {
         self.resources.growth_limit = Some(weight);
+        let spare = weight.saturating_sub(self.content().in_bodies());
+        self.engine.set_crowding_limit(spare.saturating_mul(LOADED_BYTES_PER_WEIGHT));
     }
 
     pub(super) fn check_budget(&self, more: Usage) -> Result<(), Invalid> {

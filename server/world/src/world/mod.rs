@@ -265,7 +265,17 @@ impl World {
         self.core.content().in_bodies()
     }
 
-    /// The same, for what one player has added.
+    /// What a copy of the world weighs. Where bodies lie in heaps, their contacts make that more than its weight.
+    pub fn copy_weight(&self) -> usize {
+        self.core.copy_weight()
+    }
+
+    /// What those contacts add to the weight that a loaded room is allowed memory for.
+    pub fn crowding_weight(&self) -> usize {
+        self.core.crowding_weight()
+    }
+
+    /// The weight of what one player has added.
     pub fn weight_added_by(&self, player: PlayerId) -> usize {
         self.usage_of(player).in_bodies()
     }
@@ -281,8 +291,8 @@ impl World {
         self.core.remove_added_by(player);
     }
 
-    /// Keeps triggers, avatars and figures from adding what would take the [weight](Self::weight) past this. It is
-    /// not saved.
+    /// Keeps triggers, avatars and figures from adding what would take the [weight](Self::weight) past this, and
+    /// rations contacts that would. It is not saved.
     pub fn set_growth_limit(&mut self, weight: usize) {
         self.core.set_growth_limit(weight);
     }
