@@ -126,18 +126,18 @@ async fn choose(
     ("POST", "commands", command)
 }
 
-/// `start` starts a server on the same store as the last. One step in `kill_every` is followed by a kill, half of them
+/// `start` starts servers on the same store as the last. One step in `kill_every` ends with a kill of all, half the time
 /// while a request is under way, which must then have been carried out whole or not at all.
-async fn run(steps: u32, kill_every: u32, start: impl Fn() -> Process) {
+async fn run(steps: u32, kill_every: u32, start: impl Fn() -> Vec<Process>) {
     let setting = |name, default| std::env::var(name).map_or(default, |value: String| value.parse().unwrap());
     let (steps, seed) = (setting("MODEL_STEPS", steps), setting("MODEL_SEED", 1));
-    let (mut random, mut model, mut server) = (fastrand::Rng::with_seed(seed.into()), Model::default(), start());
-    let key = server.api.create(ROOM, scene(&model.scene)).await;
-    server.api.with_key(&key).command(ROOM, json!({ "type": "pause" })).await.json();
+    let (mut random, mut model, mut servers) = (fastrand::Rng::with_seed(seed.into()), Model::default(), start());
+    let key = servers[0].api.create(ROOM, scene(&model.scene)).await;
+    servers[0].api.with_key(&key).command(ROOM, json!({ "type": "pause" })).await.json();
     let mut listed = Vec::new();
 
     for step in 1..=steps {
-        let (host, before) = (server.api.with_key(&key), model.clone());
+        let (host, before) = (servers[random.usize(..servers.len())].api.with_key(&key), model.clone());
         let (method, path, body) = choose(&mut random, &mut model, &host, &listed).await;
         let (path, kills) = (format!("/api/rooms/{ROOM}/{path}"), step % kill_every == 0);
         let mut request = std::pin::pin!(host.try_send(method, &path, &body));
@@ -152,11 +152,11 @@ async fn run(steps: u32, kill_every: u32, start: impl Fn() -> Process) {
             request.await.unwrap().json();
         }
         if kills {
-            drop(server);
-            server = start();
+            drop(servers);
+            servers = start();
         }
 
-        let host = server.api.with_key(&key);
+        let host = servers[0].api.with_key(&key);
         let observed = observe(&host).await;
         if !is_confirmed && !agrees(&model, &observed) {
             model = before;
@@ -175,12 +175,14 @@ async fn run(steps: u32, kill_every: u32, start: impl Fn() -> Process) {
 #[tokio::test(flavor = "multi_thread")]
 async fn a_lone_server_keeps_all_that_it_confirmed() {
     let data = TempDir::new().unwrap();
-    run(120, 10, || Process::serve(ballroom(), &["--data", data.path().to_str().unwrap(), "--scene", "pendulum"]))
-        .await;
+    run(120, 10, || {
+        vec![Process::serve(ballroom(), &["--data", data.path().to_str().unwrap(), "--scene", "pendulum"])]
+    })
+    .await;
 }
 
 #[tokio::test(flavor = "multi_thread")]
 async fn a_cluster_keeps_all_that_it_confirmed() {
     let nats = NatsServer::with(NatsServer::JETSTREAM).await;
-    run(60, 30, || Cluster::node(ballroom(), &nats.url(), &["--scene", "pendulum"])).await;
+    run(60, 30, || [(); 2].map(|()| Cluster::node(ballroom(), &nats.url(), &["--scene", "pendulum"])).into()).await;
 }

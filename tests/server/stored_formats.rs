@@ -39,8 +39,19 @@ async fn the_first_releases_store_still_opens() {
     assert_eq!(running.guest.get("/api/rooms/main/scene").await.json()["joints"][0]["kind"], "hinge");
     running.guest.command("main", scenes::spawn(9.0, 9.0)).await.refusal(403, "forbidden");
     assert!(!running.guest.state("browsed").await.bodies.is_empty());
+
+    running.order(json!({ "type": "settings", "guests": "build" })).await;
+    for body in &bodies[3..] {
+        let remove = json!({ "type": "remove", "id": body.id });
+        let stranger = running.guest.with("x-forwarded-for", "192.0.2.1");
+        stranger.command("main", remove.clone()).await.refusal(403, "forbidden");
+        running.guest.command("main", remove).await.json();
+    }
+    // That release signed with the SHA-256 of the room's secret and the player's id.
+    running.order(json!({ "type": "settings", "locked": true })).await;
+    running.connect().resume("1.4c1d46fde0c9cc1368d5e293fbfe9ef5").client().await.unwrap();
     running.order(json!({ "type": "reset" })).await;
-    assert_eq!(running.guest.state("main").await.bodies.len(), 3);
+    assert_eq!(running.host.state("main").await.bodies.len(), 3);
 }
 
 #[tokio::test]
