@@ -4,6 +4,7 @@
 mod generate;
 
 use std::process::Command;
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use ballroom_protocol::TICKS_PER_SECOND;
@@ -11,6 +12,7 @@ use ballroom_tests::{Api, Process};
 use futures_util::future::join_all;
 use serde_json::json;
 use tempfile::TempDir;
+use tokio::runtime::Builder;
 
 use self::generate::{Case, Step};
 use crate::Scores;
@@ -18,12 +20,16 @@ use crate::Scores;
 const SEEDS: u64 = 500;
 /// Commands that are sent together. A slow room answers once a tick, so one at a time would take hours.
 const BURST: usize = 32;
+/// Cases that run at once, each on a server of its own. They compete for the cores, which only makes the check harder.
+const AT_ONCE: usize = 3;
 /// How long each room is left running, while `main`'s ticks are counted.
 const WATCH: Duration = Duration::from_secs(1);
 
 /// The worst of each figure, and the case that gave it.
 #[derive(Default)]
 struct Worst {
+    cases: u32,
+    refused: u32,
     peak_mb: (f64, String),
     lost_ticks: (f64, String),
     refusal_seconds: (f64, String),
@@ -37,38 +43,44 @@ fn note(worst: &mut (f64, String), figure: f64, case: &str) {
 
 /// Runs the known cases, then generated ones from `first_seed`: 500, or as many as `seconds` allow.
 pub async fn run(seconds: Option<f64>, first_seed: u64, scores: &mut Scores) {
-    let (started, mut worst, mut cases, mut refused) = (Instant::now(), Worst::default(), 0, 0);
+    let (started, worst) = (Instant::now(), Mutex::new(Worst::default()));
     let generated = (first_seed..first_seed + SEEDS).map(|seed| generate::generated(seed, 60_000));
-    for case in generate::known().into_iter().chain(generate::known_dense()).chain(generated) {
-        if seconds.is_some_and(|seconds| started.elapsed().as_secs_f64() > seconds) {
-            break;
+    let cases = Mutex::new(generate::known().into_iter().chain(generate::known_dense()).chain(generated));
+    let has_time = || seconds.is_none_or(|seconds| started.elapsed().as_secs_f64() < seconds);
+    let next = || cases.lock().unwrap().next().filter(|_| has_time());
+    let take_cases = || {
+        let runtime = Builder::new_current_thread().enable_all().build().unwrap();
+        while let Some(case) = next() {
+            // A server that dies ends the run, so this says which case killed it.
+            eprintln!("{}", case.name);
+            runtime.block_on(try_case(case, &worst));
         }
-        // A server that dies ends the run, so this says which case killed it.
-        eprintln!("{}", case.name);
-        refused += usize::from(!try_case(case, &mut worst).await);
-        cases += 1;
-    }
+    };
+    std::thread::scope(|scope| (0..AT_ONCE).for_each(|_| drop(scope.spawn(take_cases))));
+    let Worst { cases, refused, peak_mb, lost_ticks, refusal_seconds } = worst.into_inner().unwrap();
     scores.heading("Costly input, before and after a restart");
-    scores.note("cases", f64::from(cases));
-    scores.note("scenes refused", refused as f64);
-    let Worst { peak_mb, lost_ticks, refusal_seconds } = worst;
+    scores.note("cases", cases.into());
+    scores.note("scenes refused", refused.into());
     scores.at_most(&format!("peak MB ({})", peak_mb.1), peak_mb.0, 400.0);
     let rate = f64::from(TICKS_PER_SECOND) - lost_ticks.0;
     scores.at_least(&format!("ticks a second in main ({})", lost_ticks.1), rate, 55.0);
     scores.at_most(&format!("seconds to refuse a scene ({})", refusal_seconds.1), refusal_seconds.0, 2.0);
 }
 
-/// Gives the case a server of its own. Returns whether its scene was accepted.
-async fn try_case(Case { name, scene, steps }: Case, worst: &mut Worst) -> bool {
+/// Gives the case a server of its own.
+async fn try_case(Case { name, scene, steps }: Case, worst: &Mutex<Worst>) {
+    worst.lock().unwrap().cases += 1;
     let data = TempDir::new_in(std::env::current_exe().unwrap().parent().unwrap()).unwrap();
     let (server, visitor) = start(&data);
     let (request, asked) = (json!({"id": "costly", "scene": scene}).to_string(), Instant::now());
     let reply = visitor.send("POST", "/api/rooms", request).await;
     if reply.status != 201 {
         assert!(reply.status < 500, "{name}: {}", reply.text);
+        let mut worst = worst.lock().unwrap();
+        worst.refused += 1;
         note(&mut worst.refusal_seconds, asked.elapsed().as_secs_f64(), &name);
         note(&mut worst.peak_mb, server.peak_memory() / 1e6, &name);
-        return false;
+        return;
     }
     let host = visitor.with_key(reply.json()["host_key"].as_str().unwrap());
     let is_edit = |step: &Step| match step {
@@ -89,7 +101,6 @@ async fn try_case(Case { name, scene, steps }: Case, worst: &mut Worst) -> bool 
     let (server, visitor) = start(&data);
     visitor.state("costly").await;
     watch(&server, &format!("{name}, restarted"), worst).await;
-    true
 }
 
 /// Requests from this machine are the operator's, so the visitor comes as if through a proxy.
@@ -101,10 +112,12 @@ fn start(data: &TempDir) -> (Process, Api) {
     (server, visitor)
 }
 
-async fn watch(server: &Process, case: &str, worst: &mut Worst) {
+async fn watch(server: &Process, case: &str, worst: &Mutex<Worst>) {
     let (first, started) = (server.api.state("main").await.tick, Instant::now());
     tokio::time::sleep(WATCH).await;
     let rate = (server.api.state("main").await.tick - first) as f64 / started.elapsed().as_secs_f64();
+    eprintln!("{case}: {rate:.0} ticks a second, {:.0} MB", server.peak_memory() / 1e6);
+    let mut worst = worst.lock().unwrap();
     note(&mut worst.lost_ticks, f64::from(TICKS_PER_SECOND) - rate, case);
     note(&mut worst.peak_mb, server.peak_memory() / 1e6, case);
 }
