@@ -8,6 +8,7 @@ mod copies;
 mod crowd;
 mod host;
 mod limits;
+mod load;
 mod model;
 mod network;
 mod origins;

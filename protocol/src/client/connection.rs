@@ -4,12 +4,13 @@ use std::time::Duration;
 
 use bytes::Bytes;
 use futures_util::{SinkExt, StreamExt};
+use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::net::TcpStream;
 use tokio_tungstenite::tungstenite::{ClientRequestBuilder, Error, Message, protocol::WebSocketConfig};
 use tokio_tungstenite::{MaybeTlsStream, WebSocketStream};
 use url::Url;
 
-use super::{ClientError, RoomAddress};
+use super::{ClientError, Link, RoomAddress};
 use crate::command::Request;
 use crate::message::{PROTOCOL_VERSION, ServerMessage, Stream, Welcome};
 
@@ -25,13 +26,14 @@ pub struct Connect {
     url: String,
     query: Vec<(&'static str, String)>,
     key: Option<String>,
+    link: Link,
     pub(crate) timeout: Duration,
 }
 
 impl Connect {
     /// To the room whose page is at `url`. A server's own address means its room `main`.
     pub fn new(url: impl Into<String>) -> Self {
-        Self { url: url.into(), query: Vec::new(), key: None, timeout: Duration::from_secs(10) }
+        Self { url: url.into(), query: Vec::new(), key: None, link: Link::default(), timeout: Duration::from_secs(10) }
     }
 
     /// On this stream rather than the compact one.
@@ -63,6 +65,11 @@ impl Connect {
         Self { key: Some(key.into()), ..self }
     }
 
+    /// Through an emulated link.
+    pub fn link(self, link: Link) -> Self {
+        Self { link, ..self }
+    }
+
     /// Waiting this long, rather than ten seconds, for the welcome and for anything after it.
     pub fn timeout(self, timeout: Duration) -> Self {
         Self { timeout, ..self }
@@ -80,7 +87,7 @@ impl Connect {
             if let Some(key) = &self.key {
                 request = request.with_header("Authorization", format!("Bearer {key}"));
             }
-            let (socket, _) = tokio_tungstenite::connect_async_with_config(request, Some(config), true).await?;
+            let socket = handshake(request, self.dial(&address).await.map_err(Error::Io)?, config).await?;
             let mut connection = Connection { socket, welcome: Welcome::default() };
             match ServerMessage::decode(&connection.receive().await?) {
                 Ok(ServerMessage::Welcome(welcome)) if welcome.protocol == PROTOCOL_VERSION => {
@@ -92,6 +99,14 @@ impl Connect {
         };
         // Boxed, because the handshake's state is many times the size of the connection that it leaves.
         tokio::time::timeout(self.timeout, Box::pin(opening)).await.map_err(|_| ClientError::TimedOut(self.timeout))?
+    }
+
+    async fn dial(&self, address: &Url) -> std::io::Result<Box<dyn Transport>> {
+        let (host, port) =
+            (address.host_str().unwrap_or_default(), address.port_or_known_default().unwrap_or_default());
+        let stream = TcpStream::connect(format!("{host}:{port}")).await?;
+        stream.set_nodelay(true)?;
+        Ok(if self.link == Link::default() { Box::new(stream) } else { Box::new(self.link.to(stream)) })
     }
 
     fn with(mut self, key: &'static str, value: impl Into<String>) -> Self {
@@ -109,9 +124,38 @@ impl Connect {
     }
 }
 
+trait Transport: AsyncRead + AsyncWrite + Send + Sync + Unpin {}
+
+impl<T: AsyncRead + AsyncWrite + Send + Sync + Unpin> Transport for T {}
+
+type Socket = WebSocketStream<MaybeTlsStream<Box<dyn Transport>>>;
+
+#[cfg(feature = "tls")]
+async fn handshake(
+    request: ClientRequestBuilder,
+    stream: Box<dyn Transport>,
+    config: WebSocketConfig,
+) -> Result<Socket, Error> {
+    Ok(tokio_tungstenite::client_async_tls_with_config(request, stream, Some(config), None).await?.0)
+}
+
+#[cfg(not(feature = "tls"))]
+async fn handshake(
+    request: ClientRequestBuilder,
+    stream: Box<dyn Transport>,
+    config: WebSocketConfig,
+) -> Result<Socket, Error> {
+    use tokio_tungstenite::tungstenite::{client::IntoClientRequest, error::UrlError};
+    let request = request.into_client_request()?;
+    if request.uri().scheme_str() != Some("ws") {
+        return Err(Error::Url(UrlError::TlsFeatureNotEnabled));
+    }
+    Ok(tokio_tungstenite::client_async_with_config(request, MaybeTlsStream::Plain(stream), Some(config)).await?.0)
+}
+
 /// A socket that has been welcomed. It decodes nothing, and sets no limit on a wait.
 pub struct Connection {
-    socket: WebSocketStream<MaybeTlsStream<TcpStream>>,
+    socket: Socket,
     welcome: Welcome,
 }
 

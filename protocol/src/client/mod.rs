@@ -20,12 +20,14 @@
 mod address;
 mod connection;
 mod error;
+mod link;
 
 use std::time::Duration;
 
 pub use address::RoomAddress;
 pub use connection::{Connect, Connection};
 pub use error::ClientError;
+pub use link::Link;
 
 use crate::command::{Command, Request};
 use crate::frame::Frame;

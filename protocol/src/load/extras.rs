@@ -20,8 +20,8 @@ const ROCKETS_PER_LAUNCHER: f64 = 1.5;
 pub async fn churn(rooms: Vec<Arc<Room>>, per_second: f64) {
     let Ok(gap) = Duration::try_from_secs_f64(1.0 / per_second) else { return };
     let (mut visits, mut random, mut due) = (JoinSet::new(), fastrand::Rng::with_seed(0), Instant::now());
-    for room in rooms.iter().cycle().cloned() {
-        let role = Role { habit: Habit::Brief, decodes: true, scouts: false, seed: Some(random.u64(..)) };
+    for (index, room) in rooms.iter().cycle().cloned().enumerate() {
+        let role = Role { habit: Habit::Brief, decodes: true, shares_frames: false, player: Some(index) };
         let length = LONGEST_VISIT.mul_f64(random.f64());
         visits.spawn(async move {
             match Visitor::enter(room.clone(), role).await {
@@ -60,7 +60,7 @@ async fn launch(mut client: Client, mut due: Instant, gap: Duration, room: &Room
         due += gap;
         match client.request(Command::Firework(Launch::default())).await {
             Ok(_) => room.tally.counts().progress.fireworks += 1,
-            Err(ClientError::Refused(_)) => room.tally.counts().progress.refusals += 1,
+            Err(ClientError::Refused(refused)) => room.tally.counts().count_refusal(&refused),
             Err(error) => return Err(error),
         }
     }

@@ -1,12 +1,12 @@
-//! The load generator: many real clients on one room or several, and what they saw.
+//! The load generator: many real clients on one room or several, what they saw, and a verdict.
 //!
 //! ```no_run
-//! use ballroom_protocol::load::Load;
+//! use ballroom_protocol::load::{Load, Thresholds};
 //!
 //! # async fn crowd() -> Result<(), ballroom_protocol::client::ClientError> {
-//! let report = Load { players: 20, ..Load::new("http://127.0.0.1:8080/r/main", 500, 5.0) }.run().await?;
-//! assert!(report.passed());
-//! assert!(report.input_to_snapshot_ms.p99 < Some(50.0));
+//! let thresholds = Thresholds { max_latency: Some(50.0), ..Thresholds::default() };
+//! let report = Load { players: 20, thresholds, ..Load::new("http://127.0.0.1:8080/r/main", 500, 5.0) }.run().await?;
+//! assert!(report.passed(), "{:?}", report.verdict.failures);
 //! # Ok(())
 //! # }
 //! ```
@@ -14,11 +14,17 @@
 //! Most clients only count what arrives, which costs little more than the system call, so one core drives thousands.
 //! A sample decodes every snapshot and checks it against the server's checksum.
 
+mod checks;
 mod extras;
+mod formats;
+mod limit;
+mod player;
 mod report;
 mod room;
+mod sampling;
+mod scene_player;
 mod tally;
-mod thrower;
+mod timing;
 mod visitor;
 
 use std::sync::Arc;
@@ -27,10 +33,12 @@ use std::time::Duration;
 use tokio::task::JoinSet;
 use tokio::time::Instant;
 
-pub use report::{Percentiles, Report};
+pub use checks::{Check, Thresholds, Verdict};
+pub use player::{Behaviour, Player, Turn};
+pub use report::{Generator, Percentiles, Report, Sample, Trial};
 pub use tally::{Progress, Tally};
 
-use crate::client::ClientError;
+use crate::client::{ClientError, Link};
 use room::Room;
 use visitor::{Habit, Role, Visitor};
 
@@ -40,13 +48,17 @@ const CONNECTING_AT_ONCE: usize = 64;
 /// A load test. Clients of every kind are dealt out evenly among the rooms.
 #[derive(Clone, Debug)]
 pub struct Load {
-    /// The addresses of the rooms' pages.
+    /// The addresses of the rooms' pages. In a cluster, several may lead to one room.
     pub rooms: Vec<String>,
+    /// The key with which every client joins as a host, as a locked room needs.
+    pub host_key: Option<String>,
     /// How many clients connect and stay. The report's rates and times are theirs.
     pub clients: usize,
-    /// How many of them grab and throw.
+    /// How many of them play.
     pub players: usize,
-    /// How many of them decode every snapshot.
+    /// What the players do.
+    pub behaviour: Behaviour,
+    /// How many of the clients decode every snapshot.
     pub checkers: usize,
     /// How many more read no faster than a link of 256 kbit/s.
     pub slow: usize,
@@ -56,10 +68,14 @@ pub struct Load {
     pub churn: f64,
     /// Fireworks a second.
     pub fireworks: f64,
+    /// Each client's link.
+    pub link: Link,
     /// The time over which clients arrive. With zero, they come as fast as they can.
     pub ramp: Duration,
     /// How long to measure, once all are in.
     pub duration: Duration,
+    /// The figures that the test must reach to pass.
+    pub thresholds: Thresholds,
     /// The running counts, which may be read while the test runs.
     pub tally: Arc<Tally>,
 }
@@ -72,51 +88,79 @@ impl Load {
     pub fn new(url: impl Into<String>, clients: usize, seconds: f64) -> Self {
         Self {
             rooms: vec![url.into()],
+            host_key: None,
             clients,
             players: 0,
+            behaviour: Behaviour::default(),
             checkers: 4,
             slow: 0,
             stalled: 0,
             churn: 0.0,
             fireworks: 0.0,
+            link: Link::default(),
             ramp: Duration::ZERO,
             duration: Duration::from_secs_f64(seconds),
+            thresholds: Thresholds::default(),
             tally: Arc::default(),
         }
     }
 
-    /// Runs the test. It fails only if a client cannot get in; what goes wrong after that is in the report.
+    /// Runs the test. It is an error only if some room lets nobody in; whatever else goes wrong is in the report.
+    ///
+    /// # Panics
+    /// If a [`Player`] does.
     pub async fn run(&self) -> Result<Report, ClientError> {
-        let rooms: Vec<_> = self.rooms.iter().map(|url| Arc::new(Room::new(url, self.tally.clone()))).collect();
+        self.tally.reset();
+        let rooms: Vec<_> = self.rooms.iter().map(|url| Arc::new(Room::new(url, self))).collect();
         if rooms.is_empty() {
             return Err(ClientError::Address(String::new()));
         }
         // Dropping the set ends every client, however this function is left.
-        let mut visiting = self.gather(&rooms).await?;
+        let mut visiting = JoinSet::new();
+        let total = self.clients + self.slow + self.stalled;
+        let (start, first_round) = (Instant::now(), rooms.len().min(total));
+        self.admit(0..first_round, start, &rooms, &mut visiting).await?;
+        let others = async {
+            self.admit(first_round..total, start, &rooms, &mut visiting).await?;
+            extras::start_fireworks(&rooms, self.fireworks, &mut visiting).await
+        };
+        if let Err(error) = others.await {
+            self.tally.counts().causes.not_admitted = Some(checks::why_not_admitted(&error));
+        }
         visiting.spawn(extras::churn(rooms.clone(), self.churn));
-        extras::start_fireworks(&rooms, self.fireworks, &mut visiting).await?;
 
-        let (start, before) = (Instant::now(), self.tally.start_measuring());
-        let first_ticks: Vec<_> = rooms.iter().map(|room| room.tick()).collect();
-        tokio::time::sleep(self.duration).await;
-        let ticks = rooms.iter().zip(first_ticks).take(self.clients).map(|(room, first)| room.tick() - first);
-        Ok(self.tally.report(self.clients, before, ticks.min().unwrap_or(0), start.elapsed()))
+        let mut report = sampling::measure(self, &rooms[..rooms.len().min(self.clients)]).await;
+        while let Some(ended) = visiting.try_join_next() {
+            ended.unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic()));
+        }
+        report.verdict = checks::judge(self, &report, &self.tally.counts().causes);
+        Ok(report)
     }
 
-    async fn gather(&self, rooms: &[Arc<Room>]) -> Result<JoinSet<()>, ClientError> {
-        let (start, total) = (Instant::now(), self.clients + self.slow + self.stalled);
-        let (mut connecting, mut visiting, mut waiting) = (JoinSet::new(), JoinSet::new(), 0..total);
+    /// Connects these clients. Once one has failed, no more are tried.
+    async fn admit(
+        &self,
+        mut waiting: std::ops::Range<usize>,
+        start: Instant,
+        rooms: &[Arc<Room>],
+        visiting: &mut JoinSet<()>,
+    ) -> Result<(), ClientError> {
+        let (mut connecting, mut outcome) = (JoinSet::new(), Ok(()));
         loop {
-            for index in waiting.by_ref().take(CONNECTING_AT_ONCE - connecting.len()) {
-                let due = start + self.ramp.mul_f64(index as f64 / total as f64);
+            let vacancies = if outcome.is_ok() { CONNECTING_AT_ONCE - connecting.len() } else { 0 };
+            for index in waiting.by_ref().take(vacancies) {
+                let due = start + self.ramp.mul_f64(index as f64 / (self.clients + self.slow + self.stalled) as f64);
                 let entering = Visitor::enter(rooms[index % rooms.len()].clone(), self.role(index));
                 connecting.spawn(async move {
                     tokio::time::sleep_until(due).await;
                     entering.await
                 });
             }
-            let Some(entered) = connecting.join_next().await else { return Ok(visiting) };
-            visiting.spawn(entered.expect("entering does not panic")?.stay());
+            let Some(entered) = connecting.join_next().await else { return outcome };
+            match entered.unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic())) {
+                Ok(visitor) => drop(visiting.spawn(visitor.stay())),
+                Err(error) => outcome = outcome.and(Err(error)),
+            }
         }
     }
 
@@ -124,12 +168,11 @@ impl Load {
     fn role(&self, index: usize) -> Role {
         if index >= self.clients {
             let habit = if index < self.clients + self.slow { Habit::Slow } else { Habit::Stalled };
-            return Role { habit, decodes: true, scouts: false, seed: None };
+            return Role { habit, decodes: true, shares_frames: false, player: None };
         }
         let checks = self.checkers > 0 && index.is_multiple_of(self.clients.div_ceil(self.checkers));
-        // Each room's first client tells its players where the bodies are.
-        let scouts = index < self.rooms.len() && (self.players > 0 || self.churn > 0.0);
-        let seed = (index + self.players >= self.clients).then_some(index as u64);
-        Role { habit: Habit::Steady, decodes: checks || scouts, scouts, seed }
+        let shares_frames = index < self.rooms.len() && (self.players > 0 || self.churn > 0.0);
+        let player = (index + self.players.min(self.clients)).checked_sub(self.clients);
+        Role { habit: Habit::Steady, decodes: checks || shares_frames, shares_frames, player }
     }
 }

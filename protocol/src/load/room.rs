@@ -4,49 +4,95 @@ use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
-use glam::Vec2;
-
-use super::Tally;
 use super::tally::lock;
-use crate::BodyId;
+use super::{Behaviour, Load, Tally};
 use crate::client::Connect;
+use crate::frame::Frame;
+use crate::game::Game;
 
 /// How many snapshots' first arrivals are remembered. A client further behind than that counts as that far behind.
 const ARRIVALS: usize = 256;
 
+/// How long a client waits to get in, on top of the round trips that its link adds: TLS, the upgrade and the keyframe.
+const PATIENCE: Duration = Duration::from_secs(10);
+const ROUND_TRIPS_TO_JOIN: u32 = 4;
+
+/// The longest wait for a snapshot from a room that is running, which is that of a room at rest.
+const LONGEST_GAP: Duration = Duration::from_millis(600);
+
+/// When any client first got a tick.
+#[derive(Clone, Copy)]
+pub struct Arrival {
+    tick: u64,
+    time: Instant,
+}
+
+impl Arrival {
+    /// Ticks a second since `earlier`. It is timed between snapshots, unless the next is overdue.
+    pub fn rate_since(self, earlier: Self) -> Option<f64> {
+        let time = self.time - earlier.time + self.time.elapsed().saturating_sub(LONGEST_GAP);
+        (!time.is_zero()).then(|| (self.tick - earlier.tick) as f64 / time.as_secs_f64())
+    }
+}
+
+/// What one client has decoded for the room's players.
+#[derive(Clone, Default)]
+pub struct View {
+    pub frame: Arc<Frame>,
+    pub game: Option<Arc<Game>>,
+}
+
 pub struct Room {
     pub connect: Connect,
+    pub behaviour: Behaviour,
     pub tally: Arc<Tally>,
-    targets: Mutex<Vec<(BodyId, Vec2)>>,
-    /// When any client first got each of the latest ticks.
-    arrivals: Mutex<VecDeque<(u64, Instant)>>,
+    view: Mutex<View>,
+    arrivals: Mutex<VecDeque<Arrival>>,
+    last_heartbeat: Mutex<Instant>,
 }
 
 impl Room {
-    pub fn new(url: &str, tally: Arc<Tally>) -> Self {
-        Self { connect: Connect::new(url), tally, targets: Mutex::default(), arrivals: Mutex::default() }
+    pub fn new(url: &str, load: &Load) -> Self {
+        let patience = PATIENCE + ROUND_TRIPS_TO_JOIN * load.link.longest_round_trip();
+        let connect = Connect::new(url).link(load.link).timeout(patience);
+        Self {
+            connect: load.host_key.iter().fold(connect, Connect::key),
+            behaviour: load.behaviour.clone(),
+            tally: load.tally.clone(),
+            view: Mutex::default(),
+            arrivals: Mutex::default(),
+            last_heartbeat: Instant::now().into(),
+        }
     }
 
-    /// Some bodies that can be grabbed, and where they last were.
-    pub fn targets(&self) -> MutexGuard<'_, Vec<(BodyId, Vec2)>> {
-        lock(&self.targets)
+    pub fn view(&self) -> MutexGuard<'_, View> {
+        lock(&self.view)
     }
 
-    /// The latest tick that any client has got.
-    pub fn tick(&self) -> u64 {
-        lock(&self.arrivals).back().map_or(0, |(tick, _)| *tick)
+    pub fn latest_arrival(&self) -> Option<Arrival> {
+        lock(&self.arrivals).back().copied()
     }
 
     /// Notes that a client has got `tick`, and says how long ago the first one did.
-    pub fn lateness(&self, tick: u64) -> Duration {
+    pub fn lateness(&self, tick: u64, now: Instant) -> Duration {
         let mut arrivals = lock(&self.arrivals);
-        if let Some((_, first)) = arrivals.get(arrivals.partition_point(|(earlier, _)| *earlier < tick)) {
-            return first.elapsed();
+        if let Some(first) = arrivals.iter().rev().take_while(|arrival| arrival.tick >= tick).last() {
+            return now.saturating_duration_since(first.time);
         }
         if arrivals.len() == ARRIVALS {
             arrivals.pop_front();
         }
-        arrivals.push_back((tick, Instant::now()));
+        arrivals.push_back(Arrival { tick, time: now });
         Duration::ZERO
+    }
+
+    pub fn note_heartbeat(&self, now: Instant) {
+        *lock(&self.last_heartbeat) = now;
+    }
+
+    /// How long it is since any client heard from the room, which sends a heartbeat each second.
+    pub fn silence(&self) -> Duration {
+        let since_heartbeat = lock(&self.last_heartbeat).elapsed();
+        self.latest_arrival().map_or(since_heartbeat, |arrival| since_heartbeat.min(arrival.time.elapsed()))
     }
 }

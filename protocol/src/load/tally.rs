@@ -5,8 +5,9 @@ use std::time::Duration;
 
 use hdrhistogram::Histogram;
 
-use super::{Percentiles, Report};
+use super::Percentiles;
 use crate::client::ClientError;
+use crate::message::Refused;
 
 /// The running counts of a load test.
 #[derive(Debug, Default)]
@@ -15,11 +16,25 @@ pub struct Tally(Mutex<Counts>);
 #[derive(Debug, Default)]
 pub(super) struct Counts {
     pub progress: Progress,
+    pub causes: Causes,
+    /// The clients that are measured, and the players among them, that have got in.
+    pub clients: usize,
+    pub players: usize,
+    /// These two hold the times since the last sample.
     pub latency: Times,
     pub behind: Times,
 }
 
-/// The counts so far. Those that a [`Report`] also has mean the same.
+/// The first fault of each kind, in words.
+#[derive(Debug, Default)]
+pub(super) struct Causes {
+    pub not_admitted: Option<String>,
+    pub mismatch: Option<String>,
+    pub disconnect: Option<String>,
+    pub refusal: Option<String>,
+}
+
+/// The counts so far. Those that a [`Report`](super::Report) also has mean the same.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Progress {
     /// Whether all are in, and the measured time has begun.
@@ -34,7 +49,7 @@ pub struct Progress {
     pub resyncs: u64,
     /// Clients that decoded a wrong world.
     pub mismatches: u64,
-    /// Clients whose connection ended, or could not be made.
+    /// Clients whose connection ended, or short visits that could not be made.
     pub disconnects: u64,
     /// Commands that the server refused.
     pub refusals: u64,
@@ -42,6 +57,13 @@ pub struct Progress {
     pub visits: u64,
     /// Fireworks that were launched.
     pub fireworks: u64,
+}
+
+impl Progress {
+    /// Mismatches, disconnects and refusals together.
+    pub fn faults(&self) -> u64 {
+        self.mismatches + self.disconnects + self.refusals
+    }
 }
 
 /// In microseconds.
@@ -60,9 +82,24 @@ impl Times {
         self.0.record(time.as_micros() as u64).ok();
     }
 
-    fn milliseconds(&self) -> Percentiles {
+    pub fn milliseconds(&self) -> Percentiles {
         let at = |quantile| (!self.0.is_empty()).then(|| self.0.value_at_quantile(quantile) as f64 / 1e3);
         Percentiles { p50: at(0.5), p99: at(0.99), max: at(1.0) }
+    }
+
+    /// Moves these times into `total`, and returns their percentiles.
+    pub fn drain_into(&mut self, total: &mut Self) -> Percentiles {
+        let percentiles = self.milliseconds();
+        total.0 += &self.0;
+        self.0.reset();
+        percentiles
+    }
+}
+
+impl Counts {
+    pub fn count_refusal(&mut self, refused: &Refused) {
+        self.progress.refusals += 1;
+        self.causes.refusal.get_or_insert_with(|| refused.to_string());
     }
 }
 
@@ -76,38 +113,26 @@ impl Tally {
         lock(&self.0)
     }
 
+    pub(super) fn reset(&self) {
+        *self.counts() = Counts::default();
+    }
+
     pub(super) fn count_loss(&self, error: &ClientError) {
-        let progress = &mut self.counts().progress;
-        match error {
-            ClientError::Snapshot(_) | ClientError::Message(_) => progress.mismatches += 1,
-            _ => progress.disconnects += 1,
-        }
+        let Counts { progress, causes, .. } = &mut *self.counts();
+        let (count, cause) = match error {
+            ClientError::Snapshot(_) | ClientError::Message(_) => (&mut progress.mismatches, &mut causes.mismatch),
+            _ => (&mut progress.disconnects, &mut causes.disconnect),
+        };
+        *count += 1;
+        cause.get_or_insert_with(|| error.to_string());
     }
 
     /// Rates and times leave out what came before; faults do not.
     pub(super) fn start_measuring(&self) -> Progress {
         let mut counts = self.counts();
-        *counts = Counts { progress: Progress { is_measuring: true, ..counts.progress }, ..Counts::default() };
+        (counts.latency, counts.behind) = Default::default();
+        counts.progress.is_measuring = true;
         counts.progress
-    }
-
-    pub(super) fn report(&self, clients: usize, before: Progress, ticks: u64, time: Duration) -> Report {
-        let Counts { progress: now, latency, behind } = &*self.counts();
-        let client_seconds = time.as_secs_f64() * clients.max(1) as f64;
-        Report {
-            clients,
-            snapshots_per_client_s: (now.snapshots - before.snapshots) as f64 / client_seconds,
-            bytes_per_client_s: (now.bytes - before.bytes) as f64 / client_seconds,
-            input_to_snapshot_ms: latency.milliseconds(),
-            behind_ms: behind.milliseconds(),
-            ticks_per_s: ticks as f64 / time.as_secs_f64(),
-            resyncs: now.resyncs - before.resyncs,
-            mismatches: now.mismatches,
-            disconnects: now.disconnects,
-            refusals: now.refusals,
-            visits: now.visits,
-            fireworks: now.fireworks,
-        }
     }
 }
 

@@ -1,21 +1,23 @@
 //! One client of a load test.
 
+use std::convert::Infallible;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use tokio::time::MissedTickBehavior;
 
-use super::room::Room;
-use super::thrower::{PACE, Thrower};
+use super::room::{Room, View};
+use super::timing::CommandTimer;
+use super::{Player, Turn};
 use crate::PlayerId;
 use crate::client::{ClientError, Connection};
 use crate::message::ServerMessage;
 use crate::snapshot::Decoder;
 
-/// About how many bodies the players choose among.
-const TARGETS: usize = 512;
+/// The time between a player's turns. It is no multiple of a tick, so they fall at every phase of one.
+const PACE: Duration = Duration::from_millis(37);
 
 /// What a slow reader takes in a second: 256 kbit.
 const SLOW_BYTES: f64 = 32_000.0;
@@ -32,10 +34,10 @@ pub enum Habit {
 pub struct Role {
     pub habit: Habit,
     pub decodes: bool,
-    /// Whether it tells the players where the bodies are.
-    pub scouts: bool,
-    /// Present for a player.
-    pub seed: Option<u64>,
+    /// Whether it gives the room's players what it decodes.
+    pub shares_frames: bool,
+    /// Its index among the players, if it is one.
+    pub player: Option<usize>,
 }
 
 /// The little of a message that every client reads. The rest is skipped, not copied.
@@ -43,7 +45,6 @@ pub struct Role {
 struct Glance<'a> {
     #[serde(rename = "type")]
     kind: &'a str,
-    seq: Option<u64>,
     #[serde(default)]
     tick: u64,
     keyframe: Option<IgnoredAny>,
@@ -55,7 +56,7 @@ pub struct Visitor {
     connection: Connection,
     role: Role,
     decoder: Option<Box<Decoder>>,
-    thrower: Option<Thrower>,
+    timer: CommandTimer,
     last_tick: Option<u64>,
     room: Arc<Room>,
 }
@@ -67,7 +68,7 @@ impl Visitor {
         let mut visitor = Self {
             connection: room.connect.open().await?,
             decoder: role.decodes.then(Box::default),
-            thrower: role.seed.map(Thrower::new),
+            timer: CommandTimer::default(),
             last_tick: None,
             role,
             room,
@@ -80,7 +81,11 @@ impl Visitor {
             Ok::<_, ClientError>(())
         };
         tokio::time::timeout(patience, keyframe).await.map_err(|_| ClientError::TimedOut(patience))??;
-        visitor.room.tally.counts().progress.connected += u64::from(visitor.role.habit != Habit::Brief);
+        let (mut counts, is_measured) = (visitor.room.tally.counts(), visitor.role.habit == Habit::Steady);
+        counts.progress.connected += u64::from(visitor.role.habit != Habit::Brief);
+        counts.clients += usize::from(is_measured);
+        counts.players += usize::from(is_measured && visitor.role.player.is_some());
+        drop(counts);
         Ok(visitor)
     }
 
@@ -89,25 +94,35 @@ impl Visitor {
         if self.role.habit == Habit::Stalled {
             return std::future::pending().await;
         }
-        let Err(error) = self.take_part().await;
+        let Err(error) = match self.role.player.map(|index| self.room.behaviour.make(index)) {
+            Some(player) => self.play(player).await,
+            None => self.watch().await,
+        };
         self.room.tally.count_loss(&error);
     }
 
-    async fn take_part(&mut self) -> Result<std::convert::Infallible, ClientError> {
-        let mut beats = tokio::time::interval(PACE);
-        beats.set_missed_tick_behavior(MissedTickBehavior::Delay);
+    async fn watch(&mut self) -> Result<Infallible, ClientError> {
+        loop {
+            let bytes = self.connection.receive().await?;
+            self.read(&bytes)?;
+            if self.role.habit == Habit::Slow {
+                tokio::time::sleep(Duration::from_secs_f64(bytes.len() as f64 / SLOW_BYTES)).await;
+            }
+        }
+    }
+
+    async fn play(&mut self, mut player: Box<dyn Player>) -> Result<Infallible, ClientError> {
+        let (mut turns, mut number, me) = (tokio::time::interval(PACE), 0, self.connection.welcome().player);
+        turns.set_missed_tick_behavior(MissedTickBehavior::Delay);
         loop {
             tokio::select! {
-                bytes = self.connection.receive() => {
-                    let bytes = bytes?;
-                    self.read(&bytes)?;
-                    if self.role.habit == Habit::Slow {
-                        tokio::time::sleep(Duration::from_secs_f64(bytes.len() as f64 / SLOW_BYTES)).await;
-                    }
-                }
-                _ = beats.tick(), if self.thrower.is_some() => {
-                    if let Some(request) = self.thrower.as_mut().and_then(|thrower| thrower.next_request(&self.room)) {
-                        self.connection.send(&request).await?;
+                bytes = self.connection.receive() => self.read(&bytes?)?,
+                _ = turns.tick() => {
+                    let View { frame, game } = self.room.view().clone();
+                    let command = player.act(&Turn { frame: &frame, game: game.as_deref(), me, number });
+                    number += 1;
+                    if let Some(command) = command {
+                        self.connection.send(&self.timer.start(command)).await?;
                     }
                 }
             }
@@ -115,45 +130,54 @@ impl Visitor {
     }
 
     fn read(&mut self, bytes: &[u8]) -> Result<(), ClientError> {
-        let glance: Glance = rmp_serde::from_slice(bytes)?;
-        self.count(&glance, bytes.len());
-        if glance.kind != "snapshot" {
+        let (glance, now): (Glance, _) = (rmp_serde::from_slice(bytes)?, Instant::now());
+        if self.role.habit == Habit::Steady {
+            self.count(&glance, bytes.len(), now);
+        }
+        match glance.kind {
+            "snapshot" => self.last_tick = Some(glance.tick),
+            "heartbeat" => self.room.note_heartbeat(now),
+            _ => {}
+        }
+        if self.decoder.is_none() && glance.kind != "error" {
             return Ok(());
         }
-        self.last_tick = Some(glance.tick);
-        if let Some(decoder) = &mut self.decoder
-            && let ServerMessage::Snapshot(snapshot) = ServerMessage::decode(bytes)?
-        {
-            let frame = decoder.decode(&snapshot)?;
-            if self.role.scouts {
-                let sample = frame.bodies().step_by(frame.ids.len().div_ceil(TARGETS).max(1));
-                let free = sample.filter(|body| !body.look.fixed && !body.look.untouchable);
-                *self.room.targets() = free.map(|body| (body.id, body.position)).collect();
+        match (ServerMessage::decode(bytes)?, &mut self.decoder) {
+            (ServerMessage::Snapshot(snapshot), Some(decoder)) => {
+                let frame = decoder.decode(&snapshot)?;
+                if self.role.shares_frames {
+                    let frame = Arc::new(frame.clone());
+                    self.room.view().frame = frame;
+                }
             }
+            (ServerMessage::Game(game), _) if self.role.shares_frames => {
+                self.room.view().game = (!game.teams.is_empty()).then(|| game.into());
+            }
+            // Every command has a `seq`, so this is the connection's last message.
+            (ServerMessage::Error(refused), _) if refused.seq.is_none() => return Err(refused.into()),
+            (ServerMessage::Error(refused), _) => {
+                self.timer.refused(refused.seq);
+                self.room.tally.counts().count_refusal(&refused);
+            }
+            _ => {}
         }
         Ok(())
     }
 
-    fn count(&mut self, glance: &Glance, length: usize) {
-        let (mut counts, is_measured) = (self.room.tally.counts(), self.role.habit == Habit::Steady);
-        counts.progress.refusals += u64::from(glance.kind == "error");
-        if let Some(thrower) = &mut self.thrower {
-            glance.seq.filter(|_| glance.kind == "error").into_iter().for_each(|seq| thrower.refused(seq));
-            let mine = glance.applied.iter().find(|(player, _)| *player == self.connection.welcome().player);
-            let latencies = mine.map(|(_, seq)| thrower.applied(*seq)).into_iter().flatten();
-            latencies.filter(|_| is_measured).for_each(|latency| counts.latency.record(latency));
-        }
-        if !is_measured {
+    fn count(&mut self, glance: &Glance, length: usize, now: Instant) {
+        let mut counts = self.room.tally.counts();
+        counts.progress.bytes += frame_length(length);
+        if glance.kind != "snapshot" {
             return;
         }
-        counts.progress.bytes += frame_length(length);
-        if glance.kind == "snapshot" {
-            counts.progress.snapshots += 1;
-            counts.progress.resyncs += u64::from(glance.keyframe.is_some() && self.last_tick.is_some());
-            // A paused room repeats its tick.
-            if self.last_tick < Some(glance.tick) {
-                counts.behind.record(self.room.lateness(glance.tick));
-            }
+        counts.progress.snapshots += 1;
+        counts.progress.resyncs += u64::from(glance.keyframe.is_some() && self.last_tick.is_some());
+        // A paused room repeats its tick.
+        if self.last_tick < Some(glance.tick) {
+            counts.behind.record(self.room.lateness(glance.tick, now));
+        }
+        if let Some((_, seq)) = glance.applied.iter().find(|(player, _)| *player == self.connection.welcome().player) {
+            self.timer.applied(*seq, now).for_each(|latency| counts.latency.record(latency));
         }
     }
 }

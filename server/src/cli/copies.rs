@@ -20,8 +20,13 @@ struct Created {
 }
 
 impl Copies {
-    pub fn make(page: &str, count: usize, operator_key: Option<&str>) -> anyhow::Result<Self> {
-        let RoomAddress { base, room } = page.parse()?;
+    pub fn make(
+        of: &RoomAddress,
+        count: usize,
+        host_key: Option<&str>,
+        operator_key: Option<&str>,
+    ) -> anyhow::Result<Self> {
+        let RoomAddress { base, room } = of.clone();
         // It fails only if one is installed already.
         #[allow(deprecated, reason = "the client uses ring too, and its successor takes minutes to build")]
         let _ = rustls::crypto::ring::default_provider().install_default();
@@ -30,20 +35,20 @@ impl Copies {
             ureq::Agent::config_builder().proxy(None).http_status_as_error(false).tls_config(tls).build().into();
         let mut copies = Self { agent, base, rooms: Vec::new() };
 
-        let authorization = operator_key.map(|key| format!("Bearer {key}")).unwrap_or_default();
+        let bearer = |key: Option<&str>| key.map(|key| format!("Bearer {key}")).unwrap_or_default();
         let request = copies.agent.get(format!("{}/api/rooms/{room}/scene", copies.base));
-        let scene = text_of(request.header("authorization", &authorization).call());
+        let scene = text_of(request.header("authorization", bearer(host_key.or(operator_key))).call());
         let body = format!(r#"{{"scene": {}}}"#, scene.context("cannot read the room's scene")?);
         for _ in 0..count {
             let request =
-                copies.agent.post(format!("{}/api/rooms", copies.base)).header("authorization", &authorization);
+                copies.agent.post(format!("{}/api/rooms", copies.base)).header("authorization", bearer(operator_key));
             copies.rooms.push(serde_json::from_str(&text_of(request.send(&body)).context("cannot copy the room")?)?);
         }
         Ok(copies)
     }
 
-    pub fn pages(&self) -> impl Iterator<Item = String> {
-        self.rooms.iter().map(|room| format!("{}/r/{}", self.base, room.id))
+    pub fn ids(&self) -> impl Iterator<Item = &str> {
+        self.rooms.iter().map(|room| room.id.as_str())
     }
 }
 

@@ -23,12 +23,14 @@ Examples:
   ballroom simulate swing.toml --ticks 60 --json";
 
 const LOAD: &str = "\
-It fails if a client is lost, decodes a wrong world, or misses a threshold. A server limits the sockets from each \
-other address, so run a big test on its own machine and past any proxy, or raise its per-address limits.
+It exits with 0 if the test passed; with 1 if a client or a command was refused, a client was lost or decoded a wrong \
+world, or a threshold was missed; and with 2 if it could not run. A server limits the sockets from each other address, \
+so run a big test on its own machine and past any proxy, or raise its per-address limits.
 
 Examples:
-  ballroom load http://127.0.0.1:8080 --clients 1000 --players 50 --seconds 10
-  ballroom load http://127.0.0.1:8080 --clients 400 --rooms 100 --seconds 30 --min-ticks 59";
+  ballroom load http://127.0.0.1:8080 --clients 1000 --players 50 --max-latency 60 --report load.html
+  ballroom load http://127.0.0.1:8080 --clients 400 --rooms 100 --seconds 30 --min-ticks 59 --junit load.xml
+  ballroom load http://127.0.0.1:8080 --clients 100 --players 10 --seconds 5 --find-limit";
 
 const FIREWORK: &str = "\
 Examples:

@@ -29,8 +29,8 @@ enum Command {
     Serve(Box<serve::Args>),
     /// Step a scene with no network, and report where everything ends up
     Simulate(simulate::Args),
-    /// Put a crowd of real clients on a room, and report what they saw
-    Load(load::Args),
+    /// Put a crowd of real clients on a room, and judge what they saw
+    Load(Box<load::Args>),
     /// Launch a firework in a room
     Firework(firework::Args),
     /// Play a timed fireworks show in a room
@@ -39,12 +39,12 @@ enum Command {
 
 /// Runs the `ballroom` command with this process's arguments.
 pub fn main() -> ExitCode {
-    let matches = help::lay_out(Cli::command()).get_matches();
-    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    let parsed = help::lay_out(Cli::command()).try_get_matches().and_then(|matches| Cli::from_arg_matches(&matches));
+    let cli = parsed.inspect_err(load::report_bad_usage).unwrap_or_else(|error| error.exit());
     let result = match cli.command.unwrap_or(Command::Serve(cli.serve.into())) {
         Command::Serve(args) => block_on(serve::run(*args)),
         Command::Simulate(args) => simulate::run(&args),
-        Command::Load(args) => block_on(load::run(args)),
+        Command::Load(args) => return load::main(&args),
         Command::Firework(args) => block_on(firework::run(args)),
         Command::Show(args) => block_on(show::run(args)),
     };
@@ -58,7 +58,7 @@ pub fn main() -> ExitCode {
     }
 }
 
-fn block_on(command: impl Future<Output = anyhow::Result<()>>) -> anyhow::Result<()> {
+fn block_on<T>(command: impl Future<Output = anyhow::Result<T>>) -> anyhow::Result<T> {
     tokio::runtime::Builder::new_multi_thread().enable_all().thread_name("sockets").build()?.block_on(command)
 }
 
