@@ -2,11 +2,30 @@
 
 use bytes::{BufMut, Bytes};
 use tungstenite::protocol::CloseFrame;
-use tungstenite::protocol::frame::Frame;
 use tungstenite::protocol::frame::coding::{CloseCode, Data, OpCode};
+use tungstenite::protocol::frame::{Frame, FrameHeader};
 
 pub fn binary(payload: Bytes) -> Bytes {
     format(Frame::message(payload, OpCode::Data(Data::Binary), true))
+}
+
+/// The start of a binary frame whose payload is `head` and then `rest_length` more bytes.
+pub fn binary_start(head: &[u8], rest_length: usize) -> Bytes {
+    let (header, length) = (
+        FrameHeader { opcode: OpCode::Data(Data::Binary), ..FrameHeader::default() },
+        (head.len() + rest_length) as u64,
+    );
+    let mut bytes = Vec::with_capacity(header.len(length) + head.len());
+    header.format(length, &mut bytes).expect("a vector takes any bytes");
+    bytes.extend_from_slice(head);
+    bytes.into()
+}
+
+/// The length of the header of a frame that was made here.
+pub fn payload_start(frame: &[u8]) -> usize {
+    let mut cursor = std::io::Cursor::new(frame);
+    FrameHeader::parse(&mut cursor).expect("the frame is valid");
+    cursor.position() as usize
 }
 
 pub fn ping(number: u32) -> Bytes {

@@ -1,13 +1,16 @@
 //! Many clients at once.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use ballroom::Config;
 use ballroom_protocol::client::Client;
 use ballroom_protocol::frame::Frame;
 use ballroom_protocol::load::Load;
+use ballroom_protocol::prop::Prop;
 use ballroom_protocol::snapshot::Precision;
-use ballroom_tests::{parsed, scenes};
+use ballroom_tests::{Cluster, parsed, scenes};
+use futures_util::future::join_all;
 use serde_json::json;
 use tokio::sync::watch;
 use tokio::task::JoinSet;
@@ -73,4 +76,44 @@ async fn the_load_library_drives_several_rooms_with_churn_fireworks_and_bad_read
     assert!(report.passed() && report.refusals == 0, "{report:?}");
     assert!(report.visits > 0 && report.fireworks > 0 && report.ticks_per_s > 0.0, "{report:?}");
     assert!(report.input_to_snapshot_ms.p50.is_some() && report.behind_ms.p99.is_some(), "{report:?}");
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn in_a_crowd_each_player_on_either_node_sees_forty_hands_and_exactly_their_own() {
+    let cluster = Cluster::start(2, crate::ballroom, &[]).await;
+    let host = cluster.nodes[0].api.with_key(Cluster::KEY);
+    host.send("PUT", "/api/rooms/main/scene", scenes::gas(60)).await.json();
+    let joining = (0..60).map(|index| Client::connect(&cluster.nodes[index % 2].url));
+    let mut players = futures_util::future::try_join_all(joining).await.unwrap();
+
+    let hands = |frame: &Frame| -> Vec<_> {
+        let hand = |(id, prop): (_, &Arc<Prop>)| match &**prop {
+            Prop::Hand(hand) => Some((hand.player, hand.holding.and_then(|held| held.body), frame.points[id][0])),
+            _ => None,
+        };
+        frame.props.iter().filter_map(hand).collect()
+    };
+    let grab = async |(index, player): (usize, &mut Client)| {
+        let frame = player.next_frame().await.unwrap();
+        let (id, at) = (frame.ids[index], frame.positions[index]);
+        player.request(parsed!({ "type": "grab", "at": at, "id": id })).await.unwrap();
+        id
+    };
+    let held = join_all(players.iter_mut().enumerate().map(grab)).await;
+    let drag = async |(player, id): (&mut Client, _)| {
+        let (me, to) = (player.welcome().player, [2.0, player.welcome().player.0 as f32 % 64.0 / 16.0]);
+        player.request(parsed!({ "type": "drag", "to": to })).await.unwrap();
+        let (mine, others): (Vec<_>, Vec<_>) = hands(player.frame()).into_iter().partition(|hand| hand.0 == me);
+        assert_eq!(mine, [(me, Some(id), to.into())]);
+        assert_eq!(player.frame().applied, [(me, 2)]);
+        others.len()
+    };
+    let others_seen = join_all(players.iter_mut().zip(held).map(drag)).await;
+    assert!(others_seen.iter().all(|count| (39..=40).contains(count)), "{others_seen:?}");
+
+    // Once the crowd has gone, a hand that was private is an ordinary prop, and there is only one of it.
+    let mut last = players.swap_remove(others_seen.iter().position(|count| *count == 40).unwrap());
+    drop(players);
+    let me = last.welcome().player;
+    last.until_frame(|frame| hands(frame).iter().map(|hand| hand.0).eq([me])).await.unwrap();
 }

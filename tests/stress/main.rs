@@ -40,7 +40,7 @@ struct Args {
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Run {
-    /// 6,000 viewers of 1,000 balls, on one core
+    /// 10,000 viewers of 1,000 balls, on one core
     Viewers,
     /// 2,000 viewers, beside Colyseus
     Colyseus,
@@ -48,7 +48,11 @@ enum Run {
     Sparks,
     /// From input to snapshot, with 100 players
     Latency,
-    /// 50,000 awake balls, on two cores
+    /// The same and the traffic, with 1,000 players
+    Players,
+    /// What a room at rest costs a viewer
+    Rest,
+    /// 100,000 awake balls, on two cores
     Pit,
     /// 500 rooms, on two cores
     Rooms,
@@ -88,6 +92,8 @@ async fn main() -> ExitCode {
             Run::Colyseus => colyseus::run(short, scores).await,
             Run::Sparks => capacity::sparks(short, scores).await,
             Run::Latency => capacity::latency(short, scores).await,
+            Run::Players => capacity::players(short, scores).await,
+            Run::Rest => capacity::rest(short, scores).await,
             Run::Pit => capacity::pit(short, scores).await,
             Run::Rooms => capacity::rooms(short, scores).await,
             Run::Matches => matches::run(matches, short, scores).await,

@@ -35,6 +35,12 @@ impl AngleTrack {
         quarters << self.spare_bits() >> self.spare_bits()
     }
 
+    /// The whole steps from an angle in quarters to one in radians.
+    fn steps_to(&self, radians: f32, from: i32) -> i32 {
+        let fraction_of_turn = (f64::from(radians) * ((1u64 << 32) as f64 / TAU)) as i64 as i32;
+        nearest_steps(self.wrap((fraction_of_turn >> self.spare_bits()) - from))
+    }
+
     fn advance(&mut self, correction: i32) {
         let quarters = correction << FRACTION_BITS;
         self.angle = self.wrap(self.angle.wrapping_add(self.spin).wrapping_add(quarters));
@@ -45,12 +51,15 @@ impl AngleTrack {
 /// Moves the tracks to `targets`, in radians, and writes the corrections.
 pub fn write_corrections(out: &mut BitWriter, tracks: &mut [AngleTrack], targets: &[f32]) {
     out.signed_column(tracks.iter_mut().zip(targets).map(|(track, &radians)| {
-        let fraction_of_turn = (f64::from(radians) * ((1u64 << 32) as f64 / TAU)) as i64 as i32;
-        let target = fraction_of_turn >> track.spare_bits();
-        let correction = nearest_steps(track.wrap(target - track.angle - track.spin));
+        let correction = track.steps_to(radians, track.angle + track.spin);
         track.advance(correction);
         correction
     }));
+}
+
+/// Whether every track is already as near to its target as a correction would bring it.
+pub fn are_at(tracks: &[AngleTrack], targets: &[f32]) -> bool {
+    tracks.iter().zip(targets).all(|(track, &radians)| track.steps_to(radians, track.angle) == 0)
 }
 
 pub fn read_corrections(input: &mut BitReader, tracks: &mut [AngleTrack]) -> Result<(), SnapshotError> {

@@ -19,6 +19,10 @@ pub struct Changes {
 }
 
 impl Changes {
+    pub fn is_empty(&self) -> bool {
+        self.bodies.is_empty() && self.props.is_empty()
+    }
+
     pub fn between(
         ids: &Arc<Vec<BodyId>>,
         looks: &Arc<Vec<Arc<Look>>>,

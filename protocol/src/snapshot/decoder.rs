@@ -6,8 +6,9 @@ use super::bits::BitReader;
 use super::model::{Model, Styled};
 use super::position::PositionTrack;
 use super::precision::ANGLE_BITS;
-use super::{MAX_TRACKS, Snapshot, SnapshotError, angle, position};
+use super::{MAX_TRACKS, OwnHand, Snapshot, SnapshotError, angle, position};
 use crate::frame::Frame;
+use crate::prop::Prop;
 use crate::{BodyId, PropId};
 
 /// Follows one connection's compact stream. No bytes can make it panic.
@@ -16,6 +17,8 @@ pub struct Decoder {
     /// `None` until a full keyframe, and after an error.
     model: Option<Model>,
     frame: Frame,
+    /// The props of the frame that came from the last snapshot's `hands`.
+    own_hands: Vec<PropId>,
 }
 
 impl Decoder {
@@ -53,11 +56,17 @@ impl Decoder {
         if starts_afresh {
             frame.props.clear();
         }
+        self.own_hands.drain(..).for_each(|id| drop(frame.props.remove(&id)));
         for (id, prop) in &snapshot.props {
             match prop {
                 Some(prop) => frame.props.insert(*id, prop.clone()),
                 None => frame.props.remove(id),
             };
+        }
+        for OwnHand(id, hand, position) in &snapshot.hands {
+            frame.props.insert(*id, Prop::Hand(hand.clone()).into());
+            frame.points.insert(*id, vec![(*position).into()]);
+            self.own_hands.push(*id);
         }
         self.model = Some(model);
         Ok(frame)

@@ -52,7 +52,7 @@ impl Encoder {
             let model = Model { position_bits, sequence: self.model.sequence, ..Model::default() };
             *self = Self { size: Some(frame.size), model, journal: Journal::starting_at(frame.tick), ..Self::new() };
         }
-        let in_step = frame.world_tick.wrapping_sub(self.world_tick) == frame.tick.wrapping_sub(self.tick);
+        let in_step = self.is_in_step_with(frame);
         (self.tick, self.world_tick) = (frame.tick, frame.world_tick);
         self.full_keyframe = None;
         self.model.sequence = self.model.sequence.wrapping_add(1);
@@ -62,7 +62,9 @@ impl Encoder {
         let added = self.model.change_roster(&gone, &styled);
         // Equal already; sharing them makes the next comparison one of pointers.
         (self.model.ids, self.model.looks) = (frame.ids.clone(), frame.looks.clone());
-        self.props.clone_from(&frame.props);
+        if !self.props.iter().map(prop_identity).eq(frame.props.iter().map(prop_identity)) {
+            self.props = frame.props.clone();
+        }
         let point_jumps = self.model.change_point_sets(frame.points.iter().map(|(id, points)| (*id, points.len())));
 
         if restarts {
@@ -74,6 +76,26 @@ impl Encoder {
         self.journal.record(frame.tick, changes);
         let world_tick = (!in_step).then_some(frame.world_tick);
         self.finish(out, Snapshot { world_tick, applied: frame.applied.clone(), ..snapshot })
+    }
+
+    /// Whether the last snapshot shows all that `frame` does, to the stream's precision, so that only time has passed.
+    pub fn has_shown(&self, frame: &Frame) -> bool {
+        let (model, scale) = (&self.model, position::scale(self.model.position_bits));
+        let are_points_shown = |(tracks, points): (&Vec<_>, &Vec<_>)| position::are_at(tracks, points, scale);
+        self.size == Some(frame.size)
+            && self.is_in_step_with(frame)
+            && frame.applied.is_empty()
+            && frame.jumped.is_empty()
+            && position::are_at(&model.positions, &frame.positions, scale)
+            && angle::are_at(&model.angles, &frame.angles)
+            && model.point_sets.keys().eq(frame.points.keys())
+            && model.point_sets.values().zip(frame.points.values()).all(are_points_shown)
+            && Changes::between(&model.ids, &model.looks, &self.props, frame).is_empty()
+    }
+
+    /// Whether the world's tick has advanced as far as the room's.
+    fn is_in_step_with(&self, frame: &Frame) -> bool {
+        frame.world_tick.wrapping_sub(self.world_tick) == frame.tick.wrapping_sub(self.tick)
     }
 
     /// All that a newcomer needs of the latest frame. It is built on the first call after each frame.
@@ -165,6 +187,10 @@ impl Encoder {
         let message = Message::Snapshot(Snapshot { bits: out.finish().into(), ..snapshot });
         crate::msgpack::encode(&message).into()
     }
+}
+
+fn prop_identity((id, prop): (&PropId, &Arc<Prop>)) -> (PropId, *const Prop) {
+    (*id, Arc::as_ptr(prop))
 }
 
 /// The one kind of server message that the encoder writes. The full enum is built on this module.

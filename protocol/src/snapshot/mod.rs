@@ -20,6 +20,7 @@ mod column;
 mod decoder;
 mod encoder;
 mod model;
+mod personal;
 mod position;
 mod precision;
 
@@ -31,6 +32,7 @@ use serde::{Deserialize, Serialize};
 
 pub use decoder::Decoder;
 pub use encoder::Encoder;
+pub use personal::{OwnHand, Personal};
 pub use precision::{ANGLE_BITS, Precision};
 
 use crate::look::Look;
@@ -59,9 +61,13 @@ pub struct Snapshot {
     /// Props that are new or changed, and, as nil, those that are gone.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub props: Vec<(PropId, Option<Arc<Prop>>)>,
-    /// The `seq` of each player's latest command, if it was applied since the last snapshot.
+    /// The `seq` of each player's latest command, if it was applied since the last snapshot. In a crowd, only the
+    /// reader's own.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub applied: Vec<(PlayerId, u64)>,
+    /// In a crowd, those of the reader's own hands that are not among the props. They hold for this snapshot only.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub hands: Vec<OwnHand>,
     /// Bodies and points.
     #[cfg_attr(feature = "ts", ts(type = "Uint8Array"))]
     pub bits: Bytes,

@@ -97,8 +97,7 @@ pub fn write_corrections(
 ) {
     let mut columns: [Vec<u32>; 6] = std::array::from_fn(|_| Vec::with_capacity(tracks.len()));
     for ((track, &target), &jumped) in tracks.iter_mut().zip(targets).zip(jumped) {
-        let target = (target * scale).clamp(Vec2::splat(-RANGE), Vec2::splat(RANGE)).map(floor).as_ivec2();
-        let correction = target.wrapping_sub(track.predicted()).map(nearest_steps);
+        let correction = in_quarters(target, scale).wrapping_sub(track.predicted()).map(nearest_steps);
         let IVec2 { x: along, y: across } = track.swerve.orient(correction);
         let first = track.swerve.first_column();
         columns[first].push(zigzag(along));
@@ -107,6 +106,18 @@ pub fn write_corrections(
         track.advance(correction, jumped);
     }
     columns.iter().for_each(|column| out.column(column));
+}
+
+/// Whether every track is already as near to its target as a correction would bring it.
+pub fn are_at(tracks: &[PositionTrack], targets: &[Vec2], scale: f32) -> bool {
+    let error = |(track, &target): (&PositionTrack, _)| in_quarters(target, scale).wrapping_sub(track.position);
+    tracks.len() == targets.len()
+        && tracks.iter().zip(targets).all(|pair| error(pair).map(nearest_steps) == IVec2::ZERO)
+}
+
+#[inline]
+fn in_quarters(metres: Vec2, scale: f32) -> IVec2 {
+    (metres * scale).clamp(Vec2::splat(-RANGE), Vec2::splat(RANGE)).map(floor).as_ivec2()
 }
 
 /// `f32::floor` is a library call unless the build targets SSE4.1.

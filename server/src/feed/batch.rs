@@ -4,11 +4,12 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
 use ballroom_protocol::message::{Heartbeat, ServerMessage};
+use ballroom_protocol::snapshot::Personal;
 use bytes::Bytes;
 use serde::{Deserialize, Serialize};
 
 use super::notices::Notices;
-use super::{CATCH_UP_BYTES, CachedKeyframe, Feed, Published, Tier, TierLog, notifiers};
+use super::{CATCH_UP_BYTES, CachedKeyframe, Feed, Published, SharedSnapshot, Tier, TierLog, notifiers};
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct EncodedBatch {
@@ -32,6 +33,7 @@ pub(super) struct EncodedSnapshot {
     pub delta: Bytes,
     /// For each [`Extent`](super::Extent) that was asked for.
     pub keyframes: [Option<Bytes>; 2],
+    pub personal: Option<Arc<Personal>>,
 }
 
 impl EncodedBatch {
@@ -85,13 +87,18 @@ impl Feed {
         }
         (published.horizon, log.tick) = (horizon, tick);
         for (extent, horizon) in [Some(horizon), None].into_iter().enumerate() {
-            if let Some(bytes) = snapshot.keyframes[extent].clone() {
-                log.keyframes[extent] = Some(CachedKeyframe { bytes, horizon, position: log.deltas.end() + 1 });
+            if let Some(frame) = snapshot.keyframes[extent].clone() {
+                // A keyframe has no `applied`.
+                let only_hands =
+                    |all: &Arc<Personal>| Personal { applied: Vec::new(), hands: all.hands.clone() }.into();
+                let snapshot = SharedSnapshot { frame, personal: snapshot.personal.as_ref().map(only_hands) };
+                log.keyframes[extent] = Some(CachedKeyframe { snapshot, horizon, position: log.deltas.end() + 1 });
                 self.demand[tier as usize].wants_keyframe[extent].store(false, Relaxed);
             }
         }
-        let shortest_keyframe = log.keyframes.iter().flatten().map(|keyframe| keyframe.bytes.len()).min();
-        log.deltas.push(snapshot.delta.clone(), shortest_keyframe.unwrap_or(0).max(CATCH_UP_BYTES));
+        let shortest_keyframe = log.keyframes.iter().flatten().map(|keyframe| keyframe.snapshot.frame.len()).min();
+        let delta = SharedSnapshot { frame: snapshot.delta.clone(), personal: snapshot.personal.clone() };
+        log.deltas.push(delta, shortest_keyframe.unwrap_or(0).max(CATCH_UP_BYTES));
     }
 }
 

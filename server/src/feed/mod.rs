@@ -4,12 +4,14 @@
 //! the world, and the room never touches a socket, so neither can hold up the other.
 
 mod batch;
+mod crowd;
 mod encoders;
 mod notices;
 mod notifiers;
 mod publisher;
 mod remote;
 mod ring;
+mod shared_snapshot;
 mod subscription;
 
 use std::sync::atomic::Ordering::Relaxed;
@@ -28,6 +30,7 @@ pub use publisher::Publisher;
 pub use remote::{RemoteDemand, RemoteReader};
 use ring::Ring;
 use serde::{Deserialize, Serialize};
+use shared_snapshot::SharedSnapshot;
 pub use subscription::{Continuity, Subscription};
 use tokio::sync::broadcast;
 
@@ -102,7 +105,7 @@ impl Published {
 
 #[derive(Default)]
 struct TierLog {
-    deltas: Ring,
+    deltas: Ring<SharedSnapshot>,
     /// The number of the snapshot that would follow without a gap.
     next_number: u64,
     /// The tick of the newest delta.
@@ -120,7 +123,7 @@ enum Extent {
 }
 
 struct CachedKeyframe {
-    bytes: Bytes,
+    snapshot: SharedSnapshot,
     /// The position of the delta that follows it.
     position: u64,
     /// It serves a client whose last tick is later than this. `None` serves anyone.

@@ -86,7 +86,12 @@ impl Job for Encoding {
 
 impl Encoding {
     fn deliver(&mut self, TickOutput { clock, rate, frame, state, notices, dropped_events, .. }: TickOutput) {
-        let snapshots = frame.map(|frame| self.encoders.encode(&frame, clock, &self.feed)).unwrap_or_default();
+        let snapshots =
+            frame.map(|frame| self.encoders.encode(frame, clock, rate == 0.0, &self.feed)).unwrap_or_default();
+        if snapshots.is_empty() && state.is_none() && notices.is_empty() && dropped_events == 0 {
+            return;
+        }
+        let rate = self.encoders.rate(rate);
         let state = state.map(|state| framing::binary(ServerMessage::State(state).encode()));
         // The compact stream has already said where and when each rocket bursts.
         let compact = notices.iter().filter(|notice| !matches!(notice, ServerMessage::Event(Event::Burst { .. })));

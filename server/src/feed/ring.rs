@@ -2,8 +2,6 @@
 
 use std::collections::VecDeque;
 
-use bytes::Bytes;
-
 /// Always kept, whatever their size, so that a watcher who is served several at a time never misses one.
 const FEWEST_ENTRIES: usize = 12;
 
@@ -11,7 +9,7 @@ const FEWEST_ENTRIES: usize = 12;
 const MOST_ENTRIES: usize = 120;
 
 #[derive(Debug, Default)]
-pub struct Ring<T = Bytes> {
+pub struct Ring<T> {
     entries: VecDeque<T>,
     bytes: usize,
     /// The position of the oldest entry. Positions count every entry ever pushed.

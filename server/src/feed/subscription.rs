@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
+use ballroom_protocol::PlayerId;
 use ballroom_protocol::message::Stream;
 use bytes::Bytes;
 
@@ -28,6 +29,8 @@ enum Cursor {
 
 pub struct Subscription {
     feed: Arc<Feed>,
+    /// Whose own hands and `applied` it gets in a crowd. It is known once the client has been welcomed.
+    pub player: Option<PlayerId>,
     stream: Stream,
     tier: Tier,
     cursor: Cursor,
@@ -50,8 +53,18 @@ impl Subscription {
             (published.state.1, published.notices(stream).end())
         };
         let (tier, cursor, last_tick) = (Tier::Full, Cursor::AwaitingKeyframe(0), None);
-        let mut subscription =
-            Self { feed, stream, tier, cursor, last_tick, states_seen, notices, prompt_listener, watcher_listener };
+        let mut subscription = Self {
+            feed,
+            player: None,
+            stream,
+            tier,
+            cursor,
+            last_tick,
+            states_seen,
+            notices,
+            prompt_listener,
+            watcher_listener,
+        };
         subscription.enter();
         subscription
     }
@@ -92,7 +105,7 @@ impl Subscription {
         continuity
     }
 
-    fn take_snapshots(&self, published: &Published, send: impl FnMut(Bytes)) -> (Cursor, Continuity) {
+    fn take_snapshots(&self, published: &Published, mut send: impl FnMut(Bytes)) -> (Cursor, Continuity) {
         let log = &published.tiers[self.tier as usize];
         let (keyframe, position) = match self.cursor {
             Cursor::At(position) => (None, position),
@@ -100,7 +113,7 @@ impl Subscription {
                 let serves =
                     |keyframe: &&CachedKeyframe| keyframe.horizon.is_none() || keyframe.horizon < self.last_tick;
                 match log.keyframes.iter().flatten().filter(|keyframe| keyframe.position > since).find(serves) {
-                    Some(keyframe) => (Some(keyframe.bytes.clone()), keyframe.position),
+                    Some(keyframe) => (Some(keyframe.snapshot.clone()), keyframe.position),
                     // It asks again, since the horizon may have passed it by.
                     None => return (self.ask_for_keyframe(published), Continuity::Kept),
                 }
@@ -109,7 +122,7 @@ impl Subscription {
         let Some(deltas) = log.deltas.since(position) else {
             return (self.ask_for_keyframe(published), Continuity::Lost);
         };
-        keyframe.into_iter().chain(deltas).for_each(send);
+        keyframe.into_iter().chain(deltas).for_each(|snapshot| snapshot.send_to(self.player, &mut send));
         (Cursor::At(log.deltas.end()), Continuity::Kept)
     }
 

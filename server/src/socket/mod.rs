@@ -80,7 +80,7 @@ async fn enter(
     request.set_name(&query.name.unwrap_or_default());
 
     // Subscribing first means that the change which joining makes is published with this reader in mind.
-    let subscription = Subscription::new(room.feed().clone(), query.stream);
+    let mut subscription = Subscription::new(room.feed().clone(), query.stream);
     let (connection, outbound, first_messages) = match join(&*room, request.clone()).await {
         Err(refused) if matches!(refused.code, ErrorCode::Locked | ErrorCode::Kicked) => {
             let first = tokio::time::timeout(HOST_KEY_WAIT, first_command(socket)).await.ok().flatten();
@@ -90,6 +90,9 @@ async fn enter(
         }
         joined => joined?,
     };
+    if let [ServerMessage::Welcome(welcome), _] = &first_messages {
+        subscription.player = Some(welcome.player);
+    }
     first_messages.iter().for_each(|message| socket.outbox.push(framing::binary(message.encode())));
     Ok(Session::new(connection, room, subscription, outbound, permit, account, services))
 }

@@ -3,10 +3,13 @@
 
 use std::collections::VecDeque;
 use std::io::{self, ErrorKind, IoSlice, Read, Write};
+use std::pin::Pin;
+use std::task::{Context, Poll, Waker};
 use std::time::Duration;
 
 use bytes::{Buf, Bytes};
-use tokio::io::AsyncWriteExt;
+use socket2::SockRef;
+use tokio::io::{AsyncRead, AsyncWriteExt, Interest, ReadBuf};
 use tokio::net::TcpStream;
 use tungstenite::Message;
 use tungstenite::protocol::{Role, WebSocketConfig, WebSocketContext};
@@ -78,7 +81,7 @@ impl WebSocket {
 
     /// The next message, if a whole one has arrived.
     pub fn read(&mut self) -> tungstenite::Result<Option<Message>> {
-        match self.parser.read(&mut ParserIo { stream: &self.stream, outbox: &mut self.outbox }) {
+        match self.parser.read(&mut ParserIo { stream: &mut self.stream, outbox: &mut self.outbox }) {
             Err(tungstenite::Error::Io(error)) if error.kind() == ErrorKind::WouldBlock => Ok(None),
             other => {
                 self.has_invalid_text |= matches!(other, Err(tungstenite::Error::Utf8(_)));
@@ -93,7 +96,9 @@ impl WebSocket {
         while !self.outbox.is_empty() {
             let mut slices = [IoSlice::new(&[]); FRAMES_PER_WRITE];
             slices.iter_mut().zip(&self.outbox.frames).for_each(|(slice, frame)| *slice = IoSlice::new(frame));
-            match self.stream.try_write_vectored(&slices[..FRAMES_PER_WRITE.min(self.outbox.frames.len())]) {
+            let slices = &slices[..FRAMES_PER_WRITE.min(self.outbox.frames.len())];
+            // `sendmsg` is cheaper than Tokio's `writev`, which goes through the file layer first.
+            match self.stream.try_io(Interest::WRITABLE, || SockRef::from(&self.stream).send_vectored(slices)) {
                 Ok(written) => self.outbox.consume(written),
                 Err(error) if error.kind() == ErrorKind::WouldBlock => break,
                 Err(error) => return Err(error),
@@ -123,13 +128,19 @@ pub async fn close_gracefully(mut stream: TcpStream) -> io::Result<u64> {
 
 /// What the parser reads from and writes to. Its own frames, the answers to a ping or a close, join the outbox.
 struct ParserIo<'a> {
-    stream: &'a TcpStream,
+    stream: &'a mut TcpStream,
     outbox: &'a mut Outbox,
 }
 
 impl Read for ParserIo<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.stream.try_read(buffer)
+        // Unlike `try_read`, this knows that a short read has emptied the socket, which saves a system call for each
+        // command. The session waits for readiness itself, so it needs no waker.
+        let mut buffer = ReadBuf::new(buffer);
+        match Pin::new(&mut *self.stream).poll_read(&mut Context::from_waker(Waker::noop()), &mut buffer) {
+            Poll::Ready(result) => result.map(|()| buffer.filled().len()),
+            Poll::Pending => Err(ErrorKind::WouldBlock.into()),
+        }
     }
 }
 

@@ -1872,6 +1872,11 @@ trails?: boolean,
 range?: number | null, };
 
 /**
+ * A hand that only its own player is sent: its prop's id, its prop and its position.
+ */
+export type OwnHand = [PropId, HandProp, [number, number]];
+
+/**
  * How a fill's colours are laid out.
  */
 export type Paint = "random" | "across" | "upward" | "size";
@@ -2513,9 +2518,14 @@ looks?: Array<Look>,
  */
 props?: Array<[PropId, Prop | null]>,
 /**
- * The `seq` of each player's latest command, if it was applied since the last snapshot.
+ * The `seq` of each player's latest command, if it was applied since the last snapshot. In a crowd, only the
+ * reader's own.
  */
 applied?: Array<[PlayerId, number]>,
+/**
+ * In a crowd, those of the reader's own hands that are not among the props. They hold for this snapshot only.
+ */
+hands?: Array<OwnHand>,
 /**
  * Bodies and points.
  */

@@ -8,8 +8,10 @@ const MARGIN_MS = 6;
 const JUMP_MS = 200;
 const CORRECTION_MS = 400;
 const MAX_SLEW = 0.25;
-/** The longest gap between snapshots that is played through. A longer one was a stall, or a room at rest. */
+/** The longest gap between snapshots that is played through. A longer one was a stall. */
 export const MAX_GAP_TICKS = 36;
+/** The gap between the snapshots of a big room in motion. */
+const USUAL_GAP_TICKS = 2;
 
 /**
  * Says which tick to show at any moment: as late a one as still has a snapshot on each side of it.
@@ -40,7 +42,8 @@ export class PlaybackClock {
     return this.ticksPerMs === 0;
   }
 
-  arrived(tick: number, now: number): void {
+  /** A room at rest sends few snapshots, so the gap after one that showed no motion is no reason to delay playback. */
+  arrived(tick: number, now: number, wasAtRest = false): void {
     const gap = tick - (this.newestTick ?? Number.NEGATIVE_INFINITY);
     this.newestTick = tick;
     if (this.isPaused) {
@@ -49,7 +52,7 @@ export class PlaybackClock {
     }
     // A second snapshot of one tick, as when someone moves their pointer in slow motion, says nothing about time.
     if (gap === 0) return;
-    const isSteady = gap > 0 && gap <= MAX_GAP_TICKS;
+    const isSteady = gap > 0 && gap <= MAX_GAP_TICKS && !(wasAtRest && gap > USUAL_GAP_TICKS);
     this.arrivals = this.arrivals.filter(({ at }) => isSteady && now - at < JITTER_WINDOW_MS);
     this.arrivals.push({ at: now, underrunTick: tick - (isSteady ? gap : 1) });
     const safeTicks = this.arrivals.map(

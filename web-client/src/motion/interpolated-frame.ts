@@ -64,14 +64,7 @@ export class InterpolatedFrame {
 
   /** Whether the two show the same things in the same places, whatever their ticks. */
   matches(other: InterpolatedFrame): boolean {
-    const samePoints = (a: Points, b?: Points) => b !== undefined && sameValues(a.x, b.x) && sameValues(a.y, b.y);
-    return (
-      this.props === other.props &&
-      this.looks === other.looks &&
-      samePoints(this, other) &&
-      sameValues(this.angle, other.angle) &&
-      [...this.points].every(([id, points]) => samePoints(points, other.points.get(id)))
-    );
+    return this.props === other.props && this.looks === other.looks && samePlaces(this, other);
   }
 
   bodyAt(index: number): DrawnBody {
@@ -111,6 +104,18 @@ export class InterpolatedFrame {
       angle[index] -= wrapAngle(angle[index] - from.angle[earlier]) * (1 - fraction);
     }
   }
+}
+
+type Places = Pick<Frame, "x" | "y" | "angle" | "points">;
+
+/** Whether every body and point of `a` is where it is in `b`. */
+export function samePlaces(a: Places, b: Places): boolean {
+  const samePoints = (a: Points, b?: Points) => b !== undefined && sameValues(a.x, b.x) && sameValues(a.y, b.y);
+  return (
+    samePoints(a, b) &&
+    sameValues(a.angle, b.angle) &&
+    [...a.points].every(([id, points]) => samePoints(points, b.points.get(id)))
+  );
 }
 
 const sameValues = (a: Float32Array, b: Float32Array) => a.length === b.length && a.every((value, i) => value === b[i]);

@@ -1,7 +1,7 @@
 import { clamp, TICKS_PER_SECOND } from "../geometry.ts";
 import type { Frame } from "../snapshot/frame.ts";
 import { MAX_GAP_TICKS, PlaybackClock } from "./clock.ts";
-import { InterpolatedFrame } from "./interpolated-frame.ts";
+import { InterpolatedFrame, samePlaces } from "./interpolated-frame.ts";
 
 /** Effects keep playing for this long with no snapshot, and then freeze. */
 const MAX_EXTRAPOLATION_TICKS = 5 * TICKS_PER_SECOND;
@@ -10,6 +10,8 @@ const MAX_EXTRAPOLATION_TICKS = 5 * TICKS_PER_SECOND;
 export class Timeline {
   readonly clock = new PlaybackClock();
   private frames: Frame[] = [];
+  /** Whether nothing moved between the last two frames. */
+  private isAtRest = false;
 
   add(frame: Frame, now: number): void {
     const last = this.frames.at(-1);
@@ -20,7 +22,8 @@ export class Timeline {
       ? this.frames.filter(({ tick }) => tick < frame.tick && frame.tick - tick <= MAX_GAP_TICKS * 2)
       : [];
     this.frames = [...kept, frame];
-    this.clock.arrived(frame.tick, now);
+    this.clock.arrived(frame.tick, now, this.isAtRest);
+    this.isAtRest = !last || samePlaces(last, frame);
     while (this.frames.length > 2 && this.frames[2].tick < this.clock.tickAt(now)) this.frames.shift();
   }
 

@@ -1,7 +1,7 @@
 // Turns snapshots back into frames, as protocol/src/snapshot/decoder.rs does. docs/protocol.md gives the layout.
 
 import { COARSEST_ANGLE_BITS, FINEST_ANGLE_BITS, MAX_TRACKS } from "../generated/constants.ts";
-import type { BodyId, Prop, PropId, Snapshot } from "../generated/protocol.ts";
+import type { BodyId, OwnHand, Prop, PropId, Snapshot } from "../generated/protocol.ts";
 import type { Frame } from "./frame.ts";
 import { Model, type Styled } from "./model.ts";
 import { BitReader, malformed, SnapshotError } from "./reader.ts";
@@ -40,8 +40,18 @@ export class SnapshotDecoder {
       applied: snapshot.applied ?? [],
     };
     this.#last = { model, frame };
-    return frame;
+    return snapshot.hands ? withOwnHands(frame, snapshot.hands) : frame;
   }
+}
+
+/** In a crowd, a player's own hands come apart from the props that everyone is sent. */
+function withOwnHands(frame: Frame, hands: readonly OwnHand[]): Frame {
+  const [props, points] = [new Map(frame.props), new Map(frame.points)];
+  for (const [id, hand, [x, y]] of hands) {
+    props.set(id, { type: "hand", ...hand });
+    points.set(id, { x: Float32Array.of(x), y: Float32Array.of(y) });
+  }
+  return { ...frame, props, points };
 }
 
 function changedProps(before: ReadonlyMap<PropId, Prop>, snapshot: Snapshot): ReadonlyMap<PropId, Prop> {

@@ -11,12 +11,17 @@ export function paintTrails(painting: Painting, trails: Trails): void {
   for (const [id, { seconds, points }] of trails.byBody) {
     const body = frame.body(id);
     if (!body) continue;
-    const path = points.filter(({ tick }) => tick < frame.tick).map(({ x, y }): [number, number] => [x, y]);
-    path.push(body.position);
-    const perShade = Math.ceil(Math.max(path.length, (seconds * TICKS_PER_SECOND) / 2) / shades);
-    for (let shade = 0, end = path.length; end > 1; shade++, end -= perShade) {
+    const past = points.filter(({ tick }) => tick < frame.tick);
+    const path = [...past.map(({ x, y }): [number, number] => [x, y]), body.position];
+    // Shades go by age, since a room at rest sends few frames and so adds few points.
+    const ticksPerShade = (seconds * TICKS_PER_SECOND) / shades;
+    for (let shade = 0, end = past.length; shade < shades && end > 0; shade++) {
+      const oldest = frame.tick - (shade + 1) * ticksPerShade;
+      let start = end;
+      while (start > 0 && past[start - 1].tick >= oldest) start--;
       const color = css(colorOf(body.look, id), 0.65 * (1 - shade / shades));
-      line(painting, path.slice(Math.max(0, end - perShade - 1), end), color, 2 * pixel);
+      if (start < end) line(painting, path.slice(start, end + 1), color, 2 * pixel);
+      end = start;
     }
   }
   context.lineCap = "round";
