@@ -77,20 +77,28 @@ impl Client {
         let (seq, me) = (self.last_seq, self.welcome().player);
         let is_gesture = command.is_gesture();
         self.connection.send(&Request { seq: Some(seq), command }).await?;
-        if is_gesture && self.frame().size == glam::Vec2::ZERO {
-            // No snapshot may ever name it: the first is a keyframe, and this stream may have none at all. Commands
-            // are applied in order, so a ping's answer serves instead.
-            self.connection.send(&Request { seq: Some(seq), command: Command::Ping }).await?;
-        }
-        let answer = self.until(|message| match message {
-            ServerMessage::Ok(done) if done.seq == Some(seq) => Some(Ok(done)),
-            ServerMessage::Error(refused) if refused.seq == Some(seq) => Some(Err(refused.into())),
-            ServerMessage::Snapshot(snapshot) if is_gesture && snapshot.applied.contains(&(me, seq)) => {
-                Some(Ok(Done { seq: Some(seq), ..Done::default() }))
+        // No snapshot names a gesture that a keyframe has passed over, and this stream may have no snapshots at all.
+        // Commands are applied in order, so a ping's answer serves instead.
+        let mut needs_ping = is_gesture && self.frame().size == glam::Vec2::ZERO;
+        loop {
+            if needs_ping {
+                self.connection.send(&Request { seq: Some(seq), command: Command::Ping }).await?;
             }
-            _ => None,
-        });
-        answer.await?
+            let watches_snapshots = is_gesture && !needs_ping;
+            let answer = self.until(|message| match message {
+                ServerMessage::Ok(done) if done.seq == Some(seq) => Some(Some(Ok(done))),
+                ServerMessage::Error(refused) if refused.seq == Some(seq) => Some(Some(Err(refused.into()))),
+                ServerMessage::Snapshot(snapshot) if is_gesture && snapshot.applied.contains(&(me, seq)) => {
+                    Some(Some(Ok(Done { seq: Some(seq), ..Done::default() })))
+                }
+                ServerMessage::Snapshot(snapshot) if watches_snapshots && snapshot.keyframe.is_some() => Some(None),
+                _ => None,
+            });
+            match answer.await? {
+                Some(answer) => return answer,
+                None => needs_ping = true,
+            }
+        }
     }
 
     /// The next message of any kind. A snapshot is also decoded into [`frame`](Self::frame).
