@@ -121,6 +121,7 @@ export class RoomView extends RoomHandle implements InputTarget {
       me: this.client.welcome?.player,
       isPressing: pointers.isActive,
       isSteering: this.steering.down.length > 0,
+      isInMatch: this.client.game !== undefined,
       wantsStillView: this.tool !== handTool || this.onSelect !== undefined || renderer.reducedMotion.matches,
     });
   }

@@ -78,7 +78,13 @@ export class AvatarPrediction {
       return;
     }
     this.predictJump(handling.steer, Math.abs(body.position[1] + this.offset[1] - last.position[1]) < radius / 100);
-    this.advance(frame, body, handling, Math.min((now - last.at) / 1000, MAX_FRAME));
+    this.advance(
+      frame,
+      body,
+      subtract(body.position, last.position),
+      handling,
+      Math.min((now - last.at) / 1000, MAX_FRAME),
+    );
     const index = placeOf(frame.ids, body.id);
     [frame.x[index], frame.y[index]] = add(body.position, this.offset);
     frame.angle[index] += this.turn;
@@ -94,7 +100,8 @@ export class AvatarPrediction {
     }
   }
 
-  private advance(frame: InterpolatedFrame, body: DrawnBody, handling: Handling, seconds: number): void {
+  /** `moved` is how far the server's avatar has come since the last frame. */
+  private advance(frame: InterpolatedFrame, body: DrawnBody, moved: Point, handling: Handling, seconds: number): void {
     const { steer, drag, gravity_scale } = handling;
     const [held, radius] = [this.unshown.at(-1)?.down ?? this.shown, boundingRadius(body.look.shape)];
     const walls = new Walls(frame, body, Math.hypot(...this.offset) + Math.hypot(...this.velocity) * seconds + radius);
@@ -103,6 +110,9 @@ export class AvatarPrediction {
       const scale = radius / 10 / (Math.hypot(...push) || 1);
       return add([0, 0], walls.slide(from, add([0, 0], push, scale)), 1 / scale);
     };
+    // The offset's velocity is relative to the server's, which a wall has just taken away.
+    const lost = subtract(moved, unblocked(body.position, moved));
+    if (Math.hypot(...lost) > Math.max(Math.hypot(...moved) / 2, radius / 100)) this.stopAlong(lost);
     const push = subtract(
       unblocked(add(body.position, this.offset), acceleration(steer, held, body.angle + this.turn)),
       unblocked(body.position, acceleration(steer, this.shown, body.angle)),
@@ -123,6 +133,10 @@ export class AvatarPrediction {
       this.turn += (spin - rate * this.turn) * step;
     }
     this.offset = walls.slide(body.position, offset);
-    if (seconds > 0) this.velocity = add(velocity, subtract(this.offset, offset), 1 / Math.max(seconds, MAX_FRAME / 2));
+    if (distance(this.offset, offset) > radius / 1000) this.stopAlong(subtract(this.offset, offset));
+  }
+
+  private stopAlong([x, y]: Point): void {
+    this.velocity = add(this.velocity, [x, y], -(this.velocity[0] * x + this.velocity[1] * y) / (x * x + y * y));
   }
 }

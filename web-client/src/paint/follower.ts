@@ -20,6 +20,7 @@ export interface PlayerState {
   me: PlayerId | undefined;
   isPressing: boolean;
   isSteering: boolean;
+  isInMatch: boolean;
   /** They are building or measuring, or have asked for reduced motion. */
   wantsStillView: boolean;
 }
@@ -52,7 +53,9 @@ export class Follower {
     const recent = this.recent && now - this.recent.at < BRIEF_FOLLOW_MS ? this.recent.id : undefined;
     const body = frame.body(avatarOf(frame, player.me) ?? recent ?? vehicleIn(frame));
     if (body) {
-      approach(camera, keeping(camera, body.position, DEAD_ZONE), elapsed / BODY_EASING_MS);
+      const ball = player.isInMatch ? ballIn(frame) : undefined;
+      const goal = ball ? lerpPoint(body.position, ball, 0.5) : keeping(camera, body.position, DEAD_ZONE);
+      approach(camera, goal, elapsed / BODY_EASING_MS);
       camera.lookAt(keeping(camera, body.position, OUTER_ZONE));
       return;
     }
@@ -71,6 +74,15 @@ function avatarOf({ props }: InterpolatedFrame, me: PlayerId | undefined): BodyI
   const player = playersOf(props).get(me ?? -1);
   const isMine = ({ text, color }: LabelProp) => text === player?.name && color === player.color;
   return player?.avatar ?? propsOf(props, "label").find(([, label]) => isMine(label))?.[1].body;
+}
+
+/** A match's ball is taken to be its first body that moves and is no player's. */
+function ballIn(frame: InterpolatedFrame): Point | undefined {
+  const players = [...playersOf(frame.props).values()];
+  const index = frame.looks.findIndex(
+    ({ fixed }, i) => !fixed && !players.some(({ avatar }) => avatar === frame.ids[i]),
+  );
+  return index < 0 ? undefined : frame.bodyAt(index).position;
 }
 
 /** In a scene with steering, a body on wheels is what the keys drive. */

@@ -1,4 +1,5 @@
 import { useEffect, useLayoutEffect, useState } from "preact/hooks";
+import { hasShot } from "../input/tools/aim.ts";
 import { propsOf, sceneOf } from "../motion/interpolated-frame.ts";
 import type { RoomView } from "../room-view.ts";
 import { Sound } from "../sound.ts";
@@ -41,8 +42,9 @@ export function Viewer({ room }: { room: RoomView }) {
   const scene = client.frame && sceneOf(client.frame.props);
   const title = titleOf(client);
 
-  // A word of dots can be read only when all of it is in view.
-  const startsWhole = display || (client.frame && propsOf(client.frame.props, "dots").length > 0);
+  // A word of dots can be read, and a shot aimed, only when all of it is in view.
+  const startsWhole =
+    display || (client.frame && (propsOf(client.frame.props, "dots").length > 0 || hasShot(client.frame.looks)));
   useLayoutEffect(() => {
     room.renderer.camera.firstFraming = startsWhole ? "whole" : "auto";
   }, [room, startsWhole]);

@@ -14,7 +14,10 @@ const PLAIN_WORDS: [(&str, &str); 8] = [
     ("expected u32", "expected a whole number, 0 or more"),
     ("expected u8", "expected a whole number, 0 or more"),
     ("expected an array of length 2", "expected a pair, such as [1, 2]"),
-    ("map, expected a sequence", "one table, expected a list of them, as TOML makes with [[double brackets]]"),
+    (
+        "map, expected a sequence",
+        "one table, expected a list of them, as in [{ ... }], or as TOML makes with [[double brackets]]",
+    ),
     ("invalid type: unit variant, expected newtype variant", "it needs a value, as in { circle = 0.5 }"),
 ];
 

@@ -56,8 +56,8 @@ fn in_volleyball_a_player_runs_jumps_only_from_the_ground_and_stays_on_their_sid
         let [x, y] = play.avatar(ANN).position;
         (top, farthest) = (top.max(y), farthest.max(x));
     }
-    assert_near(top, 1.9 + 13.0 * 13.0 / 60.0, 0.2);
-    assert_near(farthest, 11.1, 0.05);
+    assert_near(top, 2.0 + 13.0 * 13.0 / 60.0, 0.2);
+    assert_near(farthest, 11.0, 0.05);
 }
 
 #[test]

@@ -6,7 +6,7 @@ use ballroom_protocol::{
     game::Game,
     scene::{Moment, Phase},
 };
-use ballroom_world::Actor;
+use ballroom_world::{Actor, Moderation};
 use glam::Vec2;
 use serde_json::{Value, json};
 
@@ -250,4 +250,29 @@ fn a_bot_stands_in_until_a_friend_comes() {
         (sides(&play), scores(&play), play.world.game().teams[1].bot),
         (vec![vec![1], vec![2]], vec![1, 0], None)
     );
+}
+
+#[test]
+fn a_player_whose_place_was_taken_comes_back_as_a_newcomer() {
+    let mut play = pitch("", 5);
+    play.world.leave(BOB.player);
+    play.run(11.0);
+    play.world.join(PlayerId(6), "P6");
+    play.ticks(1);
+    play.world.join(BOB.player, "Bob");
+    play.ticks(1);
+    assert_eq!(sides(&play), [vec![1, 2, 3, 5], vec![4, 6]]);
+}
+
+#[test]
+fn guests_who_may_only_watch_take_no_places() {
+    let mut play = pitch("", 0);
+    play.world.moderate(&Moderation { guests_watch: true, ..Moderation::default() });
+    play.world.join(ANN.player, "Ann");
+    play.keys(HOST, &["up"]);
+    play.ticks(1);
+    assert_eq!(sides(&play), [vec![100], vec![]]);
+    play.world.moderate(&Moderation::default());
+    play.ticks(1);
+    assert_eq!(sides(&play), [vec![100], vec![1]]);
 }

@@ -118,7 +118,11 @@ fn a_delayed_trigger_acts_once_and_on_time_after_an_export() {
     press(&mut play, ANN);
     play.ticks(59);
     press(&mut play, BOB);
-    for mut play in [Play::toml(&json!(play.world.to_scene()).to_string()), play.restored(), play] {
+    // A match whose players are all away stands still, and so do its delays.
+    let mut restored = play.restored();
+    restored.run(5.0);
+    restored.world.join(ANN.player, "Ann");
+    for mut play in [Play::toml(&json!(play.world.to_scene()).to_string()), restored, play] {
         play.ticks(59);
         assert_eq!(play.counter("m"), 0);
         play.ticks(1);
@@ -185,4 +189,40 @@ fn a_loop_of_rules_is_cut_short_in_every_tick() {
         assert!((1..=4_096).contains(&(play.counter("m") - before)));
     }
     assert_eq!(play.world.body_count(), 5);
+}
+
+#[test]
+fn a_loop_of_kick_offs_puts_the_bodies_back_once_a_tick() {
+    // Only the first kick-off of a tick undoes the move that follows it.
+    let mut play = playing(
+        r#"{ when.every = 0.01, do = ["kickoff", { move = { body = "ball", to = [9, 9] } }] },
+        { when.match = "kickoff", do = ["kickoff"] }"#,
+    );
+    play.ticks(3);
+    assert_eq!(play.position("ball"), Vec2::new(9.0, 9.0));
+}
+
+#[test]
+fn a_tag_may_be_a_teams_name_or_the_word_player() {
+    let mut play = Play::toml(
+        r#"world = { size = [16, 9], gravity = [0, 0] }
+        avatar = { shape.circle = 0.5, position = [2, 2] }
+        teams = [{ name = "red", color = "red" }]
+        bodies = [
+          { tag = "red", shape.circle = 0.5, position = [8, 5], velocity = [5, 0] },
+          { tag = "player", shape.circle = 0.5, position = [8, 8] },
+          { name = "pocket", shape.circle = 0.5, position = [10, 5], fixed = true },
+        ]
+        triggers = [
+          { when.touch = { body = "pocket", by = "red" }, do = [{ remove = "visitor" }] },
+          { when.key = "up", do = [{ move = { body = "player", to = [4, 8] } }] },
+        ]"#,
+    );
+    play.world.join(ANN.player, "Ann");
+    play.run(4.0);
+    play.keys(ANN, &["up"]);
+    play.ticks(1);
+    let places: Vec<_> = play.world.body_states().iter().map(|state| state.position).collect();
+    assert_eq!(places, [[4.0, 8.0], [10.0, 5.0], [2.0, 2.0]]);
+    assert_eq!(play.restored().world.to_scene().absent, ["red"]);
 }

@@ -1,7 +1,12 @@
 import { add, distance, subtract } from "../../geometry.ts";
+import { memo } from "../../memo.ts";
 import { paintAim } from "../../paint/aim.ts";
+import type { Frame } from "../../snapshot/frame.ts";
 import { canBeHeld } from "../pick.ts";
 import type { Gesture, PressStart } from "./tool.ts";
+
+/** Whether any of these bodies is one that players shoot. */
+export const hasShot = memo((looks: Frame["looks"]) => looks.some(({ pull }) => pull));
 
 /**
  * Pulls back from a body that is shot, if the press is on or near one. The pull counts from where the press began, so a
@@ -9,7 +14,7 @@ import type { Gesture, PressStart } from "./tool.ts";
  */
 export function aim({ room, pointer, at: start, pick }: PressStart): Gesture | undefined {
   const [frame, picked] = [room.drawnFrame, pick(start)];
-  if (!frame || (picked && canBeHeld(picked) && !picked.look.pull)) return undefined;
+  if (!frame || !hasShot(frame.looks) || (picked && canBeHeld(picked) && !picked.look.pull)) return undefined;
   const [body] = frame.looks
     .flatMap(({ pull }, index) => (pull ? frame.bodyAt(index) : []))
     .filter(({ id, position, look }) => id === picked?.id || distance(position, start) < (look.pull?.length ?? 0))

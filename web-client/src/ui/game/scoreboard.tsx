@@ -76,7 +76,7 @@ function TeamPicker({ client, game, close }: { client: Client; game: Game; close
         {mine && <Button onClick={send({ type: "team", team: null })}>Just watch</Button>}
         {client.room?.host && <Button onClick={send({ type: "match", do: "start" })}>New match</Button>}
         {client.room?.host && game.phase !== "stopped" && (
-          <Button onClick={send({ type: "match", do: "stop" })}>Stop the match</Button>
+          <Button onClick={send({ type: "match", do: "stop" })}>Stop</Button>
         )}
       </footer>
     </div>

@@ -2,6 +2,7 @@ import { useEffect, useState } from "preact/hooks";
 import type { Key } from "../../generated/protocol.ts";
 import { add, type Point } from "../../geometry.ts";
 import type { Steering } from "../../input/steering.ts";
+import { Icon } from "../icons.tsx";
 
 /** The fraction of the stick's radius within which it steers nowhere. */
 const DEAD_ZONE = 0.25;
@@ -71,7 +72,9 @@ export function Stick({ steering, color }: { steering: Steering; color?: string 
             press(true);
           }}
           onLostPointerCapture={() => press(false)}
-        />
+        >
+          <Icon name="action" />
+        </button>
       )}
     </fieldset>
   );

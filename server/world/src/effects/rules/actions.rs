@@ -101,9 +101,9 @@ impl Rules {
             (VISITOR, Some(contact)) => vec![contact.visitor],
             (TOUCHED, Some(contact)) => vec![contact.touched],
             _ => {
-                let own = context.credit.player.filter(|_| word == PLAYER).and_then(|id| view.player(id)?.avatar);
-                let mut ids =
-                    if own.is_some() { Vec::from_iter(own) } else { words::called(word, view).unwrap_or_default() };
+                let mut ids = words::called(word, view).unwrap_or_default();
+                let player = context.credit.player.filter(|_| word == PLAYER && ids.is_empty());
+                ids.extend(player.and_then(|id| view.player(id)?.avatar));
                 ids.extend(self.game.avatars_of(word, view));
                 ids
             }

@@ -33,6 +33,7 @@ use crate::{
     core::{LastTouch, View, Watched},
     error::Refusal,
     math::{StateHasher, ticks},
+    moderation::Moderation,
 };
 
 /// Steps in which a flash fades. Each is sent to every viewer.
@@ -138,6 +139,9 @@ impl Effect for Rules {
     }
 
     fn after_step(&mut self, view: &mut View) {
+        if self.game.is_suspended() {
+            return self.triggers.postpone();
+        }
         self.game.after_step(view);
         self.due = self.triggers.due(view).into();
         self.has_fired = self.run_due(view);
@@ -155,6 +159,10 @@ impl Effect for Rules {
     fn hash(&self, hasher: &mut StateHasher) {
         hasher.words(self.counters.values().map(|(_, value)| value as u64));
         self.game.hash(hasher);
+    }
+
+    fn moderate(&mut self, _: &mut View, moderation: &Moderation) {
+        self.game.set_guests_watch(moderation.guests_watch);
     }
 
     fn describe_game(&self, view: &View, game: &mut Game) {
@@ -191,7 +199,7 @@ impl Rules {
             }
         }
         self.due.clear();
-        self.game.take_moments();
+        self.game.end_turn();
         view.remove_and_report(&Vec::from_iter(std::mem::take(&mut self.removals)));
         if let Some(layout) = self.layout.as_ref().filter(|_| self.is_rebuild_due && view.tick() >= self.next_rebuild) {
             view.rebuild(layout);

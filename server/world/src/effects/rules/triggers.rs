@@ -14,7 +14,7 @@ use foldhash::HashMap;
 use super::{counters::Counters, words};
 use crate::{
     core::{BodyView, Credit, Incident, IncidentKind, NewContact, View},
-    math::{TICK, ticks},
+    math::{TICKS_PER_SECOND, ticks},
 };
 
 /// Triggers run on one tick. Two that set each other off would otherwise never stop.
@@ -97,13 +97,20 @@ impl Triggers {
     }
 
     pub(super) fn export(&self, now: u64) -> Vec<Trigger> {
-        let due = |place| self.delayed.get(&place).map(|tick| tick.saturating_sub(now).max(1) as f32 * TICK);
+        let due = |place| {
+            self.delayed.get(&place).map(|tick| tick.saturating_sub(now).max(1) as f32 / TICKS_PER_SECOND as f32)
+        };
         let all = self.index.all.iter().enumerate();
         all.map(|(place, trigger)| Trigger { due: due(place), ..Trigger::clone(trigger) }).collect()
     }
 
     pub(super) fn is_waiting(&self) -> bool {
         !self.delayed.is_empty()
+    }
+
+    /// Keeps a tick from counting towards any delay.
+    pub(super) fn postpone(&mut self) {
+        self.delayed.values_mut().for_each(|tick| *tick += 1);
     }
 
     /// Whether any trigger refers to bodies by this name or tag.

@@ -13,7 +13,7 @@ use crate::core::{BodyView, View, Watched};
 pub(super) const VISITOR: &str = "visitor";
 /// Stands for the body that was touched.
 pub(super) const TOUCHED: &str = "touched";
-/// Stands for the avatar of the trigger's player.
+/// Stands for the avatar of the trigger's player, unless some body has it as its name or tag.
 pub(super) const PLAYER: &str = "player";
 
 /// Returns the bodies with this name or tag, or nothing if the allowance does not cover the search.
@@ -53,12 +53,13 @@ pub(super) fn watch(scene: &Scene, watched: &mut Watched) {
     }
 }
 
-/// Returns the words that a scene's rules use, and none of its bodies or teams has.
+/// Returns the words that a scene's rules use, and none of its bodies has.
 pub(super) fn absent(scene: &Scene) -> Vec<String> {
     let balls = scene.teams.iter().filter_map(|team| Some(&team.bot.as_ref()?.ball));
-    let mut absent: BTreeSet<_> = scene.triggers.iter().flat_map(of).chain(balls).collect();
-    let words = scene.bodies.iter().flat_map(|body| [&body.name, &body.tag]).flatten();
-    for word in words.chain(scene.teams.iter().map(|team| &team.name)) {
+    let is_team = |word: &String| scene.teams.iter().any(|team| team.name == *word);
+    let chosen = scene.triggers.iter().flat_map(of_actions).filter(|word| !is_team(word));
+    let mut absent: BTreeSet<_> = scene.triggers.iter().flat_map(of_cause).chain(chosen).chain(balls).collect();
+    for word in scene.bodies.iter().flat_map(|body| [&body.name, &body.tag]).flatten() {
         absent.remove(word);
     }
     absent.into_iter().cloned().collect()
@@ -66,18 +67,25 @@ pub(super) fn absent(scene: &Scene) -> Vec<String> {
 
 /// Returns the names and tags that a trigger uses.
 pub(super) fn of(trigger: &Trigger) -> impl Iterator<Item = &String> {
-    let cause = match &trigger.when {
+    of_cause(trigger).chain(of_actions(trigger))
+}
+
+fn of_cause(trigger: &Trigger) -> impl Iterator<Item = &String> {
+    let words = match &trigger.when {
         Cause::Touch { body, by, .. } => [Some(body), by.as_ref()],
         Cause::Strike(body) | Cause::Break(body) | Cause::Rest(body) => [Some(body), None],
         Cause::Reach { .. } | Cause::Every(_) | Cause::Key(_) | Cause::Match(_) => [None; 2],
     };
-    let chosen = trigger.actions.iter().filter_map(|action| match action {
+    words.into_iter().flatten()
+}
+
+fn of_actions(trigger: &Trigger) -> impl Iterator<Item = &String> {
+    trigger.actions.iter().filter_map(|action| match action {
         Action::Respawn(body) | Action::Remove(body) | Action::Move { body, .. } | Action::Color { body, .. } => {
             Some(body).filter(|word| ![VISITOR, TOUCHED].contains(&word.as_str()))
         }
         _ => None,
-    });
-    cause.into_iter().flatten().chain(chosen)
+    })
 }
 
 /// Returns the body that an action adds.

@@ -13,10 +13,12 @@ use crate::{
 
 /// Ticks for which it keeps to a decision. Together with its rests, this is what lets a person beat it.
 const REACTION: u64 = ticks(0.1);
-/// Seen from above, it lets go of its keys for one decision in this many.
+/// It lets go of its keys for one decision in this many.
 const REST_EVERY: u64 = 4;
 /// Seconds of its own motion, and the ball's, that it allows for.
 const FORESIGHT: f32 = 0.15;
+/// Seconds by which it may misjudge a ball's flight, so that a fast one can get past it.
+const MISJUDGEMENT: f32 = 0.3;
 /// The cosine of the widest angle off its target at which it plays the ball.
 const AIM: f32 = 0.8;
 
@@ -24,11 +26,10 @@ const AIM: f32 = 0.8;
 pub(super) fn keys(bot: &Bot, avatar: BodyId, view: &View) -> Option<Keys> {
     let me = view.body(avatar).filter(|_| view.tick().is_multiple_of(REACTION))?;
     Some(match (view.body_named(&bot.ball), me.description().steer) {
+        _ if view.tick().is_multiple_of(REACTION * REST_EVERY) => Keys::default(),
         (Some(ball), Some(Steer::Run { .. })) => from_the_side(me, ball, bot.target.into(), view),
-        (Some(ball), _) if !view.tick().is_multiple_of(REACTION * REST_EVERY) => {
-            from_above(me, ball, bot.target.into())
-        }
-        _ => Keys::default(),
+        (Some(ball), _) => from_above(me, ball, bot.target.into()),
+        (None, _) => Keys::default(),
     })
 }
 
@@ -58,19 +59,22 @@ fn from_above(me: BodyView, ball: BodyView, target: Vec2) -> Keys {
     ])
 }
 
-/// It waits where the ball will come down, a little to the far side from the target, and jumps to meet it.
+/// It waits where the ball will come down, a little to the far side from the target, and jumps if it is dropping
+/// straight down.
 fn from_the_side(me: BodyView, ball: BodyView, target: Vec2, view: &View) -> Keys {
     let (state, touching) = (ball.state(), me.shape().reach() + ball.shape().reach());
     let home = Vec2::from(me.description().start.as_ref().map_or(me.description().position, |start| start.position));
     let gravity = (-view.gravity().y * ball.description().gravity_scale).max(0.01);
     let height = (state.position.y - home.y - touching).max(0.0);
     let seconds = (state.velocity.y + (square(state.velocity.y) + 2.0 * gravity * height).sqrt()) / gravity;
-    let (free, width) = (state.position.x + state.velocity.x * seconds, view.size().x - ball.shape().reach());
+    let error = MISJUDGEMENT * libm::sinf((view.tick() / ticks(1.5) % 1_000) as f32 * 2.4);
+    let (free, width) = (state.position.x + state.velocity.x * (seconds + error), view.size().x - ball.shape().reach());
     let landing = width - (width - free.abs()).abs();
     let forward = (target.x - home.x).signum();
     let is_mine = (landing - home.x.midpoint(target.x)) * forward < touching;
     let gap = if is_mine { landing - forward * 0.3 * touching } else { home.x } - ahead(me).x;
-    let is_under = (ahead(ball).x - ahead(me).x).abs() < 0.8 * touching && state.velocity.y <= 0.0;
+    let is_under =
+        (ahead(ball).x - ahead(me).x).abs() < 0.8 * touching && state.velocity.x.abs() < -0.3 * state.velocity.y;
     Keys::of([
         (Key::Left, gap < -0.2 * touching),
         (Key::Right, gap > 0.2 * touching),

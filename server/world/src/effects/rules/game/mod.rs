@@ -46,6 +46,8 @@ pub(super) struct MatchPlay {
     team: Option<usize>,
     /// Those that triggers have not been told of yet.
     moments: Vec<(Moment, Credit)>,
+    /// Whether this turn of the rules has put the bodies back. A loop of kick-offs then pays for only one.
+    has_put_back: bool,
 }
 
 impl MatchPlay {
@@ -54,7 +56,16 @@ impl MatchPlay {
         let MatchState { phase, wait, played, team } = rules.state.take().unwrap_or_default();
         let roster = Roster::new(scene);
         let team = team.and_then(|name| roster.find(&name));
-        Self { rules, roster, phase, wait: ticks(wait), played: ticks(played), team, moments: Vec::new() }
+        Self {
+            rules,
+            roster,
+            phase,
+            wait: ticks(wait),
+            played: ticks(played),
+            team,
+            moments: Vec::new(),
+            has_put_back: false,
+        }
     }
 
     pub(super) fn export(&self, scene: &mut Scene) {
@@ -110,6 +121,21 @@ impl MatchPlay {
         std::mem::take(&mut self.moments)
     }
 
+    /// Is told that the triggers which were due have run.
+    pub(super) fn end_turn(&mut self) {
+        self.moments.clear();
+        self.has_put_back = false;
+    }
+
+    /// Whether a match is waiting for any of its players to come back, as after a restart.
+    pub(super) fn is_suspended(&self) -> bool {
+        self.is_under_way() && self.roster.is_everyone_away()
+    }
+
+    pub(super) fn set_guests_watch(&mut self, guests_watch: bool) {
+        self.roster.guests_watch = guests_watch;
+    }
+
     /// The avatars of the team with this name, if there is one.
     pub(super) fn avatars_of(&self, name: &str, view: &View) -> Vec<BodyId> {
         self.roster.find(name).map_or_else(Vec::new, |team| self.roster.avatars_of(team, view))
@@ -128,15 +154,11 @@ impl MatchPlay {
         {
             self.start(FIRST_COUNTDOWN, view);
         }
-        // After a restart, the ball must not play on while everyone is reconnecting.
-        view.freeze(self.phase == Phase::Countdown || self.is_under_way() && self.roster.is_everyone_away());
+        view.freeze(self.phase == Phase::Countdown || self.is_suspended());
         self.roster.drive_bots(view);
     }
 
     pub(super) fn after_step(&mut self, view: &mut View) {
-        if self.roster.is_everyone_away() {
-            return;
-        }
         self.wait = self.wait.saturating_sub(1);
         match self.phase {
             Phase::Countdown if self.wait == 0 => self.phase = Phase::Playing,
@@ -204,7 +226,7 @@ impl MatchPlay {
     pub(super) fn score(&mut self, name: &str, player: Option<PlayerId>, is_host: bool, view: &mut View) {
         let Some(team) = self.roster.find(name) else { return };
         if !self.is_under_way() {
-            return put_back_loose_bodies(view);
+            return self.put_back(false, view);
         }
         if self.phase != Phase::Playing && !is_host {
             return;
@@ -227,7 +249,7 @@ impl MatchPlay {
     }
 
     pub(super) fn kick_off_again(&mut self, view: &mut View) {
-        if self.is_under_way() { self.kick_off(LATER_COUNTDOWN, view) } else { self.put_in_place(view) }
+        if self.is_under_way() { self.kick_off(LATER_COUNTDOWN, view) } else { self.put_back(true, view) }
     }
 
     fn check_has_teams(&self) -> Result<(), Refusal> {
@@ -244,6 +266,7 @@ impl MatchPlay {
 
     fn start(&mut self, countdown: u64, view: &mut View) {
         self.reset(Phase::Countdown);
+        self.has_put_back = false;
         self.roster.note_start(view);
         self.announce(Moment::Start, None, view);
         self.kick_off(countdown, view);
@@ -251,13 +274,18 @@ impl MatchPlay {
 
     fn kick_off(&mut self, countdown: u64, view: &mut View) {
         (self.phase, self.wait) = (if countdown > 0 { Phase::Countdown } else { Phase::Playing }, countdown);
-        self.put_in_place(view);
+        self.put_back(true, view);
         self.announce(Moment::Kickoff, None, view);
     }
 
-    fn put_in_place(&mut self, view: &mut View) {
+    fn put_back(&mut self, with_avatars: bool, view: &mut View) {
+        if std::mem::replace(&mut self.has_put_back, true) {
+            return;
+        }
         put_back_loose_bodies(view);
-        self.roster.line_up(view);
+        if with_avatars {
+            self.roster.line_up(view);
+        }
     }
 
     fn end(&mut self, winner: Option<usize>, view: &mut View) {

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use super::bot;
 use crate::{
-    core::{View, as_start},
+    core::{Keys, View, as_start},
     error::Refusal,
     math::ticks,
 };
@@ -55,13 +55,22 @@ pub(super) struct Roster {
     members: BTreeMap<PlayerId, Membership>,
     /// The avatar of each team's bot, while it plays.
     bots: Vec<Option<BodyId>>,
+    /// While guests may only watch, a newcomer joins a team only by pressing a key, as a host can.
+    pub(super) guests_watch: bool,
     is_practice: bool,
 }
 
 impl Roster {
     pub(super) fn new(scene: &Scene) -> Self {
         let (teams, bots) = (scene.teams.clone(), vec![None; scene.teams.len()]);
-        Self { teams, template: scene.avatar.clone(), members: BTreeMap::new(), bots, is_practice: false }
+        Self {
+            teams,
+            template: scene.avatar.clone(),
+            members: BTreeMap::new(),
+            bots,
+            guests_watch: false,
+            is_practice: false,
+        }
     }
 
     pub(super) fn save(&self) -> SavedRoster {
@@ -117,6 +126,15 @@ impl Roster {
     /// Counts a tick of absence. Returns whether that made it forget the last player of the last team.
     pub(super) fn forget_the_absent(&mut self, view: &View) -> bool {
         let had_players = self.in_teams().next().is_some();
+        let returning = self.members.iter().filter(|&(&id, member)| member.away >= BRIEF_ABSENCE && is_here(id, view));
+        for (id, team) in returning.map(|(&id, member)| (id, member.team)).collect::<Vec<_>>() {
+            // Someone whose place has been taken meanwhile is a newcomer.
+            if team.is_none_or(|team| self.has_space(team)) {
+                self.members.entry(id).and_modify(|member| member.away = 0);
+            } else {
+                self.members.remove(&id);
+            }
+        }
         self.members.retain(|&id, member| {
             member.away = if is_here(id, view) { 0 } else { member.away + 1 };
             member.away < LONG_ABSENCE
@@ -141,6 +159,7 @@ impl Roster {
     pub(super) fn fill(&mut self, view: &mut View) -> bool {
         let newcomers =
             view.players().filter(|(id, player)| player.is_playing && !player.away && !self.members.contains_key(id));
+        let newcomers = newcomers.filter(|(_, player)| !self.guests_watch || player.keys != Keys::default());
         for player in newcomers.map(|(id, _)| id).take(MAX_PLAYERS).collect::<Vec<_>>() {
             let Some(team) = self.neediest() else { break };
             self.assign(player, Some(team), view);
@@ -154,8 +173,10 @@ impl Roster {
             let (is_empty, bot) = (self.players_of(team).next().is_none(), self.bots[team]);
             if is_empty && has_players && self.teams[team].bot.is_some() {
                 let bot = bot.filter(|&id| view.body(id).is_some());
-                self.bots[team] =
-                    bot.or_else(|| view.spawn(self.new_avatar(team, 0, view)?, Some(PlayerId::default())));
+                self.bots[team] = bot.or_else(|| {
+                    let body = Body { label: Some("Computer".to_owned()), ..self.new_avatar(team, 0, view)? };
+                    view.spawn(body, Some(PlayerId::default()))
+                });
             } else if let Some(bot) = self.bots[team].take() {
                 view.remove(&[bot]);
                 is_replaced |= !is_empty;
