@@ -1,6 +1,7 @@
 //! What a client can ask of a room. One type serves the socket (MessagePack) and HTTP (JSON).
 
 mod access;
+mod building;
 mod changes;
 mod game;
 mod launch;
@@ -8,12 +9,12 @@ mod policy;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::{access::*, changes::*, game::*, launch::*, policy::*};
+pub use self::{access::*, building::*, changes::*, game::*, launch::*, policy::*};
 use crate::{
     BodyId, PlayerId,
     defaults::is_default,
     measures::Query,
-    scene::{Action, Body, Key, Xy},
+    scene::{Action, Body, Joint, Key, Xy},
 };
 
 /// A command, and the number that its answer echoes.
@@ -173,6 +174,27 @@ pub enum Command {
         /// Where it ends.
         to: Xy,
     },
+    /// Adds joints, as one edit.
+    Join {
+        /// The joints, as in a scene file, except that a number for `a` or `b` is a body's id.
+        joints: Vec<Joint>,
+    },
+    /// Changes a joint. For the host, or the guest who added it.
+    EditJoint(JointEdit),
+    /// Moves, turns and resizes bodies and joints. For the host, or the guest who added them.
+    Transform(Transform),
+    /// Copies bodies, with the joints among them and to the ground.
+    Duplicate {
+        /// The bodies.
+        bodies: Vec<BodyId>,
+        /// How far the copies are from them.
+        by: Xy,
+    },
+    /// Removes bodies and joints. For the host, or the guest who added them.
+    Delete(Selection),
+    /// Makes the sender's last undone edit again.
+    #[serde(deserialize_with = "no_keys")]
+    Redo,
     /// Takes back the sender's last edit. For a host who has none left, it takes back the last `reset`, `clear`,
     /// `load`, upload or `restore`.
     #[serde(deserialize_with = "no_keys")]
@@ -219,6 +241,9 @@ pub enum Command {
     /// Starts the room over with the scene that it has. For the host.
     #[serde(deserialize_with = "no_keys")]
     Reset,
+    /// Makes the room as it is now the scene that `reset` returns to. For the host.
+    #[serde(deserialize_with = "no_keys")]
+    SetStart,
     /// Brings back an earlier version of the room. For the host.
     Restore {
         /// Its number.

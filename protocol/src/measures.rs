@@ -2,7 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{BodyId, defaults::is_default, scene::Xy, state::BodyState};
+use crate::{
+    BodyId, PropId,
+    defaults::is_default,
+    scene::{Joint, Xy},
+    state::BodyState,
+    word::word_enum,
+};
 
 /// What a `measure` asks for, besides the room's totals.
 #[serde_with::apply(_ => #[serde(default, skip_serializing_if = "is_default")])]
@@ -13,6 +19,8 @@ use crate::{BodyId, defaults::is_default, scene::Xy, state::BodyState};
 pub struct Query {
     /// A body whose own figures are wanted.
     pub id: Option<BodyId>,
+    /// A joint whose own figures are wanted.
+    pub joint: Option<PropId>,
     /// A tick of the world. The samples after it are wanted, and the room takes more for the next two seconds.
     pub after: Option<u64>,
 }
@@ -26,6 +34,9 @@ pub struct Measures {
     /// The body that was asked for, if it exists.
     #[serde(default, skip_serializing_if = "is_default")]
     pub body: Option<BodyMeasures>,
+    /// The joint that was asked for, if it exists.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub joint: Option<Box<JointMeasures>>,
     /// The samples that were asked for, or the latest of them.
     #[serde(default, skip_serializing_if = "is_default")]
     pub samples: Option<Samples>,
@@ -40,7 +51,7 @@ pub struct Totals {
     pub tick: u64,
     /// Joules of travel and spin.
     pub kinetic: f64,
-    /// Joules in springs, and of height above the origin.
+    /// Joules in springs, of attraction, and of height above the origin.
     pub potential: f64,
     /// Kilogram metres a second.
     pub momentum: [f64; 2],
@@ -58,10 +69,63 @@ pub struct BodyMeasures {
     pub restitution: f32,
     /// Its grip.
     pub friction: f32,
+    /// Its grip at rest.
+    pub static_friction: f32,
+    /// Whether its mass pulls on other bodies.
+    pub attracts: bool,
+    /// What gravity, contacts and joints did to it in the last step. Empty unless it is free.
+    pub forces: Vec<Force>,
 }
 
-/// All the samples of a stretch of the world's time. There is one for each tick, or fewer in a room of 5,000 bodies
-/// or more.
+/// One force on a body.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+pub struct Force {
+    /// What exerts it.
+    pub kind: ForceKind,
+    /// Where it is drawn from, as an offset from the body's position.
+    pub at: Xy,
+    /// Newtons.
+    pub force: Xy,
+}
+
+word_enum! {
+    /// What exerts a force.
+    ForceKind {
+        /// The world's gravity.
+        Weight,
+        /// All bodies that attract it, or that it attracts.
+        Attraction,
+        /// A surface, at right angles to it.
+        Contact,
+        /// A surface, along it.
+        Friction,
+        /// A rod, rope, spring or pulley.
+        Tension,
+        /// Any other joint.
+        Joint,
+        /// A player's hand.
+        Hand,
+    }
+}
+
+/// One joint's figures.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+pub struct JointMeasures {
+    /// The joint.
+    pub id: PropId,
+    /// As a scene would describe it now, except that `a` and `b` are ids.
+    pub joint: Joint,
+    /// A spring's newtons a metre, even if it was given a frequency.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub stiffness: Option<f32>,
+    /// The newtons that it bore in the last step, which is what its `break_force` limits.
+    pub force: f32,
+}
+
+/// All the samples of a stretch of the world's time. There is one for each tick, or fewer in a room that weighs as
+/// much as 5,000 bodies.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
@@ -105,6 +169,6 @@ pub struct BodySample {
     pub mass: f32,
     /// Joules of travel and spin.
     pub kinetic: f64,
-    /// Joules of its height above the origin, and in the springs that hold it.
+    /// Joules of its height above the origin, of its attraction, and in the springs that hold it.
     pub potential: f64,
 }

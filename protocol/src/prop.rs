@@ -75,6 +75,9 @@ pub struct SceneProp {
     pub boundary: Boundary,
     /// The acceleration of a falling body.
     pub gravity: Xy,
+    /// The constant `G`, for bodies that attract.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub gravitation: f32,
     /// The air's velocity.
     pub wind: Xy,
     /// The keys that do something here, for on-screen controls.
@@ -180,7 +183,10 @@ pub struct JointProp {
     pub a: Attachment,
     /// The other end.
     pub b: Attachment,
-    /// The length of a rod, rope or spring; a rope sags when its ends are closer.
+    /// The two points that a pulley's rope runs over.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub over: Option<[Xy; 2]>,
+    /// The length of a rod, rope, spring or pulley; a rope sags when its ends are closer.
     #[serde(default, skip_serializing_if = "is_default")]
     pub length: f32,
     /// Its colour, if the scene chose one.

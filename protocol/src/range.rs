@@ -39,6 +39,8 @@ pub const MASS: Range = 1e-6..=1e9;
 pub const FORCE: Range = -1e12..=1e12;
 /// Forces that have no direction.
 pub const STRENGTH: Range = 0.0..=1e12;
+/// The constant of gravitation.
+pub const GRAVITATION: Range = 0.0..=1e9;
 /// From none to all.
 pub const SHARE: Range = 0.0..=1.0;
 /// Seconds: from about one tick to a day.

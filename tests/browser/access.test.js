@@ -40,6 +40,7 @@ suite(
           "Settings",
           "Lab",
           "Next body",
+          "Build",
           "Share",
           "Show the host link",
           "Hide the host link",

@@ -54,7 +54,7 @@ suiteWithAndWithoutWebGl("a class", (world) => {
     }
     await until(async () => (await valueIn(teacher, "Room energy", "Kinetic")) === 5);
     assert.deepEqual(await Promise.all(["x", "y"].map((axis) => valueIn(teacher, "Room momentum", axis))), [2, 6]);
-    await teacher.getByLabel("Friction").fill("lots");
+    await teacher.getByLabel("Friction", { exact: true }).fill("lots");
     await teacher.keyboard.press("Enter");
     await sees(teacher, "“lots” is not a number.");
 

@@ -16,6 +16,9 @@ use crate::{
 pub struct BodyEdit {
     /// The body.
     pub id: BodyId,
+    /// Its name. An empty one takes its name away.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub name: Option<String>,
     /// Its outline.
     #[serde(default, skip_serializing_if = "is_default")]
     pub shape: Option<Shape>,
@@ -40,6 +43,12 @@ pub struct BodyEdit {
     /// Its grip.
     #[serde(default, skip_serializing_if = "is_default")]
     pub friction: Option<f32>,
+    /// Its grip at rest.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub static_friction: Option<f32>,
+    /// Whether its mass pulls on other bodies.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub attracts: Option<bool>,
     /// Whether it never moves.
     #[serde(default, skip_serializing_if = "is_default")]
     pub fixed: Option<bool>,
@@ -57,6 +66,9 @@ pub struct Tuning {
     /// The acceleration of a falling body.
     #[serde(default, skip_serializing_if = "is_default")]
     pub gravity: Option<Xy>,
+    /// The constant `G`, for bodies that attract.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub gravitation: Option<f32>,
     /// The air's velocity.
     #[serde(default, skip_serializing_if = "is_default")]
     pub wind: Option<Xy>,

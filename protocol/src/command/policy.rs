@@ -47,8 +47,8 @@ pub enum Cost<'a> {
     Memory(Option<&'a Shape>),
     /// It leaves the world no bigger, but holds some memory until the next step.
     Temporary,
-    /// It makes the world bigger if the edit that it undoes removed something.
-    MemoryIfRestoring,
+    /// It may make the world bigger, by as much as only the world can tell.
+    Growth(&'a Command),
     /// It may take as long as many ticks.
     Cpu,
 }
@@ -124,12 +124,21 @@ impl Command {
             Self::Remove { .. } => (Build, Any, Free, ByWorld, false, Logged, OkIfNumbered),
             Self::Edit(edit) => {
                 let cost = if edit.shape.is_some() { Memory(edit.shape.as_ref()) } else { Temporary };
-                (Build, Any, cost, ByWorld, edit.shape.as_ref().is_some_and(is_bitmap), Saved, OkIfNumbered)
+                let shows_text = edit.name.is_some() || edit.shape.as_ref().is_some_and(is_bitmap);
+                (Build, Any, cost, ByWorld, shows_text, Saved, OkIfNumbered)
             }
             Self::Pin { .. } | Self::Rope { .. } => (Build, Any, Memory(None), ByWorld, false, Saved, OkIfNumbered),
             Self::Cut { .. } => (Build, Any, Free, ByWorld, false, Saved, OkIfNumbered),
             Self::Spell { .. } => (Build, Any, Free, ByWorld, true, Saved, OkIfNumbered),
-            Self::Undo => (Build, Any, MemoryIfRestoring, Unneeded, false, Saved, OkIfNumbered),
+            Self::Undo | Self::Redo => (Build, Any, Growth(self), Unneeded, false, Saved, OkIfNumbered),
+            Self::Join { joints } => {
+                let shows_text = joints.iter().any(|joint| joint.name.is_some());
+                (Build, Any, Growth(self), ByWorld, shows_text, Saved, OkIfNumbered)
+            }
+            Self::EditJoint(edit) => (Build, Any, Free, ByWorld, edit.name.is_some(), Saved, OkIfNumbered),
+            Self::Transform(transform) if transform.scale <= 1.0 => (Build, Any, Temporary, ByWorld, false, Saved, OkIfNumbered),
+            Self::Transform(_) | Self::Duplicate { .. } => (Build, Any, Growth(self), ByWorld, false, Saved, OkIfNumbered),
+            Self::Delete(_) => (Build, Any, Free, ByWorld, false, Saved, OkIfNumbered),
 
             Self::Team { player: None, .. } => (Play, Socket, Free, ByWorld, false, Saved, OkIfNumbered),
             Self::Match { order: MatchOrder::Rematch } => (Play, Any, Free, Unneeded, false, Saved, OkIfNumbered),
@@ -142,7 +151,7 @@ impl Command {
                 (Host, Any, Free, Rule { holds, message: "title: must be at most 60 characters" }, false, Saved, OkIfNumbered)
             }
             Self::Load { .. } | Self::Reset => (Host, Any, Cpu, Unneeded, false, Saved, OkIfNumbered),
-            Self::Restore { .. } | Self::Keep => (Host, Any, Cpu, Unneeded, false, Saved, OkIfNumbered),
+            Self::Restore { .. } | Self::Keep | Self::SetStart => (Host, Any, Cpu, Unneeded, false, Saved, OkIfNumbered),
 
             Self::Pause | Self::Resume => (Host, Any, Free, Unneeded, false, Saved, OkIfNumbered),
             Self::Step => (Host, Any, Cpu, Unneeded, false, Saved, OkIfNumbered),

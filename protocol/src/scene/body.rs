@@ -9,6 +9,7 @@ use crate::{
     range::*,
 };
 
+const FRICTION: Range = 0.0..=100.0;
 /// Collision layers.
 const LAYER: Range = 0.0..=31.0;
 
@@ -45,6 +46,10 @@ pub struct Body {
     #[serde_with(skip_apply)]
     #[serde(default = "usual_friction", skip_serializing_if = "is_usual_friction")]
     pub friction: f32,
+    /// Grip at rest. Left out, it is `friction`. A pair uses the geometric mean.
+    pub static_friction: Option<f32>,
+    /// Whether its mass pulls on other bodies, by the world's `gravitation`.
+    pub attracts: bool,
     /// Whether it never moves.
     pub fixed: bool,
     /// Whether things pass through it. It still sets off triggers.
@@ -110,7 +115,8 @@ ranges! {
         density: MASS,
         mass: MASS,
         restitution: SHARE,
-        friction: 0.0..=100.0,
+        friction: FRICTION,
+        static_friction: FRICTION,
         layer: LAYER,
         ignores: LAYER,
         gravity_scale: -100.0..=100.0,
@@ -149,6 +155,8 @@ impl Body {
             mass: None,
             restitution: 0.0,
             friction: usual_friction(),
+            static_friction: None,
+            attracts: false,
             fixed: false,
             sensor: false,
             layer: 0,

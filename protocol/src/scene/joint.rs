@@ -24,6 +24,10 @@ word_enum! {
         Weld,
         /// `b` turns freely on a spring along `axis`. Takes `frequency`, `damping`, `limits` and `motor`.
         Wheel,
+        /// One rope of `length` runs from `anchor`, `over` two fixed points, to `anchor_b`. It can go slack.
+        Pulley,
+        /// `b` spins at `-ratio` times `a`'s spin.
+        Gear,
     }
 }
 
@@ -67,7 +71,8 @@ impl<'de> Deserialize<'de> for BodyRef {
     }
 }
 
-/// A joint. Points and directions are in world coordinates. Jointed bodies do not collide with each other.
+/// A joint. Points and directions are in world coordinates. Jointed bodies do not collide with each other, unless
+/// the joint is a pulley.
 #[serde_with::apply(_ => #[serde(default, skip_serializing_if = "is_default")])]
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
@@ -77,16 +82,22 @@ pub struct Joint {
     /// What it allows.
     #[serde_with(skip_apply)]
     pub kind: JointKind,
+    /// What the workbench calls it.
+    pub name: Option<String>,
     /// The first body. Left out, it is the ground.
     pub a: Option<BodyRef>,
     /// The second body. Left out, it is the ground.
     pub b: Option<BodyRef>,
-    /// Where the bodies are joined; for a rod, rope or spring, the end on `a`. Left out, it is a body's position.
+    /// Where the bodies are joined; for one with a `length`, the end on `a`. Left out, it is a body's position.
     pub anchor: Option<Xy>,
-    /// For a rod, rope or spring: the end on `b`. Left out, it is `b`'s position.
+    /// For one with a `length`: the end on `b`. Left out, it is `b`'s position.
     pub anchor_b: Option<Xy>,
-    /// For a rod, rope or spring: its length. Left out, it is the distance between the ends.
+    /// For a rod, rope, spring or pulley: its length. Left out, it is the length that it has at the start.
     pub length: Option<f32>,
+    /// For a pulley: the two points that its rope runs over, from `a` to `b`.
+    pub over: Option<[Xy; 2]>,
+    /// For a gear: the turns of `b` for each turn of `a`, the other way round. A negative one turns them alike.
+    pub ratio: Option<f32>,
     /// For a slider or wheel: the direction of travel. Left out, it is up.
     pub axis: Option<Xy>,
     /// How far `b` may turn (hinge) or travel (slider, wheel) each way from where it is.
@@ -110,6 +121,8 @@ ranges! {
         anchor: POSITION,
         anchor_b: POSITION,
         length: LENGTH,
+        over: POSITION,
+        ratio: -1_000.0..=1_000.0,
         axis: POSITION,
         limits: POSITION,
         stiffness: 1e-6..=1e12,
@@ -124,11 +137,14 @@ impl Joint {
     pub fn new(kind: JointKind, a: Option<BodyRef>, b: Option<BodyRef>) -> Self {
         Self {
             kind,
+            name: None,
             a,
             b,
             anchor: None,
             anchor_b: None,
             length: None,
+            over: None,
+            ratio: None,
             axis: None,
             limits: None,
             stiffness: None,

@@ -26,6 +26,9 @@ pub struct WorldSettings {
     /// The acceleration of a falling body.
     #[serde(default = "earth_gravity")]
     pub gravity: Xy,
+    /// The constant `G`. `G m1 m2 / r²` acts on each pair of bodies of which at least one `attracts`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub gravitation: f32,
     /// The air's velocity. It moves cloth, snow, rain, and whatever has `drag`.
     #[serde(default, skip_serializing_if = "is_default")]
     pub wind: Xy,
@@ -52,6 +55,7 @@ ranges! {
     struct WorldSettings {
         size: MIN_SIDE..=100_000.0,
         gravity: RATE,
+        gravitation: GRAVITATION,
         wind: RATE,
         bounce: BOUNCE,
         resolution: 1.0..=64.0,
@@ -69,6 +73,7 @@ impl WorldSettings {
         Self {
             size,
             gravity: earth_gravity(),
+            gravitation: 0.0,
             wind: [0.0; 2],
             boundary: Boundary::Bounce,
             bounce: None,

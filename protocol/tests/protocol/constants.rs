@@ -2,6 +2,7 @@
 
 use ballroom_protocol::{
     TICKS_PER_SECOND,
+    command::MAX_SELECTION,
     hosting::MAX_TITLE_LENGTH,
     message::PROTOCOL_VERSION,
     prop::{EMITTER_SAMPLE_TICKS, MAX_MESSAGE_LENGTH, MAX_NAME_LENGTH},
@@ -21,6 +22,7 @@ fn the_generated_constants_are_current() {
         ("LEAST_PULL", &LEAST_PULL),
         ("MAX_MESSAGE_LENGTH", &MAX_MESSAGE_LENGTH),
         ("MAX_NAME_LENGTH", &MAX_NAME_LENGTH),
+        ("MAX_SELECTION", &MAX_SELECTION),
         ("MAX_SPEED", &MAX_SPEED),
         ("MAX_TITLE_LENGTH", &MAX_TITLE_LENGTH),
         ("MAX_TRACKS", &MAX_TRACKS),

@@ -23,7 +23,7 @@ const MOST_PROBES: usize = 64;
 
 /// The ticks from one sum of a world to the next.
 fn ticks_between_sums(world: &World) -> u64 {
-    1 + (world.body_count() / BODIES_PER_TICK) as u64
+    1 + (world.weight() / BODIES_PER_TICK) as u64
 }
 
 /// Whether a world that has just stepped is sampled.
@@ -118,6 +118,7 @@ impl Meter {
         Measures {
             totals: self.totals,
             body: query.id.and_then(|id| world.measure_body(id)),
+            joint: query.joint.and_then(|id| world.measure_joint(id)).map(Box::new),
             samples: query.after.map(|after| self.samples(query.id, after, world.tick())),
         }
     }

@@ -13,6 +13,18 @@ const PIECE_BYTES: usize = 450;
 /// The times that a pulsing body costs more, since it is built and sent again on every tick.
 const PULSE_WORK: usize = 4;
 
+/// Pairs of an attractor and a body that take as much work as one moving circle.
+const PAIRS_PER_WORK: usize = 32;
+
+/// What a command is about to add to a world.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Growth {
+    /// In moving circles.
+    pub weight: usize,
+    /// The square metres that it covers.
+    pub area: f32,
+}
+
 /// An amount of a world's resources.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Usage {
@@ -37,6 +49,11 @@ impl Usage {
         let pulses = body.movers.iter().any(|mover| matches!(mover, Mover::Pulse { .. }));
         let work = if body.fixed { 1 } else { pieces * if pulses { PULSE_WORK } else { 1 } };
         Self { bytes: bytes.max(Self::CIRCLE.bytes), work }
+    }
+
+    /// Finding the pull of each attractor on each body.
+    pub(crate) fn of_attraction(bodies: usize, attractors: usize) -> Self {
+        Self { bytes: 0, work: bodies.saturating_mul(attractors) / PAIRS_PER_WORK }
     }
 
     /// Returns how many moving circles would take as much memory or as much work, whichever is more.

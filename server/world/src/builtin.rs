@@ -29,8 +29,18 @@ const TOYS: &[(&str, &str)] = scenes![
     "rain",
 ];
 
-const LESSONS: &[(&str, &str)] =
-    scenes!["gas", "pendulum", "freefall", "friction", "motion", "edges", "collisions", "quadtree",];
+const LESSONS: &[(&str, &str)] = scenes![
+    "machines",
+    "orbits",
+    "gas",
+    "pendulum",
+    "freefall",
+    "friction",
+    "motion",
+    "edges",
+    "collisions",
+    "quadtree",
+];
 
 /// The names of the built-in scenes, in the gallery's order.
 pub fn builtin_names() -> impl Iterator<Item = &'static str> {

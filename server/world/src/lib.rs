@@ -40,7 +40,7 @@ mod world;
 
 pub use self::core::shown_name;
 pub use actor::{Actor, Outcome};
-pub use budget::Usage;
+pub use budget::{Growth, Usage};
 pub use builtin::{builtin_groups, builtin_names, builtin_scene};
 pub use check::shape_area;
 pub use error::{Invalid, Refusal};

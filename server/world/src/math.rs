@@ -27,6 +27,22 @@ pub(crate) fn square(value: f32) -> f32 {
     value * value
 }
 
+/// Resizes and turns about a point, and then moves.
+#[derive(Clone, Copy)]
+pub(crate) struct Similarity {
+    pub(crate) scale: f32,
+    pub(crate) turn: f32,
+    pub(crate) about: Vec2,
+    pub(crate) by: Vec2,
+}
+
+impl Similarity {
+    /// In this form, a point that is only moved is not rounded on its way to `about` and back.
+    pub(crate) fn apply(self, point: Vec2) -> Vec2 {
+        point + self.by + (direction(self.turn) * self.scale - Vec2::X).rotate(point - self.about)
+    }
+}
+
 /// FNV-1a, a word at a time. The standard library's hasher may change between releases.
 pub(crate) struct StateHasher(u64);
 

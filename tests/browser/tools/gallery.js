@@ -28,6 +28,8 @@ const POSES = {
   maze: [{ type: "keys", down: ["down"] }, 0.6],
   collisions: [{ type: "grab", at: [16, 13] }, { type: "drag", to: [18.5, 11.5] }, 1],
   edges: [4],
+  machines: [5.5],
+  orbits: [11],
   motion: [4],
   pendulum: [1.4],
   freefall: [1.2],

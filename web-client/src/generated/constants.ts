@@ -5,6 +5,7 @@ export const FINEST_ANGLE_BITS = 20;
 export const LEAST_PULL = 0.06;
 export const MAX_MESSAGE_LENGTH = 40;
 export const MAX_NAME_LENGTH = 32;
+export const MAX_SELECTION = 1000;
 export const MAX_SPEED = 200;
 export const MAX_TITLE_LENGTH = 60;
 export const MAX_TRACKS = 1048576;

@@ -127,6 +127,14 @@ restitution?: number,
  */
 friction?: number,
 /**
+ * Grip at rest. Left out, it is `friction`. A pair uses the geometric mean.
+ */
+static_friction?: number | null,
+/**
+ * Whether its mass pulls on other bodies, by the world's `gravitation`.
+ */
+attracts?: boolean,
+/**
  * Whether it never moves.
  */
 fixed?: boolean,
@@ -236,6 +244,10 @@ export type BodyEdit = {
  */
 id: BodyId,
 /**
+ * Its name. An empty one takes its name away.
+ */
+name?: string | null,
+/**
  * Its outline.
  */
 shape?: Shape | null,
@@ -267,6 +279,14 @@ restitution?: number | null,
  * Its grip.
  */
 friction?: number | null,
+/**
+ * Its grip at rest.
+ */
+static_friction?: number | null,
+/**
+ * Whether its mass pulls on other bodies.
+ */
+attracts?: boolean | null,
 /**
  * Whether it never moves.
  */
@@ -300,7 +320,19 @@ restitution: number,
 /**
  * Its grip.
  */
-friction: number, };
+friction: number,
+/**
+ * Its grip at rest.
+ */
+static_friction: number,
+/**
+ * Whether its mass pulls on other bodies.
+ */
+attracts: boolean,
+/**
+ * What gravity, contacts and joints did to it in the last step. Empty unless it is free.
+ */
+forces: Array<Force>, };
 
 /**
  * Names a body: by its name, or by its place in `bodies`, counting from 0.
@@ -336,7 +368,7 @@ mass: number,
  */
 kinetic: number,
 /**
- * Joules of its height above the origin, and in the springs that hold it.
+ * Joules of its height above the origin, of its attraction, and in the springs that hold it.
  */
 potential: number, };
 
@@ -748,7 +780,19 @@ from: [number, number],
 /**
  * Where it ends.
  */
-to: [number, number], } | { "type": "undo" } | { "type": "tune" } & Tuning | { "type": "clear" } | { "type": "ping" } | { "type": "measure" } & Query | { "type": "host",
+to: [number, number], } | { "type": "join",
+/**
+ * The joints, as in a scene file, except that a number for `a` or `b` is a body's id.
+ */
+joints: Array<Joint>, } | { "type": "edit_joint" } & JointEdit | { "type": "transform" } & Transform | { "type": "duplicate",
+/**
+ * The bodies.
+ */
+bodies: Array<BodyId>,
+/**
+ * How far the copies are from them.
+ */
+by: [number, number], } | { "type": "delete" } & Selection | { "type": "redo" } | { "type": "undo" } | { "type": "tune" } & Tuning | { "type": "clear" } | { "type": "ping" } | { "type": "measure" } & Query | { "type": "host",
 /**
  * The room's host key.
  */
@@ -764,7 +808,7 @@ factor: number, } | { "type": "load",
 /**
  * The scene's name.
  */
-scene: string, } | { "type": "reset" } | { "type": "restore",
+scene: string, } | { "type": "reset" } | { "type": "set_start" } | { "type": "restore",
 /**
  * Its number.
  */
@@ -1307,6 +1351,28 @@ auto: number | null,
 push: number, };
 
 /**
+ * One force on a body.
+ */
+export type Force = {
+/**
+ * What exerts it.
+ */
+kind: ForceKind,
+/**
+ * Where it is drawn from, as an offset from the body's position.
+ */
+at: [number, number],
+/**
+ * Newtons.
+ */
+force: [number, number], };
+
+/**
+ * What exerts a force.
+ */
+export type ForceKind = "weight" | "attraction" | "contact" | "friction" | "tension" | "joint" | "hand";
+
+/**
  * A room's match and counters.
  */
 export type Game = {
@@ -1404,13 +1470,18 @@ rewound: number,
 slowed?: boolean, };
 
 /**
- * A joint. Points and directions are in world coordinates. Jointed bodies do not collide with each other.
+ * A joint. Points and directions are in world coordinates. Jointed bodies do not collide with each other, unless
+ * the joint is a pulley.
  */
 export type Joint = {
 /**
  * What it allows.
  */
 kind: JointKind,
+/**
+ * What the workbench calls it.
+ */
+name?: string | null,
 /**
  * The first body. Left out, it is the ground.
  */
@@ -1420,17 +1491,25 @@ a?: BodyRef | null,
  */
 b?: BodyRef | null,
 /**
- * Where the bodies are joined; for a rod, rope or spring, the end on `a`. Left out, it is a body's position.
+ * Where the bodies are joined; for one with a `length`, the end on `a`. Left out, it is a body's position.
  */
 anchor?: [number, number] | null,
 /**
- * For a rod, rope or spring: the end on `b`. Left out, it is `b`'s position.
+ * For one with a `length`: the end on `b`. Left out, it is `b`'s position.
  */
 anchor_b?: [number, number] | null,
 /**
- * For a rod, rope or spring: its length. Left out, it is the distance between the ends.
+ * For a rod, rope, spring or pulley: its length. Left out, it is the length that it has at the start.
  */
 length?: number | null,
+/**
+ * For a pulley: the two points that its rope runs over, from `a` to `b`.
+ */
+over?: [[number, number], [number, number]] | null,
+/**
+ * For a gear: the turns of `b` for each turn of `a`, the other way round. A negative one turns them alike.
+ */
+ratio?: number | null,
 /**
  * For a slider or wheel: the direction of travel. Left out, it is up.
  */
@@ -1465,9 +1544,67 @@ break_force?: number | null,
 color?: Color | null, };
 
 /**
+ * Changes to a joint. What is left out stays as it is.
+ */
+export type JointEdit = {
+/**
+ * The joint.
+ */
+id: PropId,
+/**
+ * Its name. An empty one takes its name away.
+ */
+name?: string | null,
+/**
+ * Its length.
+ */
+length?: number | null,
+/**
+ * A spring's newtons a metre.
+ */
+stiffness?: number | null,
+/**
+ * Its damping ratio.
+ */
+damping?: number | null,
+/**
+ * A gear's ratio.
+ */
+ratio?: number | null,
+/**
+ * The newtons past which it breaks. At 0 it never does.
+ */
+break_force?: number | null,
+/**
+ * Its motor. One of no strength takes its motor away.
+ */
+motor?: Motor | null, };
+
+/**
  * What a joint allows.
  */
-export type JointKind = "hinge" | "rod" | "rope" | "spring" | "slider" | "weld" | "wheel";
+export type JointKind = "hinge" | "rod" | "rope" | "spring" | "slider" | "weld" | "wheel" | "pulley" | "gear";
+
+/**
+ * One joint's figures.
+ */
+export type JointMeasures = {
+/**
+ * The joint.
+ */
+id: PropId,
+/**
+ * As a scene would describe it now, except that `a` and `b` are ids.
+ */
+joint: Joint,
+/**
+ * A spring's newtons a metre, even if it was given a frequency.
+ */
+stiffness?: number | null,
+/**
+ * The newtons that it bore in the last step, which is what its `break_force` limits.
+ */
+force: number, };
 
 /**
  * A joint.
@@ -1486,7 +1623,11 @@ a: Attachment,
  */
 b: Attachment,
 /**
- * The length of a rod, rope or spring; a rope sags when its ends are closer.
+ * The two points that a pulley's rope runs over.
+ */
+over?: [[number, number], [number, number]] | null,
+/**
+ * The length of a rod, rope, spring or pulley; a rope sags when its ends are closer.
  */
 length?: number,
 /**
@@ -1725,6 +1866,10 @@ totals: Totals,
  * The body that was asked for, if it exists.
  */
 body?: BodyMeasures | null,
+/**
+ * The joint that was asked for, if it exists.
+ */
+joint?: JointMeasures | null,
 /**
  * The samples that were asked for, or the latest of them.
  */
@@ -1996,6 +2141,10 @@ export type Query = {
  */
 id?: BodyId | null,
 /**
+ * A joint whose own figures are wanted.
+ */
+joint?: PropId | null,
+/**
  * A tick of the world. The samples after it are wanted, and the room takes more for the next two seconds.
  */
 after?: number | null, };
@@ -2177,7 +2326,19 @@ from: [number, number],
 /**
  * Where it ends.
  */
-to: [number, number], } | { "type": "undo" } | { "type": "tune" } & Tuning | { "type": "clear" } | { "type": "ping" } | { "type": "measure" } & Query | { "type": "host",
+to: [number, number], } | { "type": "join",
+/**
+ * The joints, as in a scene file, except that a number for `a` or `b` is a body's id.
+ */
+joints: Array<Joint>, } | { "type": "edit_joint" } & JointEdit | { "type": "transform" } & Transform | { "type": "duplicate",
+/**
+ * The bodies.
+ */
+bodies: Array<BodyId>,
+/**
+ * How far the copies are from them.
+ */
+by: [number, number], } | { "type": "delete" } & Selection | { "type": "redo" } | { "type": "undo" } | { "type": "tune" } & Tuning | { "type": "clear" } | { "type": "ping" } | { "type": "measure" } & Query | { "type": "host",
 /**
  * The room's host key.
  */
@@ -2193,7 +2354,7 @@ factor: number, } | { "type": "load",
 /**
  * The scene's name.
  */
-scene: string, } | { "type": "reset" } | { "type": "restore",
+scene: string, } | { "type": "reset" } | { "type": "set_start" } | { "type": "restore",
 /**
  * Its number.
  */
@@ -2287,8 +2448,8 @@ totals: Totals,
 body?: BodySample | null, };
 
 /**
- * All the samples of a stretch of the world's time. There is one for each tick, or fewer in a room of 5,000 bodies
- * or more.
+ * All the samples of a stretch of the world's time. There is one for each tick, or fewer in a room that weighs as
+ * much as 5,000 bodies.
  */
 export type Samples = {
 /**
@@ -2430,6 +2591,10 @@ boundary: Boundary,
  */
 gravity: [number, number],
 /**
+ * The constant `G`, for bodies that attract.
+ */
+gravitation?: number,
+/**
  * The air's velocity.
  */
 wind: [number, number],
@@ -2445,6 +2610,19 @@ overlays: Overlays,
  * Whether some part of the room is too crowded to be simulated in full, and so is less accurate.
  */
 overloaded?: boolean, };
+
+/**
+ * Some bodies and joints. Those that are gone are passed over.
+ */
+export type Selection = {
+/**
+ * The bodies.
+ */
+bodies?: Array<BodyId>,
+/**
+ * The joints.
+ */
+joints?: Array<PropId>, };
 
 /**
  * A message from the server.
@@ -2748,13 +2926,46 @@ tick: number,
  */
 kinetic: number,
 /**
- * Joules in springs, and of height above the origin.
+ * Joules in springs, of attraction, and of height above the origin.
  */
 potential: number,
 /**
  * Kilogram metres a second.
  */
 momentum: [number, number], };
+
+/**
+ * Resizes and turns some bodies and joints about a point, and then moves them.
+ */
+export type Transform = {
+/**
+ * The bodies. Their joints adjust to fit, except that a spring stretches.
+ */
+bodies?: Array<BodyId>,
+/**
+ * The joints whose points on the ground go along too.
+ */
+joints?: Array<PropId>,
+/**
+ * How far they move.
+ */
+by?: [number, number],
+/**
+ * How far they turn, anticlockwise.
+ */
+turn?: number,
+/**
+ * How many times larger they become.
+ */
+scale?: number,
+/**
+ * The point that turning and resizing leave where it is.
+ */
+about?: [number, number],
+/**
+ * Any number. If the sender's last edit had the same one, this replaces it, so that a whole drag is one edit.
+ */
+gesture?: number | null, };
 
 /**
  * A rule: when something happens, do these things in order. The player who made it happen, if any, is *its player*.
@@ -2793,6 +3004,10 @@ export type Tuning = {
  * The acceleration of a falling body.
  */
 gravity?: [number, number] | null,
+/**
+ * The constant `G`, for bodies that attract.
+ */
+gravitation?: number | null,
 /**
  * The air's velocity.
  */
@@ -2929,6 +3144,10 @@ size: [number, number],
  * The acceleration of a falling body.
  */
 gravity: [number, number],
+/**
+ * The constant `G`. `G m1 m2 / r²` acts on each pair of bodies of which at least one `attracts`.
+ */
+gravitation?: number,
 /**
  * The air's velocity. It moves cloth, snow, rain, and whatever has `drag`.
  */

@@ -1,5 +1,6 @@
 import { RoomAddress } from "../client/address.ts";
 import { callApi } from "../client/http.ts";
+import type { Scene } from "../generated/protocol.ts";
 import { hostKeyOf } from "./identity.ts";
 
 /**
@@ -8,13 +9,13 @@ import { hostKeyOf } from "./identity.ts";
  */
 export async function createRoom(
   address: RoomAddress,
-  from: { scene: string } | { copy: string },
+  from: { scene: string | Scene } | { copy: string },
   secret?: string,
-): Promise<{ room: RoomAddress; link: string }> {
+): Promise<{ room: RoomAddress; link: string; key: string }> {
   const headers = { "content-type": "application/json", ...(secret && { authorization: `Bearer ${secret}` }) };
   const response = await callApi(address.resolve("api/rooms"), { method: "POST", headers, body: JSON.stringify(from) });
   const made: { id: string; host_key: string } = await response.json();
   const room = new RoomAddress(address.resolve(`r/${made.id}`));
   hostKeyOf(room).set(made.host_key);
-  return { room, link: hostKeyOf(room).get() ? room.page : `${room.page}#key=${made.host_key}` };
+  return { room, key: made.host_key, link: hostKeyOf(room).get() ? room.page : `${room.page}#key=${made.host_key}` };
 }

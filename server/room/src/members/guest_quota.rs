@@ -11,7 +11,7 @@ use std::net::IpAddr;
 
 use ballroom_protocol::message::Refused;
 use ballroom_protocol::{ErrorCode, PlayerId};
-use ballroom_world::World;
+use ballroom_world::{Growth, World};
 
 use super::Members;
 use crate::meta::RoomMeta;
@@ -37,12 +37,12 @@ enum Resource {
 }
 
 impl GuestQuota<'_> {
-    /// Checks that a guest may add something of this area. `address` is `None` for the server's own machine.
+    /// Checks that a guest may add this much. `address` is `None` for the server's own machine.
     pub fn check(
         &self,
         player: PlayerId,
         address: Option<IpAddr>,
-        area: f32,
+        growth: Growth,
         meta: &mut RoomMeta,
     ) -> Result<(), Refused> {
         let pseudonym = meta.player_at(address);
@@ -51,7 +51,7 @@ impl GuestQuota<'_> {
         }
         meta.builders.insert(player, pseudonym);
 
-        for (resource, added) in self.resources().zip([1.0, area.into()]) {
+        for (resource, added) in self.resources().zip([growth.weight as f64, growth.area.into()]) {
             let (mut total, mut at_address) = (added, 0.0);
             for (&builder, at) in meta.builders.iter().filter(|(builder, _)| !self.is_removable(**builder, player)) {
                 let used = self.used_by(builder, resource);

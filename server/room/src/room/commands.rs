@@ -176,6 +176,10 @@ impl Room {
                 self.meta.versions.push_undo();
                 return self.apply(sender, command);
             }
+            SetStart => return self.set_start().map(|()| Executed::Edit(None)),
+            Join { .. } | EditJoint(_) | Transform(_) | Duplicate { .. } | Delete(_) | Redo => {
+                return self.apply(sender, command);
+            }
             Undo => return self.undo(sender),
             Settings(settings) => {
                 self.change_settings(settings);
@@ -215,6 +219,7 @@ impl Room {
         if let Some(connection) = sender.connection().filter(|_| !is_from_outside).filter(newcomer) {
             self.show_in_world(connection);
         }
+        let continues_edit = self.world().continues_edit(sender.actor, command);
         let outcome = self
             .timeline
             .apply(sender.actor, command)
@@ -230,7 +235,7 @@ impl Room {
         }
         if !sender.actor.is_host {
             self.remove_leftovers(sender.actor.person);
-        } else if command.needs() == Access::Build {
+        } else if command.needs() == Access::Build && !continues_edit {
             self.meta.versions.note_hosts_edit(*command == Command::Undo);
         }
         // A body that is changed, copied or brought back shows its words again.

@@ -3,6 +3,7 @@
 use ballroom_protocol::PlayerId;
 use ballroom_protocol::command::Cost;
 use ballroom_protocol::message::Refused;
+use ballroom_world::{Growth, shape_area};
 
 use super::commands::Sender;
 use super::{Room, busy};
@@ -25,27 +26,30 @@ impl Room {
     /// Checks a command's cost, before it is carried out.
     pub(super) fn charge(&mut self, cost: Cost, Sender { actor, address, .. }: Sender) -> Result<(), Refused> {
         let (world, members) = (self.timeline.world(), &self.members);
-        let shape = match cost {
+        let growth = match cost {
             Cost::Free => return Ok(()),
             Cost::Cpu if self.is_stopping => return Err(busy()),
             Cost::Cpu => return self.quota.check_cpu(),
             Cost::Temporary => return self.quota.reserve(world.usage().in_bodies()),
-            Cost::MemoryIfRestoring if !world.undo_grows(actor.person) => return Ok(()),
-            Cost::MemoryIfRestoring => None,
-            Cost::Memory(shape) => shape,
+            Cost::Growth(command) => world.growth_of(actor, command),
+            // Only a guest's area counts. The world refuses a shape that has none.
+            Cost::Memory(shape) => {
+                Growth { weight: 1, area: shape.filter(|_| !actor.is_host).and_then(shape_area).unwrap_or(0.0) }
+            }
         };
+        if growth.weight == 0 {
+            return Ok(());
+        }
         if actor.is_host {
             // What a player added before they showed the key is the host's too.
             self.meta.builders.remove(&actor.person);
         } else {
             let guests =
                 GuestQuota { max_weight: self.config.max_guest_weight, is_main: self.id.is_main(), world, members };
-            // The world refuses a shape that has no area.
-            let area = shape.and_then(ballroom_world::shape_area).unwrap_or(0.0);
-            guests.check(actor.person, address, area, &mut self.meta)?;
+            guests.check(actor.person, address, growth, &mut self.meta)?;
         }
-        self.quota.reserve_storage(STORED_BYTES_PER_WEIGHT)?;
-        self.quota.reserve(world.usage().in_bodies() + 1)
+        self.quota.reserve_storage(growth.weight * STORED_BYTES_PER_WEIGHT)?;
+        self.quota.reserve(world.usage().in_bodies() + growth.weight)
     }
 
     /// In `main`, makes space for what a guest has just added.

@@ -12,6 +12,7 @@ use super::commands::Sender;
 use super::resources::stored_bytes;
 use crate::history::TimelineJob;
 use crate::persistence::{UnsavedVersion, VersionRecord};
+use crate::source::SceneSource;
 
 impl Room {
     /// The versions that `restore` can bring back, newest first.
@@ -37,6 +38,16 @@ impl Room {
         // What was not spare has come from the versions that made way.
         let _ = self.quota.reserve_storage(bytes.min(spare));
         self.is_status_stale = true;
+    }
+
+    /// Makes the world as it is now the scene that `reset` returns to. The scene before stays in a version.
+    pub(super) fn set_start(&mut self) -> Result<(), Refused> {
+        let source = SceneSource::from(&self.world().to_scene());
+        self.reserve_for_scene(&source, self.world().weight())?;
+        self.keep_version(VersionReason::Keep);
+        self.source = source;
+        self.saves.note_new_scene();
+        Ok(())
     }
 
     /// Starts to bring a version back.

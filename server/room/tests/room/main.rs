@@ -11,3 +11,4 @@ mod moderation;
 mod persistence;
 mod persons;
 mod versions;
+mod workbench;

@@ -11,19 +11,41 @@ use glam::Vec2;
 use super::{BodyNames, values::*};
 use crate::{error::Invalid, setup::Origin};
 
+const LEAST_RATIO: f32 = 0.001;
+
 pub(super) fn joint(joint: &Joint, names: &BodyNames, origin: Origin) -> Checked {
     let find = |key, end: &Option<_>| {
         end.as_ref().map(|end| names.index(end).map_err(|fault: Invalid| fault.under(key))).transpose()
     };
-    match (find("a", &joint.a)?, find("b", &joint.b)?) {
-        (None, None) => return Err(Invalid::new("a joint needs a body: give `a`, `b` or both")),
-        (a, b) if a == b => return fault("b", "a body cannot be joined to itself"),
-        _ => {}
+    joint_ends([find("a", &joint.a)?, find("b", &joint.b)?])?;
+    joint_values(joint, origin)
+}
+
+/// Checks the bodies that a joint's `a` and `b` turn out to be.
+pub(crate) fn joint_ends<T: PartialEq>(ends: [Option<T>; 2]) -> Checked {
+    match ends {
+        [None, None] => Err(Invalid::new("a joint needs a body: give `a`, `b` or both")),
+        [a, b] if a == b => fault("b", "a body cannot be joined to itself"),
+        _ => Ok(()),
     }
+}
+
+/// Checks all else.
+pub(crate) fn joint_values(joint: &Joint, origin: Origin) -> Checked {
+    text("name", &joint.name, NAME_LENGTH)?;
     keys_fit_kind(joint)?;
     origin.ranges(joint)?;
     if joint.axis.is_some_and(|axis| Vec2::from(axis).length() < 1e-6) {
         return fault("axis", "must have a direction, but is zero");
+    }
+    if joint.kind == JointKind::Pulley && joint.over.is_none() {
+        return fault("over", "a pulley needs the two points that its rope runs over");
+    }
+    if joint.kind == JointKind::Gear && joint.ratio.is_none_or(|ratio| ratio.abs() < LEAST_RATIO) {
+        return fault("ratio", format!("a gear needs one, of at least {LEAST_RATIO} either way"));
+    }
+    if joint.kind == JointKind::Gear && (joint.a.is_none() || joint.b.is_none()) {
+        return Err(Invalid::new("a gear needs both `a` and `b`"));
     }
     ordered(&[("limits", joint.limits)])?;
     let spans_a_turn = joint.limits.is_some_and(|[lower, upper]| upper - lower >= TAU);
@@ -44,16 +66,21 @@ fn keys_fit_kind(joint: &Joint) -> Checked {
         JointKind::Spring => &["length", "stiffness", "frequency", "damping"],
         JointKind::Slider => &["axis", "limits", "motor"],
         JointKind::Weld => &[],
+        JointKind::Pulley => &["length", "over"],
+        JointKind::Gear => &["ratio"],
         JointKind::Wheel => &["axis", "limits", "motor", "frequency", "damping"],
     };
     // No `..`, so that a new key does not compile until it is listed here.
     let Joint {
         kind,
+        name: _,
         a,
         b,
         anchor,
         anchor_b,
         length,
+        over,
+        ratio,
         axis,
         limits,
         stiffness,
@@ -65,6 +92,8 @@ fn keys_fit_kind(joint: &Joint) -> Checked {
     } = joint;
     let given = [
         ("length", length.is_some()),
+        ("over", over.is_some()),
+        ("ratio", ratio.is_some()),
         ("axis", axis.is_some()),
         ("limits", limits.is_some()),
         ("motor", motor.is_some()),

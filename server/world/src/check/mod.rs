@@ -13,6 +13,7 @@ use glam::Vec2;
 pub use self::body::shape_area;
 pub(crate) use self::{
     body::{body, motion},
+    joint::{joint_ends, joint_values},
     values::*,
 };
 use crate::{

@@ -87,7 +87,7 @@ impl Environment {
     }
 
     fn show(&self, props: &mut Props) {
-        let WorldSettings { size, theme, boundary, gravity, wind, .. } = self.settings;
+        let WorldSettings { size, theme, boundary, gravity, gravitation, wind, .. } = self.settings;
         let (title, hint) = (self.title.clone(), self.hint.clone());
         let controls = self.controls.iter().copied().collect();
         let prop = SceneProp {
@@ -97,6 +97,7 @@ impl Environment {
             theme,
             boundary,
             gravity,
+            gravitation,
             wind,
             controls,
             overlays: self.overlays,
@@ -125,6 +126,10 @@ impl Core {
         if let Some(gravity) = tuning.gravity {
             self.environment.settings.gravity = gravity;
             self.engine.set_gravity(gravity.into());
+        }
+        if let Some(gravitation) = tuning.gravitation {
+            self.environment.settings.gravitation = gravitation;
+            self.engine.set_gravitation(gravitation);
         }
         if let Some(wind) = tuning.wind {
             self.environment.settings.wind = wind;

@@ -4,13 +4,17 @@ use std::f32::consts::TAU;
 
 use ballroom_physics::{BodyHandle, JointHandle, JointKind, Kind, Kinematics, Stiffness};
 use ballroom_protocol::{
-    BodyId,
-    measures::{BodyMeasures, BodySample, Totals},
+    BodyId, PropId,
+    measures::{BodyMeasures, BodySample, Force, ForceKind, JointMeasures, Totals},
+    scene::BodyRef,
 };
 use glam::{DVec2, Vec2};
 
 use super::{Core, bodies::BodyRecord};
 use crate::math::square;
+
+/// The contacts, and separately the joints, whose forces are given for one body.
+const MOST_FORCES: usize = 16;
 
 impl Core {
     /// Sums the energy and momentum of every body that forces move.
@@ -23,6 +27,7 @@ impl Core {
             momentum += f64::from(mass) * state.velocity.as_dvec2();
         }
         potential += self.joints.handles().map(|joint| f64::from(self.spring_energy(joint))).sum::<f64>();
+        potential += f64::from(self.engine.attraction_energy());
         Totals { tick: self.tick(), kinetic, potential, momentum: momentum.into() }
     }
 
@@ -38,7 +43,8 @@ impl Core {
             spin: state.spin,
             mass: self.engine.mass(record.handle),
             kinetic: self.kinetic_energy(record, state),
-            potential: self.height_energy(record) + f64::from(in_springs),
+            potential: self.height_energy(record)
+                + f64::from(in_springs + self.engine.attraction_energy_of(record.handle)),
         })
     }
 
@@ -49,7 +55,48 @@ impl Core {
             mass: self.engine.mass(record.handle),
             restitution: record.body.restitution,
             friction: record.body.friction,
+            static_friction: record.body.static_friction.unwrap_or(record.body.friction),
+            attracts: record.body.attracts,
+            forces: if record.is_free() { self.forces_on(record) } else { Vec::new() },
         })
+    }
+
+    pub(crate) fn measure_joint(&self, id: PropId) -> Option<JointMeasures> {
+        let (record, handle) = self.joints.get(id).zip(self.joints.handle(id))?;
+        let is_spring = matches!(self.engine.joint_spec(handle).kind, JointKind::Spring { .. });
+        Some(JointMeasures {
+            id,
+            joint: record.export(record.poses(self), |id| BodyRef::Index(id.0)),
+            stiffness: self.spring(handle).map(|(stiffness, _)| stiffness).filter(|_| is_spring),
+            force: self.load_of(handle),
+        })
+    }
+
+    fn forces_on(&self, record: &BodyRecord) -> Vec<Force> {
+        let (engine, body, centre) = (&self.engine, record.handle, self.centre_of_mass(record.handle));
+        let mut forces = vec![
+            (ForceKind::Weight, centre, self.weight(record)),
+            (ForceKind::Attraction, centre, engine.attraction_on(body)),
+        ];
+        for load in engine.contact_loads(body).into_iter().take(MOST_FORCES) {
+            forces.extend([(ForceKind::Contact, centre, load.normal), (ForceKind::Friction, centre, load.friction)]);
+        }
+        for &joint in engine.joints_of(body).iter().take(MOST_FORCES) {
+            let spec = engine.joint_spec(joint);
+            let kind = match spec.kind {
+                JointKind::Rod { .. }
+                | JointKind::Rope { .. }
+                | JointKind::Spring { .. }
+                | JointKind::Pulley { .. } => ForceKind::Tension,
+                JointKind::Pull { .. } => ForceKind::Hand,
+                _ => ForceKind::Joint,
+            };
+            let end = usize::from(spec.b == Some(body));
+            forces.push((kind, engine.joint_anchors(joint)[end], engine.joint_load(joint).forces[end]));
+        }
+        let position = engine.pose(body).position;
+        let felt = forces.into_iter().filter(|(_, _, force)| *force != Vec2::ZERO);
+        felt.map(|(kind, at, force)| Force { kind, at: (at - position).into(), force: force.into() }).collect()
     }
 
     pub(super) fn centre_of_mass(&self, body: BodyHandle) -> Vec2 {
@@ -70,6 +117,14 @@ impl Core {
     }
 
     fn spring_energy(&self, joint: JointHandle) -> f32 {
+        self.spring(joint).map_or(0.0, |(stiffness, rest)| {
+            let [a, b] = self.engine.joint_anchors(joint);
+            0.5 * stiffness * square(a.distance(b) - rest)
+        })
+    }
+
+    /// The newtons a metre of a joint's spring, and its length at rest.
+    fn spring(&self, joint: JointHandle) -> Option<(f32, f32)> {
         let spec = self.engine.joint_spec(joint);
         let (spring, rest) = match spec.kind {
             JointKind::Spring { spring, length, .. } => (spring, length),
@@ -81,7 +136,7 @@ impl Core {
             | JointKind::Weld { .. }
             | JointKind::Pulley { .. }
             | JointKind::Gear { .. }
-            | JointKind::Pull { .. } => return 0.0,
+            | JointKind::Pull { .. } => return None,
         };
         let free_ends = spec.a.into_iter().chain(spec.b).filter(|&end| self.engine.spec(end).kind == Kind::Dynamic);
         let inverse_mass: f32 = free_ends.map(|end| self.engine.mass(end).recip()).sum();
@@ -90,7 +145,6 @@ impl Core {
             Stiffness::Constant(stiffness) => stiffness,
             Stiffness::Hertz(hertz) => square(TAU * hertz) / inverse_mass,
         };
-        let [a, b] = self.engine.joint_anchors(joint);
-        0.5 * stiffness * square(a.distance(b) - rest)
+        Some((stiffness, rest))
     }
 }

@@ -3,6 +3,15 @@
 //! The core knows no effect. Its fields are private to this folder: the world calls its methods, and an effect gets
 //! only a [`View`] of it.
 
+/// `copy_changes!(from => to, onto: a, b)` sets each listed field of `onto` in which `to` differs from `from`.
+macro_rules! copy_changes {
+    ($from:ident => $to:ident, $onto:ident: $($field:ident),+) => {$(
+        if $from.$field != $to.$field {
+            $onto.$field.clone_from(&$to.$field);
+        }
+    )+};
+}
+
 mod air;
 mod bodies;
 mod boundaries;
@@ -54,6 +63,7 @@ pub(crate) use self::{
     air::AirImpulse,
     bodies::{SHARD, as_start, as_state, collide},
     credit::{Credit, LastTouch},
+    edits::Direction,
     events::{Incident, IncidentKind, NewContact},
     export::{CoreSnapshot, Identities},
     hands::HandId,
@@ -141,6 +151,7 @@ impl Core {
             resolution: world.resolution,
         });
         engine.set_wind(world.wind.into());
+        engine.set_gravitation(world.gravitation);
         let mut props = Props::default();
         Self {
             tick: 0,

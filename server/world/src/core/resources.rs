@@ -32,7 +32,16 @@ pub(super) struct Resources {
 impl Core {
     /// Returns what the bodies, joints and effects use.
     pub(crate) fn content(&self) -> Usage {
-        self.bodies.totals().usage + Usage::JOINT * self.joints.len() + self.resources.effects
+        let totals = self.bodies.totals();
+        let attraction = Usage::of_attraction(totals.bodies, totals.attractors);
+        totals.usage + attraction + Usage::JOINT * self.joints.len() + self.resources.effects
+    }
+
+    /// Returns what attraction would take besides, with this many more bodies and attractors.
+    pub(super) fn attraction_growth(&self, bodies: usize, attractors: usize) -> Usage {
+        let now = self.bodies.totals();
+        Usage::of_attraction(now.bodies + bodies, now.attractors + attractors)
+            - Usage::of_attraction(now.bodies, now.attractors)
     }
 
     /// Returns all that counts against the budget.

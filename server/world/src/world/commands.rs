@@ -2,17 +2,18 @@
 //! checked and carried out here.
 
 use ballroom_protocol::{
-    BodyId, PlayerId,
-    command::{Access, Command},
-    range::{FORCE, POSITION, RATE, VELOCITY},
+    BodyId,
+    command::{Access, Command, MAX_SELECTION},
+    range::{FORCE, GRAVITATION, POSITION, RATE, VELOCITY},
 };
 use glam::Vec2;
 
 use super::World;
 use crate::{
     actor::{Actor, Outcome},
-    check::{self, Checked, table, within},
-    core::HandId,
+    budget::Growth,
+    check::{self, Checked, count, list, table, within},
+    core::{Direction, HandId},
     effects::KINDS,
     error::{Invalid, Refusal},
     setup::{Origin, WorldLimits},
@@ -22,6 +23,7 @@ use crate::{
 pub fn check_command(command: &Command) -> Result<(), Invalid> {
     use Command::*;
     let by_effects = || -> Checked { KINDS.iter().try_for_each(|kind| (kind.check_command)(command)) };
+    let selection = |bodies, joints| count("bodies", bodies, MAX_SELECTION).and(count("joints", joints, MAX_SELECTION));
     match command {
         Grab { at, .. } | Tap { at, .. } | Point { at } | Pin { at } => within("at", at, POSITION),
         Drag { to, .. } => within("to", to, POSITION),
@@ -32,19 +34,29 @@ pub fn check_command(command: &Command) -> Result<(), Invalid> {
         Rope { from, to } | Cut { from, to } => within("from", from, POSITION).and(within("to", to, POSITION)),
         Push { impulse, at, .. } => within("impulse", impulse, FORCE).and(within("at", at, POSITION)),
         Spawn { body } => table("body", check::body(body, Origin::Visitor)),
+        Join { joints } => {
+            check::some("joints", joints.len(), MAX_SELECTION)?;
+            list("joints", joints, MAX_SELECTION, |joint| check::joint_values(joint, Origin::Visitor))
+        }
+        Transform(transform) => {
+            selection(transform.bodies.len(), transform.joints.len()).and(Origin::Visitor.ranges(transform))
+        }
+        Duplicate { bodies, by } => selection(bodies.len(), 0).and(within("by", by, POSITION)),
+        Delete(parts) => selection(parts.bodies.len(), parts.joints.len()),
         Tune(tuning) => {
+            within("gravitation", &tuning.gravitation, GRAVITATION)?;
             within("gravity", &tuning.gravity, RATE).and(within("wind", &tuning.wind, RATE)).and(by_effects())
         }
         Firework(_) | Weather { .. } | Spell { .. } => by_effects(),
-        // It is checked as the body that it results in.
-        Edit(_) => Ok(()),
+        // It is checked as the body or the joint that it results in.
+        Edit(_) | EditJoint(_) => Ok(()),
         // These are checked against the room's own teams, counters and bodies.
         Team { .. } | Match { .. } | Act { .. } => Ok(()),
         // These hold nothing that could be out of range.
-        Keys { .. } | Name { .. } | Remove { .. } | Undo | Clear => Ok(()),
+        Keys { .. } | Name { .. } | Remove { .. } | Undo | Redo | Clear => Ok(()),
         // These are for the room that runs the world.
         Ping | Measure { .. } | Host { .. } | Pause | Resume | Step | Rewind { .. } | Speed { .. } => Ok(()),
-        Load { .. } | Reset | Restore { .. } | Keep | Settings(_) | Kick { .. } | Readmit { .. } => Ok(()),
+        Load { .. } | Reset | Restore { .. } | Keep | SetStart | Settings(_) | Kick { .. } | Readmit { .. } => Ok(()),
     }
 }
 
@@ -72,9 +84,25 @@ impl World {
         outcome
     }
 
-    /// Whether this player's next `undo` may add to the world's [weight](Self::weight).
-    pub fn undo_grows(&self, player: PlayerId) -> bool {
-        self.core.undo_grows(player)
+    /// What a command whose cost is [`Cost::Growth`](ballroom_protocol::command::Cost::Growth) would add.
+    pub fn growth_of(&self, actor: Actor, command: &Command) -> Growth {
+        match command {
+            Command::Undo => self.core.undo_growth(actor.person, Direction::Undo),
+            Command::Redo => self.core.undo_growth(actor.person, Direction::Redo),
+            // It will be refused.
+            _ if check_command(command).is_err() => Growth::default(),
+            Command::Join { joints } => Growth { weight: joints.len(), area: 0.0 },
+            Command::Duplicate { bodies, .. } => self.core.growth_of_copies(bodies, 1.0),
+            Command::Transform(resize) => {
+                Growth { weight: 1, ..self.core.growth_of_copies(&resize.bodies, resize.scale * resize.scale - 1.0) }
+            }
+            _ => Growth::default(),
+        }
+    }
+
+    /// Whether a command is more of the actor's last edit, and so is undone with it.
+    pub fn continues_edit(&self, actor: Actor, command: &Command) -> bool {
+        matches!(command, Command::Transform(drag) if self.core.continues_gesture(actor.person, drag.gesture))
     }
 
     fn carry_out(&mut self, actor: Actor, command: &Command) -> Result<Outcome, Refusal> {
@@ -109,7 +137,15 @@ impl World {
             Pin { at } => core.pin(actor, at.into()).map(edit),
             Rope { from, to } => core.rope(actor, from.into(), to.into()).map(edit),
             Cut { from, to } => self.cut(actor, from.into(), to.into()),
-            Undo => core.undo(actor),
+            Join { ref joints } => core.add_joints(actor, joints).map(edit),
+            EditJoint(ref change) => core.edit_joint(actor, change).map(edit),
+            Transform(ref transform) => core.transform(actor, transform).map(edit),
+            Duplicate { ref bodies, by } => {
+                core.duplicate(actor, bodies, by.into()).map(|id| Outcome { id, edit: true })
+            }
+            Delete(ref selection) => core.delete(actor, selection).map(edit),
+            Undo => core.undo(actor, Direction::Undo),
+            Redo => core.undo(actor, Direction::Redo),
             Tune(ref tuning) => {
                 core.tune(tuning);
                 Ok(Outcome::EDIT)
@@ -134,6 +170,7 @@ impl World {
             | Reset
             | Restore { .. }
             | Keep
+            | SetStart
             | Settings(_)
             | Readmit { .. }
             | Kick { .. } => Err(Refusal::not_found("that command is for a room, not its world")),

@@ -4,12 +4,12 @@ mod commands;
 mod save;
 
 use ballroom_protocol::{
-    BodyId, PlayerId,
+    BodyId, PlayerId, PropId,
     command::Tuning,
     event::Event,
     frame::Frame,
     game::Game,
-    measures::{BodyMeasures, BodySample, Totals},
+    measures::{BodyMeasures, BodySample, JointMeasures, Totals},
     scene::{Key, Overlays, Scene},
     state::BodyState,
 };
@@ -209,6 +209,11 @@ impl World {
     /// One body's motion and material.
     pub fn measure_body(&self, id: BodyId) -> Option<BodyMeasures> {
         self.core.measure_body(id)
+    }
+
+    /// One joint's figures.
+    pub fn measure_joint(&self, id: PropId) -> Option<JointMeasures> {
+        self.core.measure_joint(id)
     }
 
     /// One body's motion and energy.

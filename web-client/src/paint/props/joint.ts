@@ -4,6 +4,7 @@ import { placeOf } from "../../snapshot/model.ts";
 import { groupsOf } from "../bodies/groups.ts";
 import { rgb } from "../color.ts";
 import { dot, line, type Painter, type Painting } from "../painting.ts";
+import { paintTeeth, paintWheels } from "./machine.ts";
 
 const STEEL = "#c3c9ee";
 const HEMP = "#d9b98c";
@@ -35,6 +36,20 @@ const coiled: Connector = ({ pixel }, a, b, { length }) => {
   return [a, lerpPoint(a, b, 0.12), ...coils, lerpPoint(a, b, 0.88), b];
 };
 
+/** Whatever is slack hangs between each end and its wheel. */
+const overWheels: Connector = (painting, a, b, joint) => {
+  const [from, to] = joint.over ?? [a, b];
+  const slack = Math.max(0, (joint.length ?? 0) - distance(a, from) - distance(from, to) - distance(to, b));
+  const side = (start: Point, end: Point) =>
+    sagging(painting, start, end, { ...joint, length: distance(start, end) + slack / 2 });
+  return [...side(a, from), ...paintWheels(painting, [from, to], distance(a, from)), ...side(to, b)];
+};
+
+const meshing: Connector = (painting, a, b, joint) => {
+  paintTeeth(painting, joint, STEEL);
+  return [a, b];
+};
+
 /** What runs between the ends of each kind of joint, and how many pixels wide it is. */
 const CONNECTORS: Partial<Record<JointKind, [Connector, number]>> = {
   rod: [straight, 2],
@@ -42,6 +57,8 @@ const CONNECTORS: Partial<Record<JointKind, [Connector, number]>> = {
   spring: [coiled, 2],
   slider: [straight, 4],
   wheel: [coiled, 1.5],
+  pulley: [overWheels, 2.5],
+  gear: [meshing, 1],
 };
 
 export const joint: Painter<JointProp> = {
@@ -53,7 +70,7 @@ export const joint: Painter<JointProp> = {
     const { frame, pixel, discs } = painting;
     const [connector, width] = style;
     const [a, b] = [frame.locate(prop.a), frame.locate(prop.b)];
-    const color = prop.color ?? (prop.kind === "rope" ? HEMP : STEEL);
+    const color = prop.color ?? (prop.kind === "rope" || prop.over ? HEMP : STEEL);
     const isDetailed = Math.max(distance(a, b), prop.length ?? 0) > MIN_DETAILED_LENGTH * pixel;
     if (isDetailed) line(painting, connector(painting, a, b, prop), color, width * pixel);
     else discs.streak(...a, ...b, pixel / 2, rgb(color));

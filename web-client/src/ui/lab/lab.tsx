@@ -1,14 +1,16 @@
 import { useLayoutEffect, useState } from "preact/hooks";
-import type { BodyId, SceneProp } from "../../generated/protocol.ts";
-import { ring } from "../../paint/painting.ts";
+import type { Client } from "../../client/client.ts";
+import type { SceneProp } from "../../generated/protocol.ts";
 import type { RoomView } from "../../room-view.ts";
-import { boundingRadius } from "../../shape.ts";
 import type { Report } from "../hooks.ts";
-import { IconButton } from "../widgets.tsx";
+import { Choice } from "../widgets.tsx";
+import { Workbench } from "../workbench/workbench.tsx";
 import { Clock } from "./clock.tsx";
+import { paintForces } from "./forces.ts";
 import { Graphs } from "./graphs.tsx";
-import { Inspector } from "./inspector.tsx";
 import { Ruler } from "./ruler.ts";
+import { SelectedPart } from "./selected-part.tsx";
+import { NOTHING, paintSelection, sizeOf, useSelection } from "./selection.ts";
 import { Time } from "./time.tsx";
 import { useDecoration } from "./use-decoration.ts";
 import { useMeasures } from "./use-measures.ts";
@@ -23,90 +25,94 @@ export interface LabProps {
   setHasTool(hasTool: boolean): void;
 }
 
-/** For a class: control of time, overlays, graphs, one body's figures, a ruler, a clock and CSV. */
+/** For a class: time, graphs and instruments on one side, and the workbench on the other. They share the selection. */
 export function Lab({ room, scene, report, setHasTool }: LabProps) {
   const { client } = room;
-  const [selected, select] = useState<BodyId>();
+  const [wantsWorkbench, setWantsWorkbench] = useState(false);
+  const isBuilding = wantsWorkbench && client.may("build");
+  const [selected, select, wasRemoved] = useSelection(client);
   const [seconds, setSeconds] = useState(10);
   const [ruler, setRuler] = useState<Ruler>();
-  const readings = useMeasures(client, client.frame?.ids.includes(selected ?? -1) ? selected : undefined, seconds);
-  const showsNames = client.room?.host || client.room?.messages;
-  const body = readings.now?.body?.state.id === selected ? readings.now?.body : undefined;
+  const [showsForces, setShowsForces] = useState(false);
+  const only = sizeOf(selected) === 1 ? selected : NOTHING;
+  const readings = useMeasures(client, only.bodies[0], only.joints[0], isBuilding ? 0 : seconds);
+  const body = readings.now?.body;
+  const hasTool = isBuilding || !!ruler;
 
   useLayoutEffect(() => {
-    room.onSelect = select;
+    room.onSelect = (id) => select({ ...NOTHING, bodies: [id] });
+    if (ruler && !isBuilding) room.tool = ruler.tool;
     return () => {
       room.onSelect = undefined;
     };
-  }, [room]);
-  useLayoutEffect(() => {
-    if (ruler) room.tool = ruler.tool;
   });
   useLayoutEffect(() => {
-    setHasTool(!!ruler);
+    setHasTool(hasTool);
     return () => setHasTool(false);
-  }, [ruler, setHasTool]);
+  }, [hasTool, setHasTool]);
   useDecoration(room, ruler?.paint);
-  useDecoration(room, (painting) => {
-    const body = painting.frame.body(selected);
-    if (!body) return;
-    painting.context.setLineDash([5 * painting.pixel, 5 * painting.pixel]);
-    ring(painting, body.position, boundingRadius(body.look.shape) + 6 * painting.pixel, "#fff", 1.5 * painting.pixel);
-  });
+  useDecoration(room, sizeOf(selected) > 0 ? (painting) => paintSelection(painting, selected) : undefined);
+  useDecoration(room, showsForces && body ? (painting) => paintForces(painting, body) : undefined);
 
-  function selectNext(step: number): void {
-    const { ids = [], looks = [] } = client.frame ?? {};
-    const moving = [...ids].filter((_, index) => !looks[index].fixed);
-    const next = moving.at((moving.indexOf(selected ?? -1) + step) % moving.length);
-    select(next);
-    if (next !== undefined) room.follower.followBriefly(next, performance.now());
-  }
-
+  const part = <SelectedPart {...{ room, selected, select, wasRemoved, isBuilding, report }} measures={readings.now} />;
   return (
     <>
-      {client.room?.host ? (
-        <>
-          <Time client={client} room={client.room} report={report} />
-          <fieldset class="choice" aria-label="Overlays">
-            {(Object.keys(OVERLAYS) as (keyof typeof OVERLAYS)[]).map((name) => (
-              <button
-                key={name}
-                type="button"
-                aria-pressed={!!scene.overlays[name]}
-                onClick={() =>
-                  client.send({ type: "tune", overlays: { ...scene.overlays, [name]: !scene.overlays[name] } })
-                }
-              >
-                {OVERLAYS[name]}
-              </button>
-            ))}
-          </fieldset>
-        </>
-      ) : (
-        <p class="note">
-          Only the host can pause, rewind and switch overlays. Pick a scene to host a room of your own.
-        </p>
+      {client.may("build") && (
+        <Choice
+          label="Lab"
+          value={isBuilding}
+          onChange={setWantsWorkbench}
+          options={[
+            [false, "Measure"],
+            [true, "Build"],
+          ]}
+        />
       )}
-      <div class="buttons">
-        <Clock tick={readings.tick} />
-        <button
-          type="button"
-          class="button"
-          aria-pressed={!!ruler}
-          onClick={() => setRuler(ruler ? undefined : new Ruler())}
-        >
-          Ruler
-        </button>
-      </div>
-      <section>
-        <div class="row selection">
-          <bdi>{body ? (showsNames && body.state.name) || `Body ${selected}` : "Tap a body to select it"}</bdi>
-          <IconButton icon="left" label="Previous body" onClick={() => selectNext(-1)} />
-          <IconButton icon="right" label="Next body" onClick={() => selectNext(1)} />
-        </div>
-        {body && <Inspector client={client} body={body} report={report} />}
-      </section>
-      <Graphs client={client} readings={readings} seconds={seconds} setSeconds={setSeconds} report={report} />
+      {client.room?.host && <Time client={client} room={client.room} report={report} hasScrubber={!isBuilding} />}
+      {isBuilding ? (
+        <Workbench {...{ room, scene, selected, select, report }}>{part}</Workbench>
+      ) : (
+        <>
+          <Overlays client={client} scene={scene} />
+          <div class="buttons">
+            <Clock tick={readings.tick} />
+            <Toggle label="Ruler" isOn={!!ruler} set={(on) => setRuler(on ? new Ruler() : undefined)} />
+            <Toggle label="Forces" isOn={showsForces} set={setShowsForces} />
+          </div>
+          {part}
+          <Graphs client={client} readings={readings} seconds={seconds} setSeconds={setSeconds} report={report} />
+        </>
+      )}
     </>
+  );
+}
+
+function Toggle({ label, isOn, set }: { label: string; isOn: boolean; set(isOn: boolean): void }) {
+  return (
+    <button type="button" class="button" aria-pressed={isOn} onClick={() => set(!isOn)}>
+      {label}
+    </button>
+  );
+}
+
+function Overlays({ client, scene: { overlays } }: { client: Client; scene: SceneProp }) {
+  if (!client.room?.host) {
+    return (
+      <p class="note">Only the host can pause, rewind and switch overlays. Pick a scene to host a room of your own.</p>
+    );
+  }
+  return (
+    <fieldset class="choice" aria-label="Overlays">
+      {(Object.keys(OVERLAYS) as (keyof typeof OVERLAYS)[]).map((name) => (
+        <button
+          key={name}
+          type="button"
+          aria-pressed={!!overlays[name]}
+          onClick={() => client.send({ type: "tune", overlays: { ...overlays, [name]: !overlays[name] } })}
+        >
+          {OVERLAYS[name]}
+        </button>
+      ))}
+    </fieldset>
   );
 }

@@ -7,8 +7,15 @@ import { Choice, IconButton, Slider } from "../widgets.tsx";
 const STOPS_PER_SECOND = 20;
 const HEARTBEAT_LAG_MS = 2000;
 
+interface TimeProps {
+  client: Client;
+  room: RoomStatus;
+  report: Report;
+  hasScrubber: boolean;
+}
+
 /** Pause, step, slow motion and the scrubber, for everyone in the room. */
-export function Time({ client, room, report }: { client: Client; room: RoomStatus; report: Report }) {
+export function Time({ client, room, report, hasScrubber }: TimeProps) {
   const { rewindable = 0, rewound = 0 } = client.heartbeat ?? {};
   /** A rewind is relative, and a heartbeat may be a second old, so the scrubber counts for itself while it is used. */
   const scrub = useRef({ sent: 0, wanted: 0, busy: false, lastUsed: Number.NEGATIVE_INFINITY }).current;
@@ -56,15 +63,17 @@ export function Time({ client, room, report }: { client: Client; room: RoomStatu
           ]}
         />
       </div>
-      <Slider
-        label="Rewind"
-        unit="s"
-        min={-Math.floor((rewindable + rewound) * STOPS_PER_SECOND) / STOPS_PER_SECOND}
-        max={0}
-        step={1 / STOPS_PER_SECOND}
-        value={room.paused ? -rewound : 0}
-        onChange={scrubTo}
-      />
+      {hasScrubber && (
+        <Slider
+          label="Rewind"
+          unit="s"
+          min={-Math.floor((rewindable + rewound) * STOPS_PER_SECOND) / STOPS_PER_SECOND}
+          max={0}
+          step={1 / STOPS_PER_SECOND}
+          value={room.paused ? -rewound : 0}
+          onChange={scrubTo}
+        />
+      )}
     </>
   );
 }

@@ -1,6 +1,6 @@
 import { useMemo, useState } from "preact/hooks";
 import type { Client } from "../../client/client.ts";
-import type { BodyId, Measures, Sample, Samples } from "../../generated/protocol.ts";
+import type { BodyId, Measures, PropId, Sample, Samples } from "../../generated/protocol.ts";
 import { TICKS_PER_SECOND } from "../../geometry.ts";
 import { readRoom } from "../files.ts";
 import { useInterval, useSignal } from "../hooks.ts";
@@ -22,10 +22,15 @@ export interface Readings {
 }
 
 /**
- * The server's figures for the room and one body. New samples come over the socket. Whatever is missing from the last
+ * The server's figures for the room and one body or joint. New samples come over the socket. Whatever is missing from the last
  * `seconds`, as for a newcomer or after a rewind, the server replays from its recording.
  */
-export function useMeasures(client: Client, id: BodyId | undefined, seconds: number): Readings {
+export function useMeasures(
+  client: Client,
+  id: BodyId | undefined,
+  joint: PropId | undefined,
+  seconds: number,
+): Readings {
   const [now, setNow] = useState<Measures>();
   // Another body, or another connection, starts afresh.
   const past = useMemo<{ known?: Samples; problem?: string; nextReplay: number }>(
@@ -46,7 +51,7 @@ export function useMeasures(client: Client, id: BodyId | undefined, seconds: num
     }
   }
 
-  useInterval(() => client.send({ type: "measure", id, after: past.known?.until ?? 0 }), MEASURE_MS);
+  useInterval(() => client.send({ type: "measure", id, joint, after: past.known?.until ?? 0 }), MEASURE_MS);
   useSignal(client.measures, (measures) => {
     // An answer that was on its way when the selection changed is about another body.
     if (!measures.samples || measures.body?.state.id !== id) return;
@@ -57,5 +62,11 @@ export function useMeasures(client: Client, id: BodyId | undefined, seconds: num
   });
 
   const tick = now?.samples?.until ?? 0;
-  return { now, tick, samples: past.known ? between(past.known, tick - ticks, tick) : [], problem: past.problem };
+  const isCurrent = now?.body?.state.id === id && now?.joint?.id === joint;
+  return {
+    now: isCurrent ? now : now && { totals: now.totals },
+    tick,
+    samples: past.known ? between(past.known, tick - ticks, tick) : [],
+    problem: past.problem,
+  };
 }

@@ -43,21 +43,16 @@ impl Core {
     }
 
     pub(super) fn prepare_body(&self, body: Body) -> Result<NewBody, Invalid> {
-        if self.body_count() >= self.limits.bodies || self.bodies.next_id.0 == u32::MAX {
-            return Err(Invalid::full(format!("the room holds at most {} bodies", self.limits.bodies)));
-        }
-        if let Some(name) = body.name.as_ref().filter(|name| self.bodies.named(name).is_some()) {
-            return Err(Invalid::new(format!("a body is already named {name:?}")).under("name"));
-        }
-        self.check_vertices(shapes::vertex_count(&body.shape))?;
+        self.check_space_for_bodies(1, shapes::vertex_count(&body.shape))?;
+        self.check_name(&body, None)?;
         let new = self.build(self.bodies.next_id, self.regions.of(&body)?, body)?;
-        self.check_budget(new.usage).map(|()| new)
+        self.check_budget(new.usage + self.attraction_growth(1, new.body.attracts.into())).map(|()| new)
     }
 
-    /// Takes the result of the last [`Self::prepare_body`].
+    /// Takes the result of [`Self::prepare_body`]. If several were prepared, there must be space for them all.
     pub(super) fn insert_body(&mut self, new: NewBody, owner: Option<PlayerId>) -> BodyId {
-        let NewBody { body, spec, region, usage, area } = new;
-        let (id, handle, reach) = (BodyId(spec.tag), self.engine.add_body(spec), body.shape.reach());
+        let (NewBody { body, spec, region, usage, area }, id) = (new, self.bodies.next_id);
+        let (handle, reach) = (self.engine.add_body(BodySpec { tag: id.0, ..spec }), body.shape.reach());
         let body = Arc::new(body);
         self.bodies.push(BodyRecord {
             id,
@@ -79,14 +74,16 @@ impl Core {
     pub(super) fn prepare_change(&self, id: BodyId, body: Body) -> Result<NewBody, Invalid> {
         let old = self.record(id);
         self.check_vertices(shapes::vertex_count(&body.shape).saturating_sub(shapes::vertex_count(&old.body.shape)))?;
+        self.check_name(&body, Some(id))?;
+        let attraction = self.attraction_growth(0, (body.attracts && !old.body.attracts).into());
         let new = self.build(id, old.region, body)?;
         // The old body's memory is held until the next step, but its work ends now. A room that is over its budget
         // may still make one change between steps, so that it can be made smaller.
         let reusable = if self.resources.removed.bytes == 0 { old.usage.bytes } else { 0 };
-        self.check_budget(new.usage - Usage { bytes: reusable, ..old.usage }).map(|()| new)
+        self.check_budget(new.usage + attraction - Usage { bytes: reusable, ..old.usage }).map(|()| new)
     }
 
-    /// Takes the result of the last [`Self::prepare_change`]. The body keeps its id, name, region and joints.
+    /// Takes the result of the last [`Self::prepare_change`]. The body keeps its id, region and joints.
     pub(super) fn change_body(&mut self, new: NewBody) {
         let id = BodyId(new.spec.tag);
         let BodyRecord { handle, usage, .. } = *self.record(id);
@@ -103,6 +100,22 @@ impl Core {
             return Err(Invalid::full(format!("the room's shapes have at most {} vertices", self.limits.vertices)));
         }
         Ok(())
+    }
+
+    pub(super) fn check_space_for_bodies(&self, count: usize, vertices: usize) -> Result<(), Invalid> {
+        let has_ids = self.bodies.next_id.0.checked_add(count as u32).is_some();
+        if count > 0 && (self.body_count() + count > self.limits.bodies || !has_ids) {
+            return Err(Invalid::full(format!("the room holds at most {} bodies", self.limits.bodies)));
+        }
+        self.check_vertices(vertices)
+    }
+
+    /// Refuses a name that any body but `own` has.
+    fn check_name(&self, body: &Body, own: Option<BodyId>) -> Result<(), Invalid> {
+        match body.name.as_ref().filter(|name| self.bodies.named(name).is_some_and(|id| Some(id) != own)) {
+            Some(name) => Err(Invalid::new(format!("a body is already named {name:?}")).under("name")),
+            None => Ok(()),
+        }
     }
 
     /// Makes sure that no id below `next` is given out.
@@ -208,6 +221,8 @@ impl Core {
             state: Kinematics { position, angle: body.angle, velocity: body.velocity.into(), spin: body.spin },
             mass: body.mass.map_or(Mass::Density(body.density.unwrap_or(1.0)), Mass::Total),
             material: Material { restitution: body.restitution, friction: body.friction },
+            static_friction: body.static_friction,
+            attracts: body.attracts,
             gravity_scale: body.gravity_scale,
             drag: body.drag,
             spin_drag: body.spin_drag,

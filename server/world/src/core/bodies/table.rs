@@ -57,6 +57,7 @@ impl BodyRecord {
 #[derive(Clone, Copy, Default)]
 pub(crate) struct BodyTotals {
     pub(crate) bodies: usize,
+    pub(crate) attractors: usize,
     pub(crate) vertices: usize,
     pub(crate) usage: Usage,
     pub(crate) area: f64,
@@ -65,6 +66,7 @@ pub(crate) struct BodyTotals {
 impl BodyTotals {
     fn add(&mut self, record: &BodyRecord) {
         self.bodies += 1;
+        self.attractors += usize::from(record.body.attracts);
         self.vertices += shapes::vertex_count(&record.body.shape);
         self.usage += record.usage;
         self.area += f64::from(record.area);
@@ -72,6 +74,7 @@ impl BodyTotals {
 
     fn subtract(&mut self, record: &BodyRecord) {
         self.bodies -= 1;
+        self.attractors -= usize::from(record.body.attracts);
         self.vertices -= shapes::vertex_count(&record.body.shape);
         self.usage -= record.usage;
         self.area -= f64::from(record.area);
@@ -163,12 +166,17 @@ impl Bodies {
         gone
     }
 
-    /// Gives a body a new description with the same name.
+    /// Gives a body a new description.
     pub(super) fn describe(&mut self, id: BodyId, body: Body, usage: Usage, area: f32) {
         let Some(place) = self.place(id) else { return };
         let new =
             BodyRecord { reach: body.shape.reach(), body: Arc::new(body), usage, area, ..self.records[place].clone() };
         self.count(&new, BodyTotals::add);
+        if new.body.name != self.records[place].body.name {
+            let names = Arc::make_mut(&mut self.names);
+            self.records[place].body.name.iter().for_each(|old| _ = names.remove(old));
+            names.extend(new.body.name.clone().map(|name| (name, id)));
+        }
         Arc::make_mut(&mut self.looks)[place] = Arc::new(new.look());
         let old = std::mem::replace(&mut Arc::make_mut(&mut self.records)[place], new);
         self.count(&old, BodyTotals::subtract);

@@ -55,6 +55,7 @@ impl Core {
             for &joint in self.engine.joints_of(body) {
                 let spec = self.engine.joint_spec(joint);
                 let other = if spec.a == Some(body) { spec.b } else { spec.a };
+                group.is_tethered |= matches!(spec.kind, JointKind::Pulley { .. });
                 match (other.filter(moves), spec.kind) {
                     (_, JointKind::Pull { .. }) => continue,
                     (Some(other), _) => unvisited.extend(seen.insert(other).then_some(other)),

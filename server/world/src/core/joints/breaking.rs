@@ -7,7 +7,7 @@ use crate::core::{Core, Incident, IncidentKind};
 
 impl Core {
     /// Newtons. A gear bears only a torque, which counts as the force at its wheel's rim.
-    fn load_of(&self, joint: JointHandle) -> f32 {
+    pub(in crate::core) fn load_of(&self, joint: JointHandle) -> f32 {
         let (load, spec) = (self.engine.joint_load(joint), self.engine.joint_spec(joint));
         match (spec.kind, spec.b) {
             (JointKind::Gear { .. }, Some(wheel)) => load.torque.abs() / self.record_of(wheel).reach,

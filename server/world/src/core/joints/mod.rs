@@ -1,6 +1,7 @@
 //! The room's joints. Each is known by the id of the prop that shows it.
 
 mod breaking;
+mod editing;
 mod record;
 
 use std::{
@@ -10,7 +11,7 @@ use std::{
 
 use ballroom_physics::{Bounds, JointHandle, Kinematics, Pose, Shape, overlap};
 use ballroom_protocol::{
-    BodyId, PlayerId, PropId,
+    PlayerId, PropId,
     prop::Prop,
     scene::{BodyRef, Scene},
 };
@@ -41,8 +42,12 @@ impl Joints {
         self.records.len()
     }
 
-    pub(crate) fn contains(&self, id: PropId) -> bool {
-        self.records.contains_key(&id)
+    pub(crate) fn get(&self, id: PropId) -> Option<&JointRecord> {
+        self.records.get(&id).map(|(joint, _)| joint)
+    }
+
+    pub(crate) fn handle(&self, id: PropId) -> Option<JointHandle> {
+        self.records.get(&id).map(|(_, handle)| *handle)
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = &JointRecord> {
@@ -56,10 +61,6 @@ impl Joints {
     /// Returns the record of one of the engine's joints. A hand's and an effect's have none.
     pub(crate) fn with_handle(&self, handle: JointHandle) -> Option<&JointRecord> {
         self.ids.get(&handle).map(|id| &self.records[id].0)
-    }
-
-    pub(crate) fn of(&self, body: BodyId) -> impl Iterator<Item = &JointRecord> {
-        self.iter().filter(move |joint| joint.bodies().any(|end| end == body))
     }
 
     pub(crate) fn owned_by(&self, player: PlayerId) -> usize {
@@ -114,8 +115,10 @@ impl Core {
     fn join_in_engine(&mut self, joint: &JointRecord) -> JointHandle {
         let [a, b] = joint.points(joint.poses(self));
         let (end, shift) = if joint.ends[1].body.is_some() { (1, a - b) } else { (0, b - a) };
-        let Some(handle) = self.handle(joint.ends[end].body).filter(|_| !joint.spans_a_gap() && shift.length() > 1e-4)
-        else {
+        // Even the least sag of a saved hinge counts, or its wheel would come back off centre. Rounding does not.
+        let rounding = if joint.joint.anchor_b.is_some() { 0.0 } else { 4.0 * f32::EPSILON * a.length().max(1.0) };
+        let is_off = shift.length() > rounding;
+        let Some(handle) = self.handle(joint.ends[end].body).filter(|_| joint.has_one_anchor() && is_off) else {
             return self.engine.add_joint(joint.spec(self));
         };
         let state = self.engine.state(handle);
@@ -123,14 +126,6 @@ impl Core {
         let added = self.engine.add_joint(joint.spec(self));
         self.engine.set_state(handle, state);
         added
-    }
-
-    /// Puts back those joints whose bodies still exist, and returns how many.
-    pub(crate) fn restore_joints(&mut self, mut joints: Vec<JointRecord>) -> usize {
-        joints.retain(|joint| joint.bodies().all(|body| self.bodies.get(body).is_some()));
-        let count = joints.len();
-        joints.into_iter().for_each(|joint| _ = self.add_joint(joint));
-        count
     }
 
     pub(crate) fn remove_joint(&mut self, id: PropId) -> Option<JointRecord> {
@@ -170,11 +165,12 @@ impl Core {
         let (stroke, stroke_pose) = line([from, to]);
         let reach = Bounds::new(from, to).grown(2.0 * slack);
         let is_crossed = |joint: &JointRecord| {
-            let [a, b] = joint.points(joint.poses(self));
-            Bounds::new(a, b).intersects(reach) && {
-                let (shape, pose) = line([a, b]);
-                overlap(&stroke, stroke_pose, &shape, pose).is_some()
-            }
+            joint.segments(joint.poses(self)).any(|[a, b]| {
+                Bounds::new(a, b).intersects(reach) && {
+                    let (shape, pose) = line([a, b]);
+                    overlap(&stroke, stroke_pose, &shape, pose).is_some()
+                }
+            })
         };
         self.joints.iter().filter(|joint| is_crossed(joint)).map(|joint| (joint.id, joint.owner)).collect()
     }

@@ -6,7 +6,8 @@ use ballroom_physics::{self as physics, JointSpec, Pose, Spring, Stiffness};
 use ballroom_protocol::{
     BodyId, PlayerId, PropId,
     prop::{Attachment, JointProp},
-    scene::{BodyRef, Joint, JointKind, Motor},
+    range::LENGTH,
+    scene::{BodyRef, Joint, JointKind, Motor, Xy},
 };
 use glam::Vec2;
 
@@ -24,15 +25,15 @@ const TOLERANCE: f32 = 0.02;
 
 #[derive(Clone)]
 pub(crate) struct JointRecord {
-    pub(super) id: PropId,
-    /// The joint as it was described. Its bodies, points and axis are out of date; the fields below replace them.
-    joint: Arc<Joint>,
+    pub(crate) id: PropId,
+    /// The joint as it was described. Its bodies, anchors, axis and length are out of date; the fields below replace them.
+    pub(super) joint: Arc<Joint>,
     pub(super) ends: [Attachment; 2],
     /// In the first body's coordinates.
-    axis: Vec2,
-    length: f32,
+    pub(super) axis: Vec2,
+    pub(super) length: f32,
     /// The angle between the bodies from which a hinge's limits count.
-    rest_angle: f32,
+    pub(super) rest_angle: f32,
     pub(crate) owner: Option<PlayerId>,
 }
 
@@ -42,7 +43,7 @@ impl JointRecord {
     pub(crate) fn new(joint: &Joint, bodies: [Option<BodyId>; 2], owner: Option<PlayerId>, core: &mut Core) -> Self {
         let [a, b] = bodies.map(|body| core.pose(body));
         let (anchor, anchor_b) = (joint.anchor.map(Vec2::from), joint.anchor_b.map(Vec2::from));
-        let points = if spans_a_gap(joint.kind) {
+        let points = if !has_one_anchor(joint.kind) {
             [anchor.unwrap_or(a.position), anchor_b.unwrap_or(b.position)]
         } else {
             let anchor = anchor.unwrap_or(if bodies[1].is_some() { b.position } else { a.position });
@@ -53,7 +54,7 @@ impl JointRecord {
             joint: Arc::new(joint.clone()),
             ends: [0, 1].map(|end| Attachment { body: bodies[end], at: [a, b][end].to_local(points[end]).into() }),
             axis: direction(-a.angle).rotate(joint.axis.map_or(Vec2::Y, Vec2::from).normalize()),
-            length: joint.length.unwrap_or(points[0].distance(points[1]).clamp(0.001, 100_000.0)),
+            length: joint.length.unwrap_or(valid_length(path_length(points, joint.over))),
             rest_angle: b.angle - a.angle,
             owner,
         }
@@ -63,9 +64,13 @@ impl JointRecord {
         self.ends.iter().filter_map(|end| end.body)
     }
 
-    /// Follows a body that came back under a new id.
-    pub(crate) fn rename(&mut self, old: BodyId, new: BodyId) {
-        self.ends.iter_mut().filter(|end| end.body == Some(old)).for_each(|end| end.body = Some(new));
+    /// Follows bodies that came back under new ids.
+    pub(crate) fn rename(&mut self, renamed: impl Fn(BodyId) -> BodyId) {
+        self.ends.iter_mut().for_each(|end| end.body = end.body.map(&renamed));
+    }
+
+    pub(super) fn has_one_anchor(&self) -> bool {
+        has_one_anchor(self.joint.kind)
     }
 
     pub(super) fn spans_a_gap(&self) -> bool {
@@ -85,13 +90,23 @@ impl JointRecord {
         self.ends.map(|end| end.body)
     }
 
-    pub(super) fn poses(&self, core: &Core) -> [Pose; 2] {
+    pub(crate) fn poses(&self, core: &Core) -> [Pose; 2] {
         self.ends().map(|body| core.pose(body))
     }
 
     /// Where its ends are when its bodies are in these poses.
     pub(super) fn points(&self, poses: [Pose; 2]) -> [Vec2; 2] {
         [0, 1].map(|end| poses[end].to_world(self.ends[end].at.into()))
+    }
+
+    /// The straight stretches that it runs through.
+    pub(super) fn segments(&self, poses: [Pose; 2]) -> impl Iterator<Item = [Vec2; 2]> {
+        segments(self.points(poses), self.joint.over)
+    }
+
+    /// The length that it would have if it were just taut.
+    pub(super) fn span(&self, poses: [Pose; 2]) -> f32 {
+        path_length(self.points(poses), self.joint.over)
     }
 
     /// Its limits, with a hinge's counted from the present angle.
@@ -116,8 +131,8 @@ impl JointRecord {
         let error = match self.joint.kind {
             JointKind::Hinge => gap.length().max(beyond_limits(0.0)),
             JointKind::Rod => (gap.length() - self.length).abs(),
-            JointKind::Rope => gap.length() - self.length,
-            JointKind::Spring => 0.0,
+            JointKind::Rope | JointKind::Pulley => self.span(poses) - self.length,
+            JointKind::Spring | JointKind::Gear => 0.0,
             JointKind::Slider => off_axis.max(turned),
             JointKind::Weld => gap.length().max(turned),
             JointKind::Wheel => off_axis,
@@ -125,22 +140,19 @@ impl JointRecord {
         error <= TOLERANCE
     }
 
-    fn world_axis(&self, [a, _]: [Pose; 2]) -> Vec2 {
+    pub(super) fn world_axis(&self, [a, _]: [Pose; 2]) -> Vec2 {
         direction(a.angle).rotate(self.axis)
     }
 
     /// The joint as a scene would describe it, with its bodies in these poses.
     pub(crate) fn export(&self, poses: [Pose; 2], refer_to: impl Fn(BodyId) -> BodyRef) -> Joint {
         let [anchor, anchor_b] = self.points(poses);
-        let has_axis = match self.joint.kind {
-            JointKind::Slider | JointKind::Wheel => true,
-            JointKind::Hinge | JointKind::Rod | JointKind::Rope | JointKind::Spring | JointKind::Weld => false,
-        };
+        let has_axis = matches!(self.joint.kind, JointKind::Slider | JointKind::Wheel);
         Joint {
             a: self.ends[0].body.map(&refer_to),
             b: self.ends[1].body.map(&refer_to),
             anchor: Some(exportable(anchor)),
-            anchor_b: (self.spans_a_gap() || anchor != anchor_b).then_some(exportable(anchor_b)),
+            anchor_b: (!self.has_one_anchor() || anchor != anchor_b).then_some(exportable(anchor_b)),
             length: self.spans_a_gap().then_some(self.length),
             axis: has_axis.then(|| self.world_axis(poses).into()),
             limits: self.limits(poses),
@@ -148,7 +160,7 @@ impl JointRecord {
         }
     }
 
-    /// The joint as the engine wants it. Unless it spans a gap, its ends must be together.
+    /// The joint as the engine wants it. If it has one anchor, its ends must be together.
     pub(super) fn spec(&self, core: &Core) -> JointSpec {
         let poses = self.poses(core);
         let (anchors, length, axis) = (self.points(poses), self.length, self.world_axis(poses));
@@ -165,6 +177,12 @@ impl JointRecord {
             JointKind::Rope => physics::JointKind::Rope { anchors, length },
             JointKind::Spring => physics::JointKind::Spring { anchors, length, spring: spring(PLAIN_SPRING) },
             JointKind::Slider => physics::JointKind::Slider { anchor, axis, limits, motor },
+            JointKind::Pulley => {
+                let over = self.joint.over.expect("a checked pulley has them").map(Vec2::from);
+                // The engine leaves out the stretch between the two points.
+                physics::JointKind::Pulley { anchors, over, length: valid_length(length - over[0].distance(over[1])) }
+            }
+            JointKind::Gear => physics::JointKind::Gear { ratio: self.joint.ratio.expect("a checked gear has one") },
             JointKind::Weld => physics::JointKind::Weld { anchor },
             JointKind::Wheel => physics::JointKind::Wheel { anchor, axis, spring: spring(SUSPENSION), limits, motor },
         };
@@ -174,16 +192,34 @@ impl JointRecord {
 
     pub(super) fn prop(&self) -> JointProp {
         let ([a, b], length) = (self.ends, if self.spans_a_gap() { self.length } else { 0.0 });
-        JointProp { kind: self.joint.kind, a, b, length, color: self.joint.color }
+        JointProp { kind: self.joint.kind, a, b, over: self.joint.over, length, color: self.joint.color }
     }
 }
 
-/// Whether its two ends are held apart by a `length`, rather than meeting at one anchor.
+/// Whether its two ends are held apart by a `length`.
 fn spans_a_gap(kind: JointKind) -> bool {
+    matches!(kind, JointKind::Rod | JointKind::Rope | JointKind::Spring | JointKind::Pulley)
+}
+
+/// Whether its two ends meet, when it is at rest.
+fn has_one_anchor(kind: JointKind) -> bool {
     match kind {
-        JointKind::Rod | JointKind::Rope | JointKind::Spring => true,
-        JointKind::Hinge | JointKind::Slider | JointKind::Weld | JointKind::Wheel => false,
+        JointKind::Hinge | JointKind::Slider | JointKind::Weld | JointKind::Wheel => true,
+        JointKind::Rod | JointKind::Rope | JointKind::Spring | JointKind::Pulley | JointKind::Gear => false,
     }
+}
+
+fn segments([a, b]: [Vec2; 2], over: Option<[Xy; 2]>) -> impl Iterator<Item = [Vec2; 2]> {
+    let later = over.into_iter().flatten().map(Vec2::from).chain([b]);
+    later.scan(a, |from, to| Some([std::mem::replace(from, to), to]))
+}
+
+fn path_length(ends: [Vec2; 2], over: Option<[Xy; 2]>) -> f32 {
+    segments(ends, over).map(|[from, to]| from.distance(to)).sum()
+}
+
+pub(super) fn valid_length(length: f32) -> f32 {
+    length.clamp(*LENGTH.start(), *LENGTH.end())
 }
 
 /// What a motor does while these keys are held. Keys that disagree cancel out.

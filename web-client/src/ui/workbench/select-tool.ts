@@ -1,0 +1,150 @@
+// Selecting, and moving, turning and resizing what is selected.
+
+import { MAX_SELECTION } from "../../generated/constants.ts";
+import type { Transform } from "../../generated/protocol.ts";
+import { add, clamp, distance, lerpPoint, type Point, subtract, TAU, wrapAngle } from "../../geometry.ts";
+import type { Gesture, PressStart, Tool } from "../../input/tools/tool.ts";
+import { type InterpolatedFrame, propsOf } from "../../motion/interpolated-frame.ts";
+import { dot, line, type Painting } from "../../paint/painting.ts";
+import { bodyBounds, boundsOf, cornersOf, NOTHING, pathOf, pickJoint, type Selected } from "../lab/selection.ts";
+import { type Bench, onGrid, snapTo } from "./bench.ts";
+
+/** CSS pixels: how near a press must be to a joint or to a handle, and how far a handle is from the selection. */
+const JOINT_SLOP = 8;
+const HANDLE_SLOP = 14;
+const HANDLE_GAP = 26;
+/** With snapping on, a turn is a multiple of 15°, and a resize of 5%. */
+const TURN_STEP = TAU / 24;
+const SCALE_STEP = 0.05;
+
+export function selectTool(bench: Bench): Tool {
+  return (press) => {
+    const { room, at } = press;
+    const frame = room.drawnFrame;
+    if (!frame) return {};
+    const pixel = 1 / room.renderer.camera.scale;
+    const { selected } = bench;
+    const handles = handlesOf(frame, selected, pixel);
+    if (handles && distance(at, handles.turn) < HANDLE_SLOP * pixel) return turning(bench, at, handles.middle);
+    if (handles && distance(at, handles.resize) < HANDLE_SLOP * pixel) return resizing(bench, at, handles.middle);
+
+    const body = press.pick(at)?.id;
+    const joint = pickJoint(frame, at, JOINT_SLOP * pixel, body !== undefined);
+    const hit = joint === undefined ? { ...NOTHING, bodies: [body ?? []].flat() } : { ...NOTHING, joints: [joint] };
+    if (body === undefined && joint === undefined) return enclosing(bench, press);
+    // A pin is often in the middle of its body, where a drag means the body.
+    const isSelected = selected.bodies.includes(body ?? -1) || selected.joints.includes(joint ?? -1);
+    const dragged = isSelected ? selected : body === undefined ? hit : { ...NOTHING, bodies: [body] };
+    const drag = moving(bench, dragged, frame, at, body);
+    let hasMoved = false;
+    return {
+      ...drag,
+      move(to) {
+        if (!hasMoved) bench.select(dragged);
+        hasMoved = true;
+        drag.move?.(to);
+      },
+      end: () => hasMoved || bench.select(bench.extendsSelection ? toggled(selected, hit) : hit),
+    };
+  };
+}
+
+/** The handles round the selected bodies. */
+export function paintHandles(painting: Painting, selected: Selected): void {
+  const { frame, pixel } = painting;
+  const handles = handlesOf(frame, selected, pixel);
+  if (!handles) return;
+  line(painting, [handles.turn, add(handles.turn, [0, 4 - HANDLE_GAP], pixel)], "#fff", pixel);
+  dot(painting, handles.turn, 6 * pixel, "#fff");
+  const [low, high] = [-3, 3].map((by) => add(handles.resize, [by, by], pixel));
+  line(painting, cornersOf([low, high]), "#fff", 6 * pixel);
+}
+
+function handlesOf(frame: InterpolatedFrame, { bodies }: Selected, pixel: number) {
+  const shown = bodies.flatMap((id) => frame.body(id) ?? []);
+  if (shown.length === 0) return undefined;
+  const [low, high] = boundsOf(shown.flatMap(bodyBounds));
+  const middle = shown.length === 1 ? shown[0].position : lerpPoint(low, high, 0.5);
+  const turn: Point = [middle[0], high[1] + HANDLE_GAP * pixel];
+  return { middle, turn, resize: add([high[0], low[1]], [0.6, -0.6], HANDLE_GAP * pixel) };
+}
+
+function toggled(selected: Selected, hit: Selected): Selected {
+  const either = (a: number[], b: number[]) => [...a, ...b].filter((id) => a.includes(id) !== b.includes(id));
+  return { bodies: either(selected.bodies, hit.bodies), joints: either(selected.joints, hit.joints) };
+}
+
+/** A drag from empty space selects the bodies whose middles it encloses, and the joints that it encloses whole. */
+function enclosing(bench: Bench, { room, at: start }: PressStart): Gesture {
+  let end = start;
+  return {
+    waitsForDrag: true,
+    move(to) {
+      end = to;
+    },
+    end() {
+      const frame = room.drawnFrame;
+      if (!frame) return;
+      const [low, high] = boundsOf([start, end]);
+      const isInside = ([x, y]: Point) => x >= low[0] && x <= high[0] && y >= low[1] && y <= high[1];
+      const kept = bench.extendsSelection ? bench.selected : NOTHING;
+      const bodies = [...frame.ids].filter((_, i) => isInside([frame.x[i], frame.y[i]]));
+      const joints = propsOf(frame.props, "joint").filter(([, joint]) => pathOf(frame, joint).every(isInside));
+      const selected = {
+        bodies: [...new Set([...kept.bodies, ...bodies])],
+        joints: [...new Set([...kept.joints, ...joints.map(([id]) => id)])],
+      };
+      if (Math.max(selected.bodies.length, selected.joints.length) <= MAX_SELECTION) bench.select(selected);
+      else bench.say(`Select at most ${MAX_SELECTION} bodies or joints at a time.`);
+    },
+    paint: (painting) => line(painting, cornersOf([start, end]), "#ffffffa0", painting.pixel),
+  };
+}
+
+/** Snapping puts the middle of a ball, or the corner of anything else, on the grid. Nothing leaves the room. */
+function moving(bench: Bench, selected: Selected, frame: InterpolatedFrame, start: Point, pressed?: number): Gesture {
+  const body = frame.body(pressed);
+  const reference = body && ("circle" in body.look.shape ? body.position : bodyBounds(body)[0]);
+  const [low, high] = boundsOf([
+    start,
+    ...selected.bodies.flatMap((id) => frame.body(id) ?? []).map((b) => b.position),
+  ]);
+  return transforming(bench, selected, (to) => {
+    const from = reference ?? [0, 0];
+    const by = subtract(onGrid(bench, add(from, subtract(to, start))), from);
+    const within = (axis: number) =>
+      clamp(by[axis], Math.min(0, -low[axis]), Math.max(0, frame.size[axis] - high[axis]));
+    return { by: [within(0), within(1)] };
+  });
+}
+
+function turning(bench: Bench, start: Point, about: Point): Gesture {
+  const bearing = (point: Point) => Math.atan2(point[1] - about[1], point[0] - about[0]);
+  return transforming(bench, bench.selected, (to) => ({
+    about,
+    turn: snapTo(bench, wrapAngle(bearing(to) - bearing(start)), TURN_STEP),
+  }));
+}
+
+function resizing(bench: Bench, start: Point, about: Point): Gesture {
+  return transforming(bench, bench.selected, (to) => ({
+    about,
+    scale: Math.max(SCALE_STEP, snapTo(bench, distance(to, about) / distance(start, about), SCALE_STEP)),
+  }));
+}
+
+/** Sends a drag as it goes, so that others see it. Each transform waits for the answer to the one before. */
+function transforming(bench: Bench, selected: Selected, describe: (to: Point) => Transform): Gesture {
+  const [gesture] = crypto.getRandomValues(new Uint32Array(1));
+  let [wanted, sent, isBusy] = ["", "", false];
+  async function want(transform: Transform): Promise<void> {
+    wanted = JSON.stringify(transform);
+    if (isBusy) return;
+    for (isBusy = true; sent !== wanted; ) {
+      sent = wanted;
+      await bench.run({ type: "transform", ...selected, ...JSON.parse(sent), gesture });
+    }
+    isBusy = false;
+  }
+  return { waitsForDrag: true, move: (to) => want(describe(to)), cancel: () => wanted && want({}) };
+}
