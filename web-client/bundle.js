@@ -24,7 +24,7 @@ export function bundle(packages = here) {
     });
     for (const { path, contents } of outputFiles) assets.set(basename(path), Buffer.from(contents));
   };
-  build(["remote.tsx", "copy.tsx", "style.css"], { format: "esm" });
+  build(["remote.tsx", "copy.tsx", "play.tsx", "style.css"], { format: "esm" });
   // What the viewer imports on demand is split off, and what both parts use goes in `chunk-HASH.js`. With the hash, a
   // page that outlives an upgrade cannot mix two releases.
   build(["viewer.tsx"], { format: "esm", splitting: true });

@@ -25,7 +25,7 @@ pub fn asset(name: &str) -> Option<&'static Asset> {
 
 /// The policy that the pages run under: nothing inline, and nothing from another host.
 pub const CONTENT_SECURITY_POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; \
-     img-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'none'";
+     img-src 'self' blob:; connect-src 'self'; base-uri 'none'; form-action 'none'";
 
 /// A page that the server can send.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,6 +38,8 @@ pub enum Page {
     Remote,
     /// The page that gives its visitor a copy of a room, at `/r/{room}/copy`.
     Copy,
+    /// The player of recordings, at `/play`.
+    Play,
 }
 
 impl Page {
@@ -48,6 +50,7 @@ impl Page {
             Page::Room => ("../", "viewer"),
             Page::Remote => ("../../", "remote"),
             Page::Copy => ("../../", "copy"),
+            Page::Play => ("./", "play"),
         };
         // The browser would otherwise learn of the viewer's chunks only once it had the viewer.
         let chunks = ASSETS.iter().filter(|asset| script == "viewer" && asset.name.starts_with("chunk-"));
@@ -64,10 +67,10 @@ mod tests {
 
     #[test]
     fn every_asset_that_a_page_names_is_embedded() {
-        for page in [Page::Home, Page::Room, Page::Remote, Page::Copy] {
+        for page in [Page::Home, Page::Room, Page::Remote, Page::Copy, Page::Play] {
             let html = page.html();
             let names: Vec<_> = html.split("/assets/").skip(1).filter_map(|rest| rest.split('"').next()).collect();
-            assert!(names.len() > 3 || names.len() == 3 && matches!(page, Page::Remote | Page::Copy));
+            assert!(names.len() > 3 || names.len() == 3 && matches!(page, Page::Remote | Page::Copy | Page::Play));
             assert!(names.iter().all(|name| asset(name).is_some()), "{names:?}");
         }
     }

@@ -95,6 +95,9 @@ pub enum Command {
     },
     /// Launches a rocket.
     Firework(Launch),
+    /// Takes back the sender's rockets that have not left the ground. For a host, it takes back every host's.
+    #[serde(deserialize_with = "no_keys")]
+    CancelRockets,
     /// Gives a body an impulse.
     Push {
         /// The body.
@@ -254,6 +257,16 @@ pub enum Command {
     Keep,
     /// Changes what guests may do, or the room's title. For the host.
     Settings(RoomSettings),
+    /// Launches a guest's message or picture that is waiting. For the host.
+    Approve {
+        /// Its number.
+        submission: u32,
+    },
+    /// Discards one. For the host.
+    Refuse {
+        /// Its number.
+        submission: u32,
+    },
     /// Removes a guest from the room, with all their tabs, and keeps them out. For the host.
     Kick {
         /// The guest.

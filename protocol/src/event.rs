@@ -152,6 +152,13 @@ pub enum Event {
         /// What it said.
         text: String,
     },
+    /// This person's rocket is waiting for the host's approval. Nobody else is told.
+    Submitted,
+    /// The host has decided on it. Nobody else is told.
+    Reviewed {
+        /// Whether it was launched.
+        approved: bool,
+    },
     /// This client was not sent some events, because there were too many or it was reading too slowly.
     Missed {
         /// How many.

@@ -24,10 +24,13 @@ pub mod look;
 pub mod measures;
 pub mod message;
 pub mod msgpack;
+mod picture;
 pub mod prop;
 pub mod range;
+pub mod recording;
 mod room_id;
 pub mod scene;
+pub mod show;
 pub mod snapshot;
 pub mod state;
 mod word;
@@ -35,6 +38,7 @@ mod word;
 pub use color::Color;
 pub use error::ErrorCode;
 pub use ids::{BodyId, PlayerId, PropId};
+pub use picture::{MAX_PICTURE_SIDE, Picture};
 pub use room_id::RoomId;
 
 /// Steps in one second of a room's time.

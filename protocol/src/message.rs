@@ -7,7 +7,7 @@ use crate::command::Guests;
 pub use crate::error::Refused;
 use crate::event::Event;
 use crate::game::Game;
-use crate::hosting::Version;
+use crate::hosting::{Submission, Version};
 use crate::measures::Measures;
 use crate::scene::{Key, Xy};
 use crate::snapshot::Snapshot;
@@ -106,6 +106,15 @@ pub struct RoomStatus {
     pub locked: bool,
     /// Whether guests' words are shown.
     pub messages: bool,
+    /// Whether, with `messages` off, guests' fireworks may carry words and pictures once the host approves them.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub approval: bool,
+    /// For the host: how many are waiting for that.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub waiting: u32,
+    /// For the host: the one that has waited longest.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub submission: Option<Box<Submission>>,
     /// Whether this socket is the host's.
     pub host: bool,
     /// What the host has called the room, in place of its scene's title.

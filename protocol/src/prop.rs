@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::{data::*, soft::*};
 use crate::{
-    BodyId, Color, PlayerId,
+    BodyId, Color, Picture, PlayerId,
     command::Shell,
     defaults::is_default,
     scene::{Boundary, JointKind, Key, Overlays, Region, Steer, Theme, Xy},
@@ -169,6 +169,8 @@ pub struct FireworkProp {
     pub color: Color,
     /// The message that a text shell spells.
     pub text: Option<String>,
+    /// The stars of a picture shell.
+    pub picture: Option<Picture>,
     /// The name of whoever launched it.
     pub by: Option<String>,
 }

@@ -43,6 +43,7 @@ mod random;
 mod scheduler;
 mod server;
 mod services;
+mod show_file;
 mod socket;
 mod store;
 

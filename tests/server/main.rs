@@ -14,6 +14,7 @@ mod network;
 mod origins;
 mod other_systems;
 mod scripts;
+mod shows;
 mod socket;
 mod storage;
 mod stored_formats;

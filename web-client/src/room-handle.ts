@@ -50,7 +50,8 @@ export abstract class RoomHandle {
     this.client.close();
   }
 
-  private async whenLive<T>(action: () => T | Promise<T>): Promise<T> {
+  /** Runs `action` once the client is live, and keeps the socket open until it has finished. */
+  async whenLive<T>(action: () => T | Promise<T>): Promise<T> {
     clearTimeout(this.graceTimer);
     this.pendingRequests++;
     try {

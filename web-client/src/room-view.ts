@@ -22,6 +22,8 @@ import { type Pose, posesIn } from "./snapshot/frame.ts";
 export interface RoomOptions extends ClientOptions {
   /** The room is the whole page: it steers wherever the focus is, and the wheel zooms it. */
   fillsPage?: boolean;
+  /** Only what moves is drawn, on a transparent canvas. */
+  isOverlay?: boolean;
 }
 
 /**
@@ -29,8 +31,8 @@ export interface RoomOptions extends ClientOptions {
  * that does not fill it listens to nothing but its own canvas.
  */
 export class RoomView extends RoomHandle implements InputTarget {
-  readonly renderer = new Renderer();
-  readonly canvas = this.renderer.canvas;
+  readonly renderer: Renderer;
+  readonly canvas: HTMLCanvasElement;
   readonly timeline = new Timeline();
   readonly trails = new Trails();
   readonly prediction = new Prediction();
@@ -49,8 +51,10 @@ export class RoomView extends RoomHandle implements InputTarget {
   private readonly keyCursor: KeyCursor;
   private nextDrawing = 0;
 
-  constructor(url: string | URL, { fillsPage = false, ...options }: RoomOptions = {}) {
+  constructor(url: string | URL, { fillsPage = false, isOverlay, ...options }: RoomOptions = {}) {
     super(url, options);
+    this.renderer = new Renderer(isOverlay);
+    this.canvas = this.renderer.canvas;
     const { client } = this;
     client.frames.listen((frame) => {
       this.timeline.add(frame, performance.now());

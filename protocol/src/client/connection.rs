@@ -45,6 +45,11 @@ impl Connect {
         }
     }
 
+    /// With a full keyframe every so often besides, as a [recording](crate::recording) needs.
+    pub fn keyframes(self) -> Self {
+        self.with("keyframes", "true")
+    }
+
     /// Under this name.
     pub fn name(self, name: impl Into<String>) -> Self {
         self.with("name", name)

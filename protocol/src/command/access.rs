@@ -54,6 +54,10 @@ pub struct RoomSettings {
     /// Whether their words are shown: names, firework messages, labels, bitmaps and words of dots.
     #[serde(default, skip_serializing_if = "is_default")]
     pub messages: Option<bool>,
+    /// Whether their fireworks' words and pictures wait for the host's approval. Turning it on turns `messages` off,
+    /// and setting `messages` alone turns it off.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub approval: Option<bool>,
     /// What the room is called, in place of its scene's title. Empty, it is the scene's again.
     #[serde(default, skip_serializing_if = "is_default")]
     pub title: Option<String>,

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Color, defaults::is_default, scene::Xy, word::word_enum};
+use crate::{Color, Picture, defaults::is_default, scene::Xy, word::word_enum};
 
 /// A rocket to launch.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -13,7 +13,7 @@ pub struct Launch {
     /// Where it bursts. Left out, the room chooses.
     #[serde(default, skip_serializing_if = "is_default")]
     pub at: Option<Xy>,
-    /// The pattern. Left out, it is `text` if there is text, and otherwise the room chooses.
+    /// The pattern. Left out, it is `picture` or `text` if there is one, and otherwise the room chooses.
     #[serde(default, skip_serializing_if = "is_default")]
     pub shell: Option<Shell>,
     /// The colour. Left out, the room chooses.
@@ -22,9 +22,18 @@ pub struct Launch {
     /// A message to spell in sparks.
     #[serde(default, skip_serializing_if = "is_default")]
     pub text: Option<String>,
+    /// A picture to burst into.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub picture: Option<Picture>,
     /// Seconds to wait before it leaves the ground.
     #[serde(default, skip_serializing_if = "is_default")]
     pub delay: f32,
+    /// In place of `delay`: the world's tick on which it leaves the ground, or now if that has passed.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub launch_tick: Option<u64>,
+    /// In place of `delay`: the world's tick on which it bursts, or the next if that has passed.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub burst_tick: Option<u64>,
 }
 
 word_enum! {
@@ -54,5 +63,7 @@ word_enum! {
         Heart,
         /// The launch's text.
         Text,
+        /// The launch's picture.
+        Picture,
     }
 }

@@ -114,7 +114,10 @@ impl Command {
             Self::Name { .. } => (Watch, Socket, Free, Unneeded, false, Periodic, OkIfNumbered),
 
             Self::Tap { .. } | Self::Push { .. } => (Play, Any, Free, ByWorld, false, Periodic, OkIfNumbered),
-            Self::Firework(launch) => (Play, Any, Free, ByWorld, launch.text.is_some(), Periodic, OkIfNumbered),
+            Self::Firework(launch) => {
+                (Play, Any, Free, ByWorld, launch.text.is_some() || launch.picture.is_some(), Periodic, OkIfNumbered)
+            }
+            Self::CancelRockets => (Play, Any, Free, Unneeded, false, Periodic, OkIfNumbered),
             Self::Weather { .. } => (Play, Any, Free, ByWorld, false, Periodic, OkIfNumbered),
 
             Self::Spawn { body } => {
@@ -144,6 +147,7 @@ impl Command {
             Self::Match { order: MatchOrder::Rematch } => (Play, Any, Free, Unneeded, false, Saved, OkIfNumbered),
             Self::Team { .. } | Self::Match { .. } | Self::Act { .. } => (Host, Any, Free, ByWorld, false, Saved, OkIfNumbered),
 
+            Self::Approve { .. } | Self::Refuse { .. } => (Host, Any, Free, Unneeded, false, Periodic, OkIfNumbered),
             Self::Tune(_) => (Host, Any, Free, ByWorld, false, Saved, OkIfNumbered),
             Self::Clear | Self::Kick { .. } | Self::Readmit { .. } => (Host, Any, Free, Unneeded, false, Saved, OkIfNumbered),
             Self::Settings(settings) => {

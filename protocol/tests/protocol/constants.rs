@@ -1,13 +1,15 @@
 //! The constants that the viewer shares with the server.
 
 use ballroom_protocol::{
-    TICKS_PER_SECOND,
+    MAX_PICTURE_SIDE, TICKS_PER_SECOND,
     command::MAX_SELECTION,
     hosting::MAX_TITLE_LENGTH,
     message::PROTOCOL_VERSION,
     prop::{EMITTER_SAMPLE_TICKS, MAX_MESSAGE_LENGTH, MAX_NAME_LENGTH},
     range::MAX_SPEED,
+    recording::{MAX_RECORDING_BYTES, RECORDED_TYPES, RECORDING_MAGIC, RECORDING_VERSION},
     scene::{LEAST_PULL, RUN_RESPONSE},
+    show::LONGEST_CLIMB,
     snapshot::{ANGLE_BITS, MAX_TRACKS},
 };
 
@@ -20,14 +22,20 @@ fn the_generated_constants_are_current() {
         ("EMITTER_SAMPLE_TICKS", &EMITTER_SAMPLE_TICKS),
         ("FINEST_ANGLE_BITS", ANGLE_BITS.end()),
         ("LEAST_PULL", &LEAST_PULL),
+        ("LONGEST_CLIMB", &LONGEST_CLIMB),
         ("MAX_MESSAGE_LENGTH", &MAX_MESSAGE_LENGTH),
         ("MAX_NAME_LENGTH", &MAX_NAME_LENGTH),
+        ("MAX_PICTURE_SIDE", &MAX_PICTURE_SIDE),
+        ("MAX_RECORDING_BYTES", &MAX_RECORDING_BYTES),
         ("MAX_SELECTION", &MAX_SELECTION),
         ("MAX_SPEED", &MAX_SPEED),
         ("MAX_TITLE_LENGTH", &MAX_TITLE_LENGTH),
         ("MAX_TRACKS", &MAX_TRACKS),
         ("PROTOCOL_VERSION", &PROTOCOL_VERSION),
         ("RUN_RESPONSE", &RUN_RESPONSE),
+        ("RECORDED_TYPES", &format!("{RECORDED_TYPES:?}")),
+        ("RECORDING_MAGIC", &format!("{RECORDING_MAGIC:?}")),
+        ("RECORDING_VERSION", &RECORDING_VERSION),
         ("TICKS_PER_SECOND", &TICKS_PER_SECOND),
     ];
     let header = "// Generated from the Rust constants by protocol/tests/protocol/constants.rs. Do not edit.\n";

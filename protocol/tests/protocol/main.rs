@@ -5,6 +5,7 @@ mod fixture;
 mod generated;
 mod hostile;
 mod random_world;
+mod recording;
 mod schema;
 mod snapshot;
 mod typescript;

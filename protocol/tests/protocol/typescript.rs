@@ -31,6 +31,7 @@ fn the_generated_types_are_current() {
     declarations.visit::<Request>();
     declarations.visit::<ballroom_protocol::command::Command>();
     declarations.visit::<Scene>();
+    declarations.visit::<ballroom_protocol::show::Show>();
     declarations.visit::<ballroom_protocol::hosting::Visitor>();
     let header = "// Generated from the Rust types by protocol/tests/protocol/typescript.rs. Do not edit.\n";
     let text: String = [header.to_owned()].into_iter().chain(declarations.found.into_values()).collect();

@@ -28,6 +28,7 @@ mod policy;
 mod reply;
 mod room;
 mod source;
+mod submissions;
 mod version_list;
 
 pub use ballroom_world::Origin;

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::bans::Bans;
 use crate::keys::{KeyHash, TokenSigner};
+use crate::submissions::Submissions;
 use crate::version_list::VersionList;
 
 /// Player ids from here up name those who send commands over HTTP.
@@ -32,6 +33,11 @@ pub struct RoomMeta {
     pub(crate) locked: bool,
     /// Whether guests' words are shown.
     pub(crate) messages: bool,
+    /// Whether, with `messages` off, a guest's rocket with words waits for the host instead of being refused.
+    #[serde(default)]
+    pub(crate) approval: bool,
+    #[serde(default)]
+    pub(crate) submissions: Submissions,
     #[serde(rename = "kicked")]
     pub(crate) bans: Bans,
     /// The guests, as persons, who have added something, each with the [`Self::player_at`] of their address.
@@ -55,6 +61,8 @@ impl RoomMeta {
             guests: Guests::Build,
             locked: false,
             messages: true,
+            approval: false,
+            submissions: Submissions::default(),
             bans: Bans::default(),
             builders: BTreeMap::new(),
             title: None,

@@ -33,6 +33,8 @@ fn check_guest(policy: &Policy, meta: &RoomMeta) -> Result<(), String> {
         Err("only the host can do that".into())
     } else if policy.access > meta.guests.into() {
         Err(format!("the host lets guests only {}", meta.guests))
+    } else if policy.shows_text && meta.approval {
+        Err("the host approves each message, and only a firework can carry one".into())
     } else if policy.shows_text && !meta.messages {
         Err("the host has turned messages off".into())
     } else {

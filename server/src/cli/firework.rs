@@ -1,4 +1,4 @@
-//! `ballroom firework`, and the connection that it shares with `ballroom show`.
+//! `ballroom firework`, and the connection that it shares with `show` and `record`.
 
 use anyhow::Context;
 use ballroom_protocol::Color;
@@ -28,27 +28,30 @@ pub struct Args {
 pub struct Target {
     /// The room's page, such as http://127.0.0.1:8080/r/main
     url: String,
-    /// The room's host key, which lifts a guest's quota
+    /// The room's host key, which opens a locked room and lifts a guest's quota
     #[arg(long, env = "BALLROOM_HOST_KEY", value_name = "KEY", hide_env_values = true)]
     host_key: Option<String>,
 }
 
 impl Target {
-    /// Connects without the world's stream.
-    pub async fn connect(&self) -> anyhow::Result<Client> {
-        let (page, linked_key) =
-            self.url.split_once("#key=").map_or((&*self.url, None), |(page, key)| (page, Some(key)));
-        let mut connect = Connect::new(page).stream(Stream::None);
-        if let Some(key) = linked_key.or(self.host_key.as_deref()) {
-            connect = connect.key(key);
-        }
-        connect.client().await.with_context(|| format!("cannot join {page}"))
+    /// The room's address, without any key.
+    pub fn page(&self) -> &str {
+        self.url.split_once("#key=").map_or(&self.url, |(page, _)| page)
+    }
+
+    pub fn options(&self) -> Connect {
+        let key = self.url.split_once("#key=").map(|(_, key)| key).or(self.host_key.as_deref());
+        key.into_iter().fold(Connect::new(self.page()), Connect::key)
+    }
+
+    pub async fn connect(&self, stream: Stream) -> anyhow::Result<Client> {
+        self.options().stream(stream).client().await.with_context(|| format!("cannot join {}", self.page()))
     }
 }
 
 pub async fn run(Args { room, at, shell, color, text }: Args) -> anyhow::Result<()> {
-    let mut client = room.connect().await?;
-    client.request(Command::Firework(Launch { at, shell, color, text, delay: 0.0 })).await?;
+    let mut client = room.connect(Stream::None).await?;
+    client.request(Command::Firework(Launch { at, shell, color, text, ..Launch::default() })).await?;
     Ok(client.close().await?)
 }
 

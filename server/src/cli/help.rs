@@ -38,15 +38,22 @@ Examples:
   ballroom firework http://127.0.0.1:8080/r/party --at 16,12 --shell willow --color gold";
 
 const SHOW: &str = "\
-A show is a list of cues. Each has a time in seconds, and any of `at`, `shell`, `color` and `text`:
+A show is a list of cues. Each has the `time` of its launch or of its `burst`, in seconds, and any of `at`, \
+`shell`, `color`, `text` and `picture`:
   cues = [
     { time = 0, at = [16, 13], shell = \"willow\", color = \"gold\" },
-    { time = 2.5, text = \"Happy birthday\" },
+    { burst = 2.5, text = \"Happy birthday\" },
   ]
 
 Examples:
   ballroom show http://127.0.0.1:8080 finale
   ballroom show http://127.0.0.1:8080/r/party birthday.toml --host-key KEY";
+
+const RECORD: &str = "\
+Open the file at /play on any Ballroom server. It holds what a viewer is sent, and no keys.
+
+Examples:
+  ballroom record http://127.0.0.1:8080/r/party evening.ballroom --seconds 600";
 
 /// Adds the examples, and keeps each page to a line or two for a flag.
 pub fn lay_out(ballroom: Command) -> Command {
@@ -61,6 +68,7 @@ pub fn lay_out(ballroom: Command) -> Command {
         .mut_subcommand("load", |load| load.after_help(LOAD))
         .mut_subcommand("firework", |firework| firework.after_help(FIREWORK))
         .mut_subcommand("show", |show| show.after_help(SHOW))
+        .mut_subcommand("record", |record| record.after_help(RECORD))
 }
 
 #[cfg(test)]
@@ -72,7 +80,7 @@ mod tests {
 
     #[test]
     fn every_example_is_a_valid_command_line() {
-        for page in [OVERVIEW, SERVE, SIMULATE, LOAD, FIREWORK, SHOW] {
+        for page in [OVERVIEW, SERVE, SIMULATE, LOAD, FIREWORK, SHOW, RECORD] {
             let (_, examples) = page.split_once("Examples:\n").unwrap();
             for example in examples.lines().map_while(|line| line.strip_prefix("  ")) {
                 let words = example.split(' ').take_while(|word| !["", ">"].contains(word));

@@ -5,6 +5,7 @@ mod copies;
 mod firework;
 mod help;
 mod load;
+mod record;
 mod serve;
 mod show;
 mod simulate;
@@ -35,6 +36,8 @@ enum Command {
     Firework(firework::Args),
     /// Play a timed fireworks show in a room
     Show(show::Args),
+    /// Record a room, for the page at /play
+    Record(record::Args),
 }
 
 /// Runs the `ballroom` command with this process's arguments.
@@ -47,6 +50,7 @@ pub fn main() -> ExitCode {
         Command::Load(args) => return load::main(&args),
         Command::Firework(args) => block_on(firework::run(args)),
         Command::Show(args) => block_on(show::run(args)),
+        Command::Record(args) => block_on(record::run(args)),
     };
     match result {
         Ok(()) => ExitCode::SUCCESS,

@@ -71,6 +71,8 @@ pub enum Export {
     Versions,
     /// For the host: who is or was in the room, in JSON.
     People,
+    /// The last `seconds`, as a file for the player.
+    Recording { seconds: Option<f32> },
     /// The last `seconds`, in CSV, of one body or else of those with names.
     History { seconds: Option<f32>, body: Option<BodyId> },
     /// The last `seconds`, in JSON, of the room's totals and of one body.

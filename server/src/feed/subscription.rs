@@ -5,6 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use ballroom_protocol::PlayerId;
 use ballroom_protocol::message::Stream;
+use ballroom_protocol::recording::SEGMENT_SNAPSHOTS;
 use bytes::Bytes;
 
 use super::notices::NoticeCursor;
@@ -31,6 +32,9 @@ pub struct Subscription {
     feed: Arc<Feed>,
     /// Whose own hands and `applied` it gets in a crowd. It is known once the client has been welcomed.
     pub player: Option<PlayerId>,
+    /// Whether it is also sent a full keyframe every [`SEGMENT_SNAPSHOTS`], and the position of the last.
+    pub is_recording: bool,
+    last_keyframe: u64,
     stream: Stream,
     tier: Tier,
     cursor: Cursor,
@@ -56,6 +60,8 @@ impl Subscription {
         let mut subscription = Self {
             feed,
             player: None,
+            is_recording: false,
+            last_keyframe: 0,
             stream,
             tier,
             cursor,
@@ -71,7 +77,8 @@ impl Subscription {
 
     /// Waits until there may be something to take. Someone who only watches may be woken less often.
     pub async fn ready(&mut self, is_playing: bool) {
-        let can_wait = !is_playing && self.tier == Tier::Full && matches!(self.cursor, Cursor::At(_));
+        let can_wait =
+            !is_playing && !self.is_recording && self.tier == Tier::Full && matches!(self.cursor, Cursor::At(_));
         let listener = if can_wait { &mut self.watcher_listener } else { &mut self.prompt_listener };
         listener.changed().await.expect("the feed, which holds the notifiers, is kept alive here");
     }
@@ -91,7 +98,11 @@ impl Subscription {
         match self.stream {
             Stream::Compact => {
                 (self.cursor, continuity) = self.take_snapshots(&published, &mut send);
-                if let Cursor::At(_) = self.cursor {
+                if let Cursor::At(position) = self.cursor {
+                    let is_due = self.is_recording && position >= self.last_keyframe + SEGMENT_SNAPSHOTS as u64;
+                    if is_due && self.repeat_as_keyframe(&published, position, &mut send) {
+                        self.last_keyframe = position;
+                    }
                     self.last_tick = Some(published.tiers[self.tier as usize].tick);
                 }
             }
@@ -126,6 +137,17 @@ impl Subscription {
         (Cursor::At(log.deltas.end()), Continuity::Kept)
     }
 
+    /// Sends the snapshot before `position` again as a full keyframe. If there is none, it asks for one of the next.
+    fn repeat_as_keyframe(&self, published: &Published, position: u64, send: &mut impl FnMut(Bytes)) -> bool {
+        let (tier, whole) = (self.tier as usize, Extent::Whole as usize);
+        let keyframe = published.tiers[tier].keyframes[whole].as_ref().filter(|keyframe| keyframe.position == position);
+        match keyframe {
+            Some(keyframe) => keyframe.snapshot.clone().send_to(self.player, send),
+            None => self.feed.demand[tier].wants_keyframe[whole].store(true, Relaxed),
+        }
+        keyframe.is_some()
+    }
+
     /// The caller's read lock means that the keyframe which answers this is published later, at a higher position.
     fn ask_for_keyframe(&self, published: &Published) -> Cursor {
         let extent = if self.last_tick > Some(published.horizon) { Extent::Partial } else { Extent::Whole };
@@ -136,7 +158,9 @@ impl Subscription {
     fn enter(&mut self) {
         self.feed.readers(self.stream, self.tier).map(|readers| readers.fetch_add(1, Relaxed));
         if self.stream == Stream::Compact {
-            self.cursor = self.ask_for_keyframe(&self.feed.published.read());
+            let published = self.feed.published.read();
+            self.cursor = self.ask_for_keyframe(&published);
+            self.last_keyframe = published.tiers[self.tier as usize].deltas.end();
         }
     }
 

@@ -146,7 +146,7 @@ pub async fn delete(
 #[derive(Deserialize, JsonSchema)]
 pub struct Upload {
     /// The file's name, which says whether it is JSON or TOML. Left out, it is JSON if it starts with `{`.
-    file: Option<String>,
+    pub file: Option<String>,
 }
 
 pub async fn replace(
@@ -194,19 +194,41 @@ pub async fn state(State(app): State<Arc<App>>, room: RoomPath, requester: Reque
 }
 
 pub async fn versions(State(app): State<Arc<App>>, room: RoomPath, requester: Requester) -> Result<Response, ApiError> {
-    export_for_host(&app, room, requester, Export::Versions).await
+    export_for_host(&app, room, requester, Export::Versions, "application/json").await
 }
 
 pub async fn people(State(app): State<Arc<App>>, room: RoomPath, requester: Requester) -> Result<Response, ApiError> {
-    export_for_host(&app, room, requester, Export::People).await
+    export_for_host(&app, room, requester, Export::People, "application/json").await
 }
 
-async fn export_for_host(app: &App, room: RoomPath, requester: Requester, what: Export) -> Result<Response, ApiError> {
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct RecordingQuery {
+    /// How far back to go. Left out, it is as far as the room can rewind.
+    seconds: Option<f32>,
+}
+
+pub async fn recording(
+    State(app): State<Arc<App>>,
+    room: RoomPath,
+    Params(RecordingQuery { seconds }): Params<RecordingQuery>,
+    requester: Requester,
+) -> Result<Response, ApiError> {
+    export_for_host(&app, room, requester, Export::Recording { seconds }, "application/octet-stream").await
+}
+
+async fn export_for_host(
+    app: &App,
+    room: RoomPath,
+    requester: Requester,
+    what: Export,
+    content_type: &'static str,
+) -> Result<Response, ApiError> {
     if let Err(refused) = requester.require_key("host's") {
         // That the room does not exist is the first thing to know.
         return Err(app.rooms.open(&room.0, None).await.err().unwrap_or(refused).into());
     }
-    export(app, room, requester, what, "application/json").await
+    export(app, room, requester, what, content_type).await
 }
 
 pub async fn game(State(app): State<Arc<App>>, room: RoomPath, requester: Requester) -> Result<Response, ApiError> {

@@ -9,6 +9,7 @@ mod monitoring;
 mod openapi;
 mod pages;
 mod permit;
+mod shows;
 mod upgrade;
 
 use std::sync::Arc;
@@ -46,6 +47,7 @@ impl App {
 fn router(app: Arc<App>) -> Router {
     Router::new()
         .route("/", get(pages::home))
+        .route("/play", get(pages::play))
         .route("/r/{room}", get(pages::room))
         .route("/r/{room}/", get(pages::drop_slash))
         .route("/r/{room}/remote", get(pages::remote))

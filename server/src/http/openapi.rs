@@ -15,14 +15,15 @@ use ballroom_protocol::hosting::{Version, Visitor};
 use ballroom_protocol::measures::Samples;
 use ballroom_protocol::message;
 use ballroom_protocol::scene::Scene;
+use ballroom_protocol::show::Show;
 use schemars::generate::SchemaSettings;
 use schemars::transform::RecursiveTransform;
 use schemars::{JsonSchema, Schema};
 
-use super::api::{self, Applied, Created, HistoryQuery, NewRoom, SceneEntry, Upload};
+use super::api::{self, Applied, Created, HistoryQuery, NewRoom, RecordingQuery, SceneEntry, Upload};
 use super::error::{ApiError, ErrorBody};
 use super::extract::Requester;
-use super::{App, monitoring};
+use super::{App, monitoring, shows};
 
 const ABOUT: &str = "Shared 2D physics rooms. Units are metres, seconds, kilograms and radians, and y is up.\n\n\
     The schemas give each value's form. One that makes no sense, such as a world of size zero, gets a 400 that names it. \
@@ -67,6 +68,16 @@ fn routes(docs: fn(Describe) -> Describe) -> ApiRouter<Arc<App>> {
         let op = in_room(op, "Read the recent energy and momentum, and one body's motion");
         returns::<200, Samples>(op.input::<Query<HistoryQuery>>())
     });
+    let recording = docs(|op| {
+        let op = in_room(op, "Read the recent past as a recording (host)").input::<Query<RecordingQuery>>();
+        op.response_with::<200, Json<String>, _>(|response| as_media_type(response, "application/octet-stream"))
+    });
+    let finale = docs(|op| returns::<200, Show>(op.summary("Read the show that comes with Ballroom")));
+    let check_show = docs(|op| {
+        returns::<200, Show>(
+            op.summary("Check a show file, and return it as JSON").input::<(Query<Upload>, Json<Show>)>(),
+        )
+    });
     let command = docs(|op| {
         returns::<200, Applied>(in_room(op, "Apply a command, and store it if it edits").input::<Json<Command>>())
     });
@@ -86,7 +97,10 @@ fn routes(docs: fn(Describe) -> Describe) -> ApiRouter<Arc<App>> {
         .api_route("/api/rooms/{room}/samples", get_with(api::samples, samples))
         .api_route("/api/rooms/{room}/versions", get_with(api::versions, versions))
         .api_route("/api/rooms/{room}/people", get_with(api::people, people))
+        .api_route("/api/rooms/{room}/recording", get_with(api::recording, recording))
         .api_route("/api/rooms/{room}/commands", post_with(api::command, command))
+        .api_route("/api/shows/finale", get_with(shows::finale, finale))
+        .api_route("/api/shows/check", post_with(shows::check, check_show))
         .api_route("/healthz", get_with(monitoring::health, health))
         .api_route("/metrics", get_with(monitoring::metrics, metrics))
 }

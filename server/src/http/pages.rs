@@ -33,6 +33,10 @@ pub async fn copy(State(app): State<Arc<App>>, room: Result<RoomPath, ApiError>)
     page(Page::Copy, room, &app).await
 }
 
+pub async fn play() -> Response {
+    respond(Page::Play, StatusCode::OK)
+}
+
 /// A page's addresses are relative, so a trailing slash would break them.
 pub async fn drop_slash(RoomPath(id): RoomPath) -> Redirect {
     Redirect::permanent(&format!("../{id}"))
@@ -42,6 +46,10 @@ pub async fn drop_slash(RoomPath(id): RoomPath) -> Redirect {
 async fn page(page: Page, room: Result<RoomPath, ApiError>, app: &App) -> Response {
     let opened = async { Ok(app.rooms.open(&room?.0, None).await?) }.await;
     let status = opened.map_or_else(|ApiError(refused)| error::status(refused.code), |()| StatusCode::OK);
+    respond(page, status)
+}
+
+fn respond(page: Page, status: StatusCode) -> Response {
     let headers = [
         (CONTENT_SECURITY_POLICY, web_client::CONTENT_SECURITY_POLICY),
         (REFERRER_POLICY, "same-origin"),

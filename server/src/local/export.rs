@@ -9,7 +9,7 @@ use ballroom_room::{Recording, Room, TICK_RATE};
 use bytes::Bytes;
 use serde::Serialize;
 
-use super::RoomHandle;
+use super::{RoomHandle, recent_recording};
 use crate::accounts::Account;
 use crate::csv_table::CsvTable;
 use crate::directory::Export;
@@ -37,7 +37,7 @@ pub async fn run(
 
 fn check(room: &Room, export: Export, secret: Option<&str>) -> Result<(), Refused> {
     match export {
-        Export::Versions | Export::People => room.check_key(secret.unwrap_or_default()),
+        Export::Versions | Export::People | Export::Recording { .. } => room.check_key(secret.unwrap_or_default()),
         _ => room.check_reader(secret),
     }
 }
@@ -67,6 +67,13 @@ fn copy(room: &Room, export: Export) -> Writer {
         Export::Scene => {
             let world = room.world_snapshot();
             Box::new(move || to_json(world.to_scene()))
+        }
+        Export::Recording { seconds } => {
+            let past = room.recording();
+            Box::new(move || {
+                let started = Instant::now();
+                recent_recording::encode(&past, to_ticks(seconds)?, || check_replay_time(started))
+            })
         }
         Export::History { seconds, body } => {
             let past = room.recording();

@@ -6,6 +6,7 @@ mod export;
 mod handle;
 mod inbox;
 mod main_room;
+mod recent_recording;
 mod recipients;
 mod room_quota;
 mod runner;

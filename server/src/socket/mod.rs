@@ -39,6 +39,9 @@ pub struct SocketQuery {
     name: Option<String>,
     resume: Option<String>,
     person: Option<String>,
+    /// Whether to add the keyframes that a recording needs.
+    #[serde(default)]
+    keyframes: bool,
 }
 
 /// Who is connecting, and to what.
@@ -81,6 +84,7 @@ async fn enter(
 
     // Subscribing first means that the change which joining makes is published with this reader in mind.
     let mut subscription = Subscription::new(room.feed().clone(), query.stream);
+    subscription.is_recording = query.keyframes;
     let (connection, outbound, first_messages) = match join(&*room, request.clone()).await {
         Err(refused) if matches!(refused.code, ErrorCode::Locked | ErrorCode::Kicked) => {
             let first = tokio::time::timeout(HOST_KEY_WAIT, first_command(socket)).await.ok().flatten();

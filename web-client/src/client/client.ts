@@ -88,7 +88,7 @@ export class Client {
         return { name, resume, person, stream };
       },
       opened: () => this.opened(),
-      received: (message, bytes) => this.received(message, bytes),
+      received: (message, bytes) => this.received(message, bytes.byteLength),
       lost: () => this.setStatus("reconnecting"),
       // A duplicated tab has taken over this player, so this one becomes another of the same person.
       replaced: () => (this.options.resume = undefined),

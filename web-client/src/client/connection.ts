@@ -23,7 +23,7 @@ export interface ConnectionListener {
   /** The socket's query for the next attempt. */
   query(): Record<string, string | undefined>;
   opened(): void;
-  received(message: ServerMessage, bytes: number): void;
+  received(message: ServerMessage, bytes: ArrayBuffer): void;
   /** The connection will try again. */
   lost(): void;
   /** Another client has connected as this player. */
@@ -74,7 +74,7 @@ export class Connection {
       lastError = message.type === "error" && message.seq == null ? message : undefined;
       if (message.type === "snapshot" || message.type === "heartbeat") allowedSilence = SILENCE_MS;
       this.after(allowedSilence, () => this.retry());
-      this.listener.received(message, data.byteLength);
+      this.listener.received(message, data);
     };
     // A close always follows, but Node throws an error that nobody listens for.
     socket.onerror = () => {};

@@ -708,7 +708,7 @@ down: Array<Key>, } | { "type": "name",
 /**
  * The new name.
  */
-name: string, } | { "type": "firework" } & Launch | { "type": "push",
+name: string, } | { "type": "firework" } & Launch | { "type": "cancel_rockets" } | { "type": "push",
 /**
  * The body.
  */
@@ -812,7 +812,15 @@ scene: string, } | { "type": "reset" } | { "type": "set_start" } | { "type": "re
 /**
  * Its number.
  */
-version: number, } | { "type": "keep" } | { "type": "settings" } & RoomSettings | { "type": "kick",
+version: number, } | { "type": "keep" } | { "type": "settings" } & RoomSettings | { "type": "approve",
+/**
+ * Its number.
+ */
+submission: number, } | { "type": "refuse",
+/**
+ * Its number.
+ */
+submission: number, } | { "type": "kick",
 /**
  * The guest.
  */
@@ -896,6 +904,39 @@ height: number,
  * Its colour, if the scene chose one.
  */
 color?: Color | null, };
+
+/**
+ * One rocket of a show. It has either `time` or `burst`.
+ */
+export type Cue = {
+/**
+ * Seconds from the start of the show to its launch.
+ */
+time?: number | null,
+/**
+ * Seconds from the start of the show to its burst.
+ */
+burst?: number | null,
+/**
+ * Where it bursts.
+ */
+at?: [number, number] | null,
+/**
+ * The pattern.
+ */
+shell?: Shell | null,
+/**
+ * The colour.
+ */
+color?: Color | null,
+/**
+ * A message to spell in sparks.
+ */
+text?: string | null,
+/**
+ * A picture to burst into.
+ */
+picture?: Picture | null, };
 
 /**
  * The answer to a command that was carried out.
@@ -1179,7 +1220,11 @@ team?: string | null, } | { "event": "said",
 /**
  * What it said.
  */
-text: string, } | { "event": "missed",
+text: string, } | { "event": "submitted" } | { "event": "reviewed",
+/**
+ * Whether it was launched.
+ */
+approved: boolean, } | { "event": "missed",
 /**
  * How many.
  */
@@ -1328,6 +1373,10 @@ color: Color,
  * The message that a text shell spells.
  */
 text?: string | null,
+/**
+ * The stars of a picture shell.
+ */
+picture?: Picture | null,
 /**
  * The name of whoever launched it.
  */
@@ -1725,7 +1774,7 @@ export type Launch = {
  */
 at?: [number, number] | null,
 /**
- * The pattern. Left out, it is `text` if there is text, and otherwise the room chooses.
+ * The pattern. Left out, it is `picture` or `text` if there is one, and otherwise the room chooses.
  */
 shell?: Shell | null,
 /**
@@ -1737,9 +1786,21 @@ color?: Color | null,
  */
 text?: string | null,
 /**
+ * A picture to burst into.
+ */
+picture?: Picture | null,
+/**
  * Seconds to wait before it leaves the ground.
  */
-delay?: number, };
+delay?: number,
+/**
+ * In place of `delay`: the world's tick on which it leaves the ground, or now if that has passed.
+ */
+launch_tick?: number | null,
+/**
+ * In place of `delay`: the world's tick on which it bursts, or the next if that has passed.
+ */
+burst_tick?: number | null, };
 
 /**
  * The bodies and joints that a scene began with.
@@ -2054,6 +2115,12 @@ export type Pattern = "blend" | "stripes" | "bands" | "checks";
 export type Phase = "waiting" | "countdown" | "playing" | "scored" | "over" | "stopped";
 
 /**
+ * A grid of stars, top row first. Each star is three hexadecimal digits, for red, green and blue, and `000` is none:
+ * `["f00000", "0f000f"]` is a red star above a green one and a blue one.
+ */
+export type Picture = Array<string>;
+
+/**
  * A knot, or a block of knots, that is held.
  */
 export type Pin = {
@@ -2254,7 +2321,7 @@ down: Array<Key>, } | { "type": "name",
 /**
  * The new name.
  */
-name: string, } | { "type": "firework" } & Launch | { "type": "push",
+name: string, } | { "type": "firework" } & Launch | { "type": "cancel_rockets" } | { "type": "push",
 /**
  * The body.
  */
@@ -2358,7 +2425,15 @@ scene: string, } | { "type": "reset" } | { "type": "set_start" } | { "type": "re
 /**
  * Its number.
  */
-version: number, } | { "type": "keep" } | { "type": "settings" } & RoomSettings | { "type": "kick",
+version: number, } | { "type": "keep" } | { "type": "settings" } & RoomSettings | { "type": "approve",
+/**
+ * Its number.
+ */
+submission: number, } | { "type": "refuse",
+/**
+ * Its number.
+ */
+submission: number, } | { "type": "kick",
 /**
  * The guest.
  */
@@ -2384,6 +2459,11 @@ locked?: boolean | null,
  * Whether their words are shown: names, firework messages, labels, bitmaps and words of dots.
  */
 messages?: boolean | null,
+/**
+ * Whether their fireworks' words and pictures wait for the host's approval. Turning it on turns `messages` off,
+ * and setting `messages` alone turns it off.
+ */
+approval?: boolean | null,
 /**
  * What the room is called, in place of its scene's title. Empty, it is the scene's again.
  */
@@ -2421,6 +2501,18 @@ locked: boolean,
  * Whether guests' words are shown.
  */
 messages: boolean,
+/**
+ * Whether, with `messages` off, guests' fireworks may carry words and pictures once the host approves them.
+ */
+approval?: boolean,
+/**
+ * For the host: how many are waiting for that.
+ */
+waiting?: number,
+/**
+ * For the host: the one that has waited longest.
+ */
+submission?: Submission | null,
 /**
  * Whether this socket is the host's.
  */
@@ -2669,7 +2761,20 @@ cell: number, } };
 /**
  * The pattern of a burst.
  */
-export type Shell = "peony" | "chrysanthemum" | "willow" | "palm" | "ring" | "crossette" | "crackle" | "strobe" | "horsetail" | "comet" | "heart" | "text";
+export type Shell = "peony" | "chrysanthemum" | "willow" | "palm" | "ring" | "crossette" | "crackle" | "strobe" | "horsetail" | "comet" | "heart" | "text" | "picture";
+
+/**
+ * What a show file holds.
+ */
+export type Show = {
+/**
+ * The sky that the cues' positions refer to. They are scaled from it to the room's.
+ */
+size?: [number, number] | null,
+/**
+ * The rockets, in any order.
+ */
+cues: Array<Cue>, };
 
 /**
  * One message of the compact stream. It means nothing without a [`Decoder`].
@@ -2836,6 +2941,27 @@ speed: number,
  * The speed at which it leaves the ground.
  */
 jump?: number, } };
+
+/**
+ * A guest's rocket, whose words or picture wait for the host's approval.
+ */
+export type Submission = {
+/**
+ * What `approve` and `refuse` call it.
+ */
+submission: number,
+/**
+ * The person who sent it.
+ */
+player: PlayerId,
+/**
+ * The name that they gave, which other guests do not see.
+ */
+name: string,
+/**
+ * The rocket.
+ */
+launch: Launch, };
 
 /**
  * One side of a match.

@@ -9,6 +9,8 @@ const MAX_EXTRAPOLATION_TICKS = 5 * TICKS_PER_SECOND;
 /** The latest frames, from which the frame at any moment is interpolated. */
 export class Timeline {
   readonly clock = new PlaybackClock();
+  /** While this returns a tick of the room's, sparks and other effects are drawn as of that one. */
+  effectClock?: (now: number) => number | undefined;
   private frames: Frame[] = [];
   /** Whether nothing moved between the last two frames. */
   private isAtRest = false;
@@ -37,6 +39,6 @@ export class Timeline {
     const to = this.frames.at(next) ?? newest;
     const from = next > 0 ? this.frames[next - 1] : to;
     const fraction = from === to ? 1 : clamp((tick - from.tick) / (to.tick - from.tick), 0, 1);
-    return new InterpolatedFrame(from, to, fraction, to.worldTick + tick - to.tick);
+    return new InterpolatedFrame(from, to, fraction, to.worldTick + (this.effectClock?.(now) ?? tick) - to.tick);
   }
 }

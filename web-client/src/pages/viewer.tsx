@@ -7,6 +7,7 @@ import { Viewer } from "../ui/viewer.tsx";
 import { followVisibility } from "../visibility.ts";
 
 const query = new URLSearchParams(location.search);
+const isOverlay = query.has("overlay");
 const isEmbed = query.has("embed") || query.has("watch");
 
 function enterAsVisitor(): RoomView {
@@ -25,7 +26,17 @@ function enterAsEmbed(): RoomView {
   return room;
 }
 
-const room = isEmbed ? enterAsEmbed() : enterAsVisitor();
+/** For a streaming program: only what moves, with nothing behind it and no controls. */
+function enterAsOverlay(): RoomView {
+  const room = new RoomView(location.href, { hostKey: identity().hostKey, isOverlay: true });
+  rememberPerson(room.client);
+  document.documentElement.className = "overlay-page";
+  document.body.append(Object.assign(room.canvas, { inert: true }));
+  return room;
+}
+
+const room = isOverlay ? enterAsOverlay() : isEmbed ? enterAsEmbed() : enterAsVisitor();
 followVisibility(room, document.documentElement);
 Object.assign(window, { ballroom: room });
-render(isEmbed ? <Embed room={room} watch={query.has("watch")} /> : <Viewer room={room} />, document.body);
+if (!isOverlay)
+  render(isEmbed ? <Embed room={room} watch={query.has("watch")} /> : <Viewer room={room} />, document.body);

@@ -18,6 +18,8 @@ const hasAnimatedProp = memo((props: InterpolatedFrame["props"]) =>
   [...props.values()].some(({ type }) => !PAINTERS[type]?.isStatic),
 );
 
+const neverMoves = (prop: Prop) => prop.type === "region" || (prop.type === "label" && prop.body == null);
+
 /** Something that only this viewer sees, such as a shape being drawn. */
 export type Decoration = (painting: Painting) => void;
 
@@ -25,15 +27,23 @@ export type Decoration = (painting: Painting) => void;
 export class Renderer {
   readonly camera = new Camera();
   readonly decorations = new Set<Decoration>();
-  private readonly context = newContext({ alpha: false });
-  readonly canvas = this.context.canvas;
-  private readonly scenery = new SceneryCache();
+  private readonly context: CanvasRenderingContext2D;
+  readonly canvas: HTMLCanvasElement;
+  /** An overlay has none. */
+  private readonly scenery?: SceneryCache;
   private readonly discs = new Batch();
   private readonly lights = new Batch();
   private last?: { frame: InterpolatedFrame; view: string };
   readonly reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
   /** Made when first needed, since a page may hold only about sixteen WebGL contexts. */
   batchRenderer?: BatchRenderer;
+
+  /** An overlay is transparent, and leaves out whatever never moves. */
+  constructor(isOverlay = false) {
+    this.context = newContext({ alpha: isOverlay });
+    this.canvas = this.context.canvas;
+    this.scenery = isOverlay ? undefined : new SceneryCache();
+  }
 
   paint(frame: InterpolatedFrame, trails: Trails, me: PlayerId | undefined): void {
     const { context, camera, canvas, discs, lights } = this;
@@ -60,7 +70,9 @@ export class Renderer {
       reducedMotion,
       labels: [],
     };
-    this.scenery.paint(painting);
+    context.resetTransform();
+    if (this.scenery) this.scenery.paint(painting);
+    else context.clearRect(0, 0, canvas.width, canvas.height);
     camera.inMetres(context);
     context.lineCap = context.lineJoin = "round";
     this.paintProps("behind", painting);
@@ -110,7 +122,7 @@ export class Renderer {
     context.save();
     for (const [id, prop] of painting.frame.props) {
       const paint = (PAINTERS[prop.type] as Painter<Prop> | undefined)?.[layer];
-      if (!paint) continue;
+      if (!paint || (!this.scenery && neverMoves(prop))) continue;
       if (paint !== lastPaint) {
         context.restore();
         context.save();

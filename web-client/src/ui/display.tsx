@@ -5,8 +5,15 @@ import { keepAwake } from "./keep-awake.ts";
 import { QrCode, remoteLink } from "./qr-code.tsx";
 import { type Field, IconButton } from "./widgets.tsx";
 
+interface DisplayProps {
+  client: Client;
+  sound: Field<boolean>;
+  toggleShow(): void;
+  leave(): void;
+}
+
 /** The big screen at a party: the room, a code to scan, and buttons that show only while the mouse moves. */
-export function Display({ client, sound, leave }: { client: Client; sound: Field<boolean>; leave(): void }) {
+export function Display({ client, sound, toggleShow, leave }: DisplayProps) {
   const [isActive, setActive] = useTemporary<unknown>(3000);
   useWindowEvent("pointermove", setActive);
   useWindowEvent("pointerdown", setActive);
@@ -15,6 +22,7 @@ export function Display({ client, sound, leave }: { client: Client; sound: Field
   return (
     <>
       <div class={`display-buttons card ${isActive ? "" : "idle"}`}>
+        {client.room?.host && <IconButton icon="show" label="Show" onClick={toggleShow} />}
         <IconButton
           icon="sound"
           label={sound.label}

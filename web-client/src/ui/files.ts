@@ -10,12 +10,15 @@ const IMAGE_CELLS = 128;
 export const readRoom = ({ address, options }: Client, path: string) =>
   callApi(address.api(path), { headers: { authorization: `Bearer ${options.hostKey ?? options.resume}` } });
 
-/** Saves a file that is named after the room. */
-export function saveFile({ address }: Client, content: Blob, extension: string): void {
+export function saveAs(content: Blob, name: string): void {
   const href = URL.createObjectURL(content);
-  Object.assign(document.createElement("a"), { href, download: `${address.id}.${extension}` }).click();
+  Object.assign(document.createElement("a"), { href, download: name }).click();
   URL.revokeObjectURL(href);
 }
+
+/** Saves a file that is named after the room. */
+export const saveFile = ({ address }: Client, content: Blob, extension: string) =>
+  saveAs(content, `${address.id}.${extension}`);
 
 /** Downloads `path` of the room's API as a file. */
 export async function download(client: Client, path: string, extension: string): Promise<void> {

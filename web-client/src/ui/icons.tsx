@@ -20,6 +20,7 @@ const PATHS = {
   pause: "M8.5 5v14M15.5 5v14",
   play: "M7 4.5v15l12-7.5z",
   step: "M6 5.5v13l9-6.5zM18.5 5.5v13",
+  show: "M9 18V6l11-2v12M6 15a3 3 0 1 0 .01 0M17 13a3 3 0 1 0 .01 0",
   sound: "M4 9.5v5h3.5l5 4v-13l-5 4zM16 9a4 4 0 0 1 0 6M18.5 6a8 8 0 0 1 0 12",
   left: "M15 5l-7 7 7 7",
   right: "M9 5l7 7-7 7",

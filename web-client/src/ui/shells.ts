@@ -1,3 +1,4 @@
+import type { Client } from "../client/client.ts";
 import type { Shell } from "../generated/protocol.ts";
 
 export const SHELL_NAMES: Record<Shell, string> = {
@@ -13,8 +14,12 @@ export const SHELL_NAMES: Record<Shell, string> = {
   comet: "Comet",
   heart: "Heart",
   text: "Message",
+  picture: "Picture",
 };
 
-/** The shells on offer in a room: the message is there only while the host allows messages. */
+/** Whether this client's rockets may carry words and pictures, if only with the host's approval. */
+export const mayWrite = ({ room }: Client) => !room || room.messages || room.host || room.approval === true;
+
+/** The shells on offer, to someone who may write or not. */
 export const shellsFor = (messages: boolean) =>
-  (Object.keys(SHELL_NAMES) as Shell[]).filter((shell) => messages || shell !== "text");
+  (Object.keys(SHELL_NAMES) as Shell[]).filter((shell) => messages || (shell !== "text" && shell !== "picture"));

@@ -1,13 +1,11 @@
 import { useLayoutEffect, useState } from "preact/hooks";
-import { MAX_MESSAGE_LENGTH } from "../generated/constants.ts";
-import type { Shell } from "../generated/protocol.ts";
 import { addTool, type NewBody } from "../input/tools/add.ts";
 import { cutTool, eraseTool, tieTool } from "../input/tools/build.ts";
 import { fireworkTool } from "../input/tools/firework.ts";
 import { handTool } from "../input/tools/hand.ts";
 import type { RoomView } from "../room-view.ts";
-import { SHELL_NAMES, shellsFor } from "./shells.ts";
-import { visibleText } from "./typed.ts";
+import { useFireworkOptions } from "./firework-options.tsx";
+import type { Report } from "./hooks.ts";
 import { COLORS, IconButton, Slider, Swatches } from "./widgets.tsx";
 
 const TOOLS = {
@@ -23,29 +21,29 @@ type ToolName = keyof typeof TOOLS;
 
 const KINDS = { ball: "Ball", box: "Box", drawn: "Draw a shape" } as const;
 
+interface ToolbarProps {
+  room: RoomView;
+  say(tip: string): void;
+  report: Report;
+  isLabOpen: boolean;
+}
+
 /** The tools that this visitor may use, and the chosen one's options. */
-export function Toolbar({ room, say, isLabOpen }: { room: RoomView; say(tip: string): void; isLabOpen: boolean }) {
+export function Toolbar({ room, say, report, isLabOpen }: ToolbarProps) {
   const { client } = room;
   const [picked, pick] = useState<ToolName>("hand");
   const [body, setBody] = useState<Omit<NewBody, "color">>({ kind: "ball", size: 0.04 });
   const [color, setColor] = useState(COLORS[0]);
-  const [pickedShell, setShell] = useState<Shell>("peony");
-  const [message, setMessage] = useState("");
+  const { fields, rocket } = useFireworkOptions(client, report);
   const allowed = (Object.keys(TOOLS) as ToolName[]).filter((name) => client.may(TOOLS[name].needs));
   const chosen = allowed.includes(picked) ? picked : "hand";
-  const shells = shellsFor(client.room?.messages ?? false);
-  const shell = shells.includes(pickedShell) ? pickedShell : "peony";
 
   // The Lab invites a tap on a body, which must not erase or pin it.
   useLayoutEffect(() => {
     if (isLabOpen) pick("hand");
   }, [isLabOpen]);
   useLayoutEffect(() => {
-    const firework = fireworkTool({
-      shell,
-      color,
-      text: shell === "text" ? visibleText(message) || client.options.name : undefined,
-    });
+    const firework = fireworkTool({ ...rocket, color });
     room.tool = {
       hand: handTool,
       add: addTool({ ...body, color }),
@@ -108,25 +106,7 @@ export function Toolbar({ room, say, isLabOpen }: { room: RoomView; say(tip: str
       )}
       {chosen === "firework" && (
         <div class="options card">
-          <select aria-label="Shell" value={shell} onChange={(event) => setShell(event.currentTarget.value as Shell)}>
-            {shells.map((name) => (
-              <option key={name} value={name}>
-                {SHELL_NAMES[name]}
-              </option>
-            ))}
-          </select>
-          {shell === "text" && (
-            <input
-              name="message"
-              aria-label="Message"
-              placeholder="Your message"
-              dir="auto"
-              autoComplete="off"
-              maxLength={MAX_MESSAGE_LENGTH}
-              value={message}
-              onInput={(event) => setMessage(event.currentTarget.value)}
-            />
-          )}
+          {fields}
           {swatches}
         </div>
       )}

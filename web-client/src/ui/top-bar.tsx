@@ -3,7 +3,7 @@ import { Icon } from "./icons.tsx";
 import { PeopleButton } from "./panels/people.tsx";
 import { IconButton } from "./widgets.tsx";
 
-export type PanelName = "People" | "Share" | "Lab" | "Settings";
+export type PanelName = "People" | "Share" | "Lab" | "Show" | "Settings";
 
 interface TopBarProps {
   client: Client;
@@ -27,6 +27,7 @@ export function TopBar({ client, title, panel, toggle, openGallery }: TopBarProp
       </div>
       <nav class="card over-room" aria-label="Room">
         <PeopleButton client={client} {...opens("People")} />
+        {client.room?.host && <IconButton icon="show" label="Show" {...opens("Show")} />}
         <IconButton icon="lab" label="Lab" {...opens("Lab")} />
         <IconButton icon="settings" label="Settings" {...opens("Settings")} />
         <button

@@ -3,13 +3,14 @@ import { hasShot } from "../input/tools/aim.ts";
 import { propsOf, sceneOf } from "../motion/interpolated-frame.ts";
 import type { RoomView } from "../room-view.ts";
 import { Sound } from "../sound.ts";
+import { ApprovalNotice } from "./approval.tsx";
 import { Display, enterFullScreen } from "./display.tsx";
 import { EventLog } from "./event-log.tsx";
 import { openFile } from "./files.ts";
 import { Gallery } from "./gallery.tsx";
 import { MatchBanner, Scoreboard } from "./game/scoreboard.tsx";
 import { useLiveClient, useProblem, useSignal, useTemporary, useWindowEvent } from "./hooks.ts";
-import { LazyLab } from "./lab/lazy-lab.tsx";
+import { lazy } from "./lazy.tsx";
 import { noteVisit, titleOf } from "./my-rooms.ts";
 import { Announcement, ConnectionNotice, LoadNotice, ProblemNotice, RewoundNotice, SpeedNotice } from "./notices.tsx";
 import { Panel } from "./panels/panel.tsx";
@@ -23,6 +24,10 @@ import { TouchControls } from "./steering-buttons.tsx";
 import { Toolbar } from "./toolbar.tsx";
 import { type PanelName, TopBar } from "./top-bar.tsx";
 import { UndoOffer } from "./versions.tsx";
+
+// Each is a script of its own, which is loaded when it is first opened.
+const LazyLab = lazy("The Lab", async () => (await import("./lab/lab.tsx")).Lab);
+const LazyShowPanel = lazy("The show desk", async () => (await import("./show/show-panel.tsx")).ShowPanel);
 
 const TIP_MS = 5000;
 const MAX_CONTROLS_DELAY_MS = 400;
@@ -99,6 +104,15 @@ export function Viewer({ room }: { room: RoomView }) {
             )}
             {showsControls && <SceneControls client={client} report={report} />}
             {showsControls && <UndoOffer client={client} />}
+            {showsControls && <ApprovalNotice client={client} />}
+            {showsControls && panel !== "Show" && !!client.room?.waiting && (
+              <p class="pill offer">
+                Messages to approve: {client.room.waiting}
+                <button type="button" onClick={() => setPanel("Show")}>
+                  Review
+                </button>
+              </p>
+            )}
             <Announcement client={client} />
             <SpeedNotice client={client} />
             {showsControls && <RewoundNotice client={client} />}
@@ -114,15 +128,27 @@ export function Viewer({ room }: { room: RoomView }) {
             {readout && <Readout room={room} />}
           </div>
           {showsControls && <TouchControls client={client} steering={room.steering} />}
-          {showsControls && !labHasTool && <Toolbar room={room} say={say} isLabOpen={panel === "Lab"} />}
+          {showsControls && !labHasTool && (
+            <Toolbar room={room} say={say} report={report} isLabOpen={panel === "Lab"} />
+          )}
         </div>
-        {display && !client.refusal && <Display client={client} sound={soundSwitch} leave={() => setDisplay(false)} />}
+        {display && !client.refusal && (
+          <Display
+            client={client}
+            sound={soundSwitch}
+            toggleShow={() => setPanel(panel === "Show" ? undefined : "Show")}
+            leave={() => setDisplay(false)}
+          />
+        )}
       </main>
-      {panel && showsControls && (
+      {panel && (showsControls || (display && panel === "Show")) && (
         <Panel key={panel} title={panel} close={() => setPanel(undefined)}>
           {panel === "People" && <People key={moderation} client={client} />}
           {panel === "Share" && <Share client={client} display={() => setDisplay(true)} />}
           {panel === "Lab" && scene && <LazyLab room={room} scene={scene} report={report} setHasTool={setLabHasTool} />}
+          {panel === "Show" && (
+            <LazyShowPanel room={room} report={report} stepAside={display ? () => setPanel(undefined) : undefined} />
+          )}
           {panel === "Settings" && (
             <Settings
               client={client}

@@ -26,7 +26,7 @@ impl Recording {
     }
 
     /// Shows `visit` the world at each of the last `ticks`, oldest first.
-    pub fn replay<E>(&self, ticks: u64, mut visit: impl FnMut(&World) -> Result<(), E>) -> Result<(), E> {
+    pub fn replay<E>(&self, ticks: u64, mut visit: impl FnMut(&mut World) -> Result<(), E>) -> Result<(), E> {
         let start = self.end.saturating_sub(ticks.min(REACH));
         let ends = self.segments.iter().skip(1).map(|next| next.start.tick().min(self.end)).chain([self.end]);
         for (segment, end) in self.segments.iter().zip(ends).filter(|(_, end)| *end > start) {

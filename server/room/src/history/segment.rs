@@ -104,7 +104,7 @@ impl Segment {
         &self,
         from: &World,
         end: u64,
-        mut visit: impl FnMut(&World) -> Result<(), E>,
+        mut visit: impl FnMut(&mut World) -> Result<(), E>,
     ) -> Result<World, E> {
         let mut world = from.clone();
         let mut inputs = self.inputs.iter().skip_while(|(tick, _)| *tick < from.tick()).peekable();
@@ -112,13 +112,16 @@ impl Segment {
             while let Some((_, input)) = inputs.next_if(|(tick, _)| *tick == world.tick()) {
                 input.apply_to(&mut world);
             }
+            let is_over = world.tick() >= end;
+            if !is_over {
+                world.step();
+                visit(&mut world)?;
+            }
             world.take_events();
             world.take_dropped_events();
-            if world.tick() >= end {
+            if is_over {
                 return Ok(world);
             }
-            world.step();
-            visit(&world)?;
         }
     }
 }

@@ -101,6 +101,14 @@ impl Room {
 
     fn run(&mut self, sender: Sender, command: Command) -> Result<(), Refused> {
         let (policy, next_body) = (command.policy(), self.world().next_body_id());
+        if let Command::Firework(launch) = &command
+            && policy.shows_text
+            && self.meta.approval
+            && !sender.actor.is_host
+        {
+            policy::check(&Policy { shows_text: false, ..policy }, false, &self.meta)?;
+            return self.submit(sender.actor, launch).map(|()| self.answer(sender, &policy, None));
+        }
         policy::check(&policy, sender.actor.is_host, &self.meta)?;
         if policy.durability != Durability::Periodic && !sender.actor.is_host && self.timeline.reach().1 > 0 {
             // An edit would discard all that came after.
@@ -185,12 +193,14 @@ impl Room {
                 self.change_settings(settings);
                 return Ok(Executed::Edit(None));
             }
+            Approve { submission } => self.review(*submission, true)?,
+            Refuse { submission } => self.review(*submission, false)?,
             Kick { player } => return self.kick(*player).map(|()| Executed::Edit(None)),
             Readmit { player } => return self.readmit(*player).map(|()| Executed::Edit(None)),
             Grab { .. } | Drag { .. } | Release { .. } | Tap { .. } | Point { .. } | Keys { .. } => {
                 return self.apply(sender, command);
             }
-            Firework(_) | Push { .. } | Weather { .. } | Spell { .. } | Tune(_) => {
+            Firework(_) | CancelRockets | Push { .. } | Weather { .. } | Spell { .. } | Tune(_) => {
                 return self.apply(sender, command);
             }
             Team { player, .. } => {
@@ -213,7 +223,11 @@ impl Room {
         // A show, which only launches rockets, and a referee are no players to see or to name.
         let is_from_outside = matches!(
             command,
-            Command::Firework(_) | Command::Match { .. } | Command::Act { .. } | Command::Team { player: Some(_), .. }
+            Command::Firework(_)
+                | Command::CancelRockets
+                | Command::Match { .. }
+                | Command::Act { .. }
+                | Command::Team { player: Some(_), .. }
         );
         let newcomer = |connection: &_| self.members.get_mut(*connection).is_some_and(|member| !member.is_in_world);
         if let Some(connection) = sender.connection().filter(|_| !is_from_outside).filter(newcomer) {

@@ -1,5 +1,6 @@
 //! The room's state, and the calls that its driver makes.
 
+mod approval;
 mod commands;
 mod copies;
 mod membership;

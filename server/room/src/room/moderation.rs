@@ -42,12 +42,14 @@ impl Room {
         here.chain(away.into_iter().map(|member| row(member, Presence::Away))).chain(removed).collect()
     }
 
-    pub(super) fn change_settings(&mut self, RoomSettings { guests, locked, messages, title }: &RoomSettings) {
+    pub(super) fn change_settings(&mut self, settings: &RoomSettings) {
+        let RoomSettings { guests, locked, messages, approval, title } = settings;
         let meta = &mut self.meta;
         let before = (meta.guests, meta.messages);
         meta.guests = guests.unwrap_or(meta.guests);
         meta.locked = locked.unwrap_or(meta.locked);
-        meta.messages = messages.unwrap_or(meta.messages);
+        meta.approval = approval.unwrap_or(meta.approval && messages.is_none());
+        meta.messages = messages.unwrap_or(meta.messages) && !meta.approval;
         if let Some(title) = title {
             meta.title = Some(title.trim().replace(char::is_control, " ")).filter(|title| !title.is_empty());
         }
@@ -69,6 +71,8 @@ impl Room {
             self.remove_member(connection, Some(admission::kicked()));
         }
         self.stop_awaiting(|member, _| member.person == person);
+        self.meta.submissions.remove_if(|waiting| waiting.player == person);
+        self.is_status_stale = true;
         self.meta.bans.add(Ban { person, name, over_http: Some(self.meta.player_at(address)) });
         self.moderate();
         Ok(())

@@ -1,5 +1,6 @@
 //! Rooms on virtual time, with no sockets, threads or store.
 
+mod approval;
 mod commands;
 mod driver;
 mod fair_shares;

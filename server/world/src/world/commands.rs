@@ -53,9 +53,10 @@ pub fn check_command(command: &Command) -> Result<(), Invalid> {
         // These are checked against the room's own teams, counters and bodies.
         Team { .. } | Match { .. } | Act { .. } => Ok(()),
         // These hold nothing that could be out of range.
-        Keys { .. } | Name { .. } | Remove { .. } | Undo | Redo | Clear => Ok(()),
+        Keys { .. } | Name { .. } | CancelRockets | Remove { .. } | Undo | Redo | Clear => Ok(()),
         // These are for the room that runs the world.
         Ping | Measure { .. } | Host { .. } | Pause | Resume | Step | Rewind { .. } | Speed { .. } => Ok(()),
+        Approve { .. } | Refuse { .. } => Ok(()),
         Load { .. } | Reset | Restore { .. } | Keep | SetStart | Settings(_) | Kick { .. } | Readmit { .. } => Ok(()),
     }
 }
@@ -154,7 +155,7 @@ impl World {
                 core.clear();
                 Ok(Outcome::EDIT)
             }
-            Firework(_) | Weather { .. } | Spell { .. } => self.offer_to_effects(Some(actor), command),
+            Firework(_) | CancelRockets | Weather { .. } | Spell { .. } => self.offer_to_effects(Some(actor), command),
             Team { .. } | Match { .. } | Act { .. } => {
                 self.offer_to_effects(Some(actor), command).inspect(|_| self.run_issued())
             }
@@ -172,6 +173,8 @@ impl World {
             | Keep
             | SetStart
             | Settings(_)
+            | Approve { .. }
+            | Refuse { .. }
             | Readmit { .. }
             | Kick { .. } => Err(Refusal::not_found("that command is for a room, not its world")),
         }

@@ -25,6 +25,7 @@ mod parts;
 mod rules;
 mod saving;
 mod scenes;
+mod shows;
 mod soak;
 mod soft_extremes;
 mod speeds;

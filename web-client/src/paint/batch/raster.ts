@@ -133,6 +133,18 @@ export class Raster {
     }
   }
 
+  /** Lights are added up on black. This gives each pixel in some rows only as much opacity as its brightness needs. */
+  turnBlackClear(top: number, bottom: number): void {
+    const { pixels, width } = this;
+    const { data } = this.image;
+    for (let at = top * width; at < bottom * width; at++) {
+      if (pixels[at] === 0) continue;
+      const brightest = Math.max(data[4 * at], data[4 * at + 1], data[4 * at + 2]);
+      for (let channel = 4 * at; channel < 4 * at + 3; channel++) data[channel] *= 255 / brightest;
+      data[4 * at + 3] = brightest;
+    }
+  }
+
   /** Walks the line's longer axis, filling a short span across the other at each step. */
   streak(
     x: number,

@@ -49,6 +49,7 @@ export class SoftwareRenderer implements BatchRenderer {
     const width = Math.min(raster.width, Math.ceil(right)) - left;
     const height = Math.min(raster.height, Math.ceil(bottom)) - top;
     if (width <= 0 || height <= 0) return;
+    if (isLight && onto.getContextAttributes().alpha) raster.turnBlackClear(top, top + height);
     // Only the part that was written is copied out, and wiped for the next list.
     this.context.putImageData(raster.image, 0, 0, left, top, width, height);
     onto.scale(1 / pixelRatio, 1 / pixelRatio);

@@ -1,18 +1,23 @@
-import type { Shell } from "../../generated/protocol.ts";
+import type { Picture, Shell } from "../../generated/protocol.ts";
 import { type Point, rotate, TAU } from "../../geometry.ts";
 import { css, mix, type Rgb, shiftHue, WHITE } from "../color.ts";
 import type { Random } from "../random.ts";
 import { drawText } from "../text-bitmap.ts";
+import { starsIn } from "./picture.ts";
 import { type StarGroup, starGroup, starPosition } from "./stars.ts";
 
 const GOLD = 0xffb545;
 const SILVER = 0xe4ecff;
+/** The longer side of a picture, in burst radii. One of fewer cells than this is smaller, so that its stars stay stars. */
+const PICTURE_SIDE = 2.2;
+const MIN_PICTURE_CELLS = 24;
 
 /** The inputs from which a shell's stars are generated. */
 export interface ShellOptions {
   random: Random;
   color: Rgb;
   text: string;
+  picture?: Picture | null;
 }
 
 const many = <T>(count: number, make: (fraction: number) => T) =>
@@ -174,6 +179,20 @@ export const SHELLS: Record<Shell, (options: ShellOptions) => StarGroup[]> = {
       starGroup(options, outline(110, 1), { ...style, size: 1.6 }),
       starGroup({ ...options, color: mix(options.color, WHITE, 0.4) }, outline(60, 0.62), style),
     ];
+  },
+
+  picture(options) {
+    const rows = options.picture ?? [];
+    const cell = PICTURE_SIDE / Math.max(MIN_PICTURE_CELLS, rows.length, (rows[0]?.length ?? 0) / 3);
+    const style = { trail: 0, life: 4.5, drag: 5, sink: 0.04, size: cell * 30, twinkle: 0.15, heat: 0 };
+    const stars = starsIn(rows).map(({ x, y, color }) => ({
+      x: x * cell,
+      y: y * cell,
+      life: style.life * options.random(0.8, 1),
+      color,
+      phase: options.random(),
+    }));
+    return [{ ...starGroup(options, [], style), stars }];
   },
 
   text(options) {

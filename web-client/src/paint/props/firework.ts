@@ -23,8 +23,8 @@ const MAX_FULL_BURSTS = 100;
 /** A message with more stars than this has no halos, which would blur it and take most of a frame to paint. */
 const MAX_GLOWING_STARS = 1500;
 
-const starGroupsOf = memo(({ shell, seed, color, text }: FireworkProp) =>
-  SHELLS[shell]({ random: seeded(seed), color: rgb(color), text: text ?? "" }),
+const starGroupsOf = memo(({ shell, seed, color, text, picture }: FireworkProp) =>
+  SHELLS[shell]({ random: seeded(seed), color: rgb(color), text: text ?? "", picture }),
 );
 
 const fireworksOf = memo((props: InterpolatedFrame["props"]) => {
@@ -103,9 +103,10 @@ export const firework: Painter<FireworkProp> = {
     if (age <= 0) return;
     const activeBursts = activeBurstsIn(frame) || 1;
     const detail = reducedMotion ? 1 : clamp(Math.floor(TRAIL_BUDGET / activeBursts), 1, 10);
-    const density = prop.shell === "text" ? 1 : (reducedMotion ? 0.5 : 1) * Math.min(1, MAX_FULL_BURSTS / activeBursts);
-    const starSize = prop.shell === "text" ? 1 : lerp(1, 0.5, Math.min(1, activeBursts / MAX_FULL_BURSTS));
-    const { at, radius } = prop.shell === "text" ? placeMessage(prop, painting) : prop;
+    const isMessage = prop.shell === "text" || prop.shell === "picture";
+    const density = isMessage ? 1 : (reducedMotion ? 0.5 : 1) * Math.min(1, MAX_FULL_BURSTS / activeBursts);
+    const starSize = isMessage ? 1 : lerp(1, 0.5, Math.min(1, activeBursts / MAX_FULL_BURSTS));
+    const { at, radius } = isMessage ? placeMessage(prop, painting) : prop;
     const burst = { at, radius, age, detail, density, starSize, reducedMotion };
     for (const group of starGroupsOf(prop))
       drawStars(group.stars.length > MAX_GLOWING_STARS ? discs : lights, group, burst);
@@ -116,7 +117,10 @@ export const firework: Painter<FireworkProp> = {
     const age = ageOf(prop, painting);
     if (!prop.by || frame.tick < prop.launch_tick || age > NAME_FADE_TIME) return;
     const size = clamp(prop.radius / pixel / 9, 12, 40);
-    const color = css(mix(rgb(prop.color), WHITE, 0.65), 1 - Math.max(0, age) / (prop.text ? 0.2 : NAME_FADE_TIME));
+    const color = css(
+      mix(rgb(prop.color), WHITE, 0.65),
+      1 - Math.max(0, age) / (prop.text || prop.picture ? 0.2 : NAME_FADE_TIME),
+    );
     text(painting, prop.by, rocketAt(prop, frame.tick), { size, color, weight: 600, indent: size });
   },
 };

@@ -2,12 +2,14 @@ import { useEffect, useState } from "preact/hooks";
 import type { Refusal } from "../../client/refusal.ts";
 import type { ControllerHandle } from "../../controller-handle.ts";
 import { MAX_MESSAGE_LENGTH, MAX_NAME_LENGTH } from "../../generated/constants.ts";
-import type { Shell } from "../../generated/protocol.ts";
+import type { Picture, Shell } from "../../generated/protocol.ts";
 import type { Point } from "../../geometry.ts";
+import { ApprovalCard, ApprovalNotice } from "../approval.tsx";
 import { useLiveClient, useSignal, useTemporary } from "../hooks.ts";
 import { pickRandom, rename } from "../identity.ts";
 import { ConnectionNotice, ProblemNotice, SpeedNotice } from "../notices.tsx";
-import { SHELL_NAMES, shellsFor } from "../shells.ts";
+import { PictureButton } from "../picture.tsx";
+import { mayWrite, SHELL_NAMES, shellsFor } from "../shells.ts";
 import { visibleText } from "../typed.ts";
 import { Button, COLORS, Swatches, TextField } from "../widgets.tsx";
 import { Gamepad } from "./gamepad.tsx";
@@ -32,9 +34,10 @@ function Launcher({ controller, leave }: { controller: ControllerHandle; leave?(
   const [pickedShell, setShell] = useState<Shell>("chrysanthemum");
   const [color, setColor] = useState(() => pickRandom(COLORS));
   const [message, setMessage] = useState("");
+  const [picture, setPicture] = useState<Picture>();
   const [cooling, setCooling] = useState<{ seconds: number; since: number }>();
-  const [problem, setProblem] = useTemporary<Refusal>(5000);
-  const messages = client.room?.messages ?? true;
+  const [problem, setProblem] = useTemporary<{ message: string }>(5000);
+  const messages = mayWrite(client);
   const shells = shellsFor(messages);
   const shell = shells.includes(pickedShell) ? pickedShell : "chrysanthemum";
   const coolFor = (seconds: number) => setCooling({ seconds, since: performance.now() });
@@ -51,7 +54,9 @@ function Launcher({ controller, leave }: { controller: ControllerHandle; leave?(
     if (document.activeElement instanceof HTMLInputElement) document.activeElement.blur();
     if (cooling) return;
     const text = shell === "text" ? visibleText(message) || client.options.name : undefined;
-    client.request({ type: "firework", at, shell, color, text }).catch(refused);
+    client
+      .request({ type: "firework", at, shell, color, text, picture: shell === "picture" ? picture : undefined })
+      .catch(refused);
     coolFor(COOL_DOWN);
     navigator.vibrate?.(15);
   }
@@ -74,41 +79,57 @@ function Launcher({ controller, leave }: { controller: ControllerHandle; leave?(
           onChange={(name) => rename(client, name)}
         />
       </header>
+      <ApprovalCard client={client} />
       <div class="sky">
         <Pad controller={controller} color={color} caption={cooling ? "Reloading…" : invitation} launch={launch} />
         {cooling && (
           <div key={cooling.since} class="cool-down" style={{ color, animationDuration: `${cooling.seconds}s` }} />
         )}
         <div class="notices">
+          <ApprovalNotice client={client} />
           <SpeedNotice client={client} />
           <ConnectionNotice client={client} />
           <ProblemNotice problem={problem} />
         </div>
       </div>
       <fieldset class="shells" aria-label="Shell">
-        {shells.map((name) => (
-          <button key={name} type="button" aria-pressed={name === shell} onClick={() => setShell(name)}>
-            <ShellPreview shell={name} color={color} />
-            {SHELL_NAMES[name]}
-          </button>
-        ))}
+        {shells
+          .filter((name) => name !== "picture")
+          .map((name) => (
+            <button key={name} type="button" aria-pressed={name === shell} onClick={() => setShell(name)}>
+              <ShellPreview shell={name} color={color} />
+              {SHELL_NAMES[name]}
+            </button>
+          ))}
       </fieldset>
       <Swatches label="Colour" value={color} onChange={setColor} />
-      <input
-        aria-label="Message"
-        dir="auto"
-        autoComplete="off"
-        placeholder={messages ? "Write a message in the sky" : "The host has turned messages off"}
-        disabled={!messages}
-        maxLength={MAX_MESSAGE_LENGTH}
-        value={messages ? message : ""}
-        enterKeyHint="send"
-        onKeyDown={({ key, isComposing }) => key === "Enter" && !isComposing && launch()}
-        onInput={({ currentTarget: { value } }) => {
-          setMessage(value);
-          setShell(value ? "text" : "chrysanthemum");
-        }}
-      />
+      <div class="row">
+        <input
+          aria-label="Message"
+          dir="auto"
+          autoComplete="off"
+          placeholder={messages ? "Write a message" : "The host has turned messages off"}
+          disabled={!messages}
+          maxLength={MAX_MESSAGE_LENGTH}
+          value={messages ? message : ""}
+          enterKeyHint="send"
+          onKeyDown={({ key, isComposing }) => key === "Enter" && !isComposing && launch()}
+          onInput={({ currentTarget: { value } }) => {
+            setMessage(value);
+            setShell(value ? "text" : "chrysanthemum");
+          }}
+        />
+        {messages && (
+          <PictureButton
+            picture={shell === "picture" ? picture : undefined}
+            report={setProblem}
+            onChange={(stars) => {
+              setPicture(stars);
+              setShell("picture");
+            }}
+          />
+        )}
+      </div>
     </main>
   );
 }

@@ -11,7 +11,7 @@ export const teamOf = ({ game, welcome }: Client) =>
 /** A team's name is often a plain word, such as "red". */
 export const titled = (name: string) => isolated(name.replace(/^\p{Ll}/u, (first) => first.toUpperCase()));
 
-function clock({ phase, seconds_left: left }: Game): string {
+export function clock({ phase, seconds_left: left }: Game): string {
   if (phase === "waiting") return "Warm-up";
   if (phase === "stopped") return "Stopped";
   if (left == null) return "–";
@@ -83,7 +83,7 @@ function TeamPicker({ client, game, close }: { client: Client; game: Game; close
   );
 }
 
-function headline({ phase, starts_in, scorer, winner }: Game): string | undefined {
+export function headline({ phase, starts_in, scorer, winner }: Game): string | undefined {
   if (phase === "countdown") return String(starts_in ?? "");
   if (phase === "scored" && scorer) return `${titled(scorer)} scores!`;
   if (phase === "over") return winner ? `${titled(winner)} wins!` : "It's a tie";

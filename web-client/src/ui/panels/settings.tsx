@@ -1,6 +1,6 @@
-import { useRef } from "preact/hooks";
 import type { Client } from "../../client/client.ts";
 import type { RoomStatus, SceneProp } from "../../generated/protocol.ts";
+import { FileButton } from "../file-button.tsx";
 import { download, openFile } from "../files.ts";
 import type { Report } from "../hooks.ts";
 import { Versions } from "../versions.tsx";
@@ -16,7 +16,6 @@ interface SettingsProps {
 
 /** This screen's own settings and, for the host, the room's. */
 export function Settings({ client, scene, switches, changeScene, report }: SettingsProps) {
-  const picker = useRef<HTMLInputElement>(null);
   const { room } = client;
   const save = <Button onClick={() => download(client, "scene", "json").catch(report)}>Save to a file</Button>;
   return (
@@ -27,21 +26,13 @@ export function Settings({ client, scene, switches, changeScene, report }: Setti
             <Forces client={client} scene={scene} />
             <div class="buttons">
               <Button onClick={changeScene}>Change scene</Button>
-              <Button onClick={() => picker.current?.click()}>Open a file</Button>
+              <FileButton accept=".json,.toml,image/*" onFile={(file) => openFile(client, file).catch(report)}>
+                Open a file
+              </FileButton>
               <Button onClick={() => client.send({ type: "reset" })}>Reset</Button>
               <Button onClick={() => client.send({ type: "clear" })}>Clear</Button>
               {save}
             </div>
-            <input
-              ref={picker}
-              type="file"
-              hidden
-              accept=".json,.toml,image/*"
-              onChange={({ currentTarget }) => {
-                for (const file of currentTarget.files ?? []) openFile(client, file).catch(report);
-                currentTarget.value = "";
-              }}
-            />
           </Section>
           <Guests client={client} room={room} />
         </>
@@ -119,6 +110,11 @@ function Guests({ client, room }: { client: Client; room: RoomStatus }) {
         label="Guests' names and messages"
         value={room.messages}
         onChange={(messages) => client.send({ type: "settings", messages })}
+      />
+      <Switch
+        label="Approve each firework message"
+        value={room.approval ?? false}
+        onChange={(approval) => client.send({ type: "settings", approval })}
       />
     </Section>
   );

@@ -1,31 +1,35 @@
 //! Rockets. The room knows where and when each one bursts; its sparks exist only in the viewer.
 
+mod launch;
+
 use std::collections::BTreeMap;
 
 use ballroom_protocol::{
     Color, PlayerId, PropId,
     command::{Command, Launch, Shell},
     event::Event,
-    prop::{FireworkProp, MAX_MESSAGE_LENGTH, Prop},
-    range::POSITION,
+    prop::{FireworkProp, Prop},
     scene::{self, Scene},
 };
 use glam::Vec2;
 
+use self::launch::{MAX_DELAY, check_launch, flight, message, seconds_ahead};
 use super::{Answer, Effect, Loaded, Transients};
 use crate::{
     actor::{Actor, Outcome},
-    check::{Checked, Checker, table, text, within},
+    check::{Checked, Checker, table},
     core::View,
-    error::{Invalid, Refusal},
+    error::Refusal,
     math::{TICK, ticks},
     moderation::Moderation,
 };
 
 /// Rockets waiting, climbing or fading at once.
 const MAX_ROCKETS: usize = 1_000;
-/// Seconds that a rocket may wait.
-const MAX_DELAY: f32 = 600.0;
+/// Of those, the ones with pictures, which are a hundred times the size: in all, for guests, and for one guest.
+const MAX_PICTURES: usize = 48;
+const MAX_GUESTS_PICTURES: usize = 24;
+const MAX_PICTURES_EACH: usize = 4;
 /// Ticks from a burst until its last spark has faded.
 const FADE_TICKS: u64 = ticks(5.0);
 /// Rockets that a guest may launch at once, and the ticks in which they earn another: a token bucket.
@@ -75,13 +79,7 @@ impl Effect for Fireworks {
     }
 
     fn check_command(command: &Command) -> Checked {
-        let Command::Firework(launch) = command else { return Ok(()) };
-        within("at", &launch.at, POSITION)?;
-        text("text", &launch.text, MAX_MESSAGE_LENGTH)?;
-        if launch.shell == Some(Shell::Text) && message(launch).is_none() {
-            return Err(Invalid::new("the text shell needs something to spell").under("text"));
-        }
-        within("delay", &launch.delay, 0.0..=MAX_DELAY)
+        if let Command::Firework(launch) = command { check_launch(launch) } else { Ok(()) }
     }
 
     fn save(&self, _: &View, transients: &mut Transients) {
@@ -102,7 +100,7 @@ impl Effect for Fireworks {
             let Some(guest) = *guest else { return true };
             let is_muted = moderation.mutes_guest(guest);
             let is_cancelled = moderation.removed.contains(&guest)
-                || (is_muted && prop.text.is_some())
+                || (is_muted && (prop.text.is_some() || prop.picture.is_some()))
                 || (moderation.guests_watch && prop.burst_tick > now);
             prop.by.take_if(|_| is_muted);
             view.props().show(*id, (!is_cancelled).then(|| Prop::Firework(prop.clone())));
@@ -132,6 +130,10 @@ impl Effect for Fireworks {
     }
 
     fn command(&mut self, view: &mut View, actor: Option<Actor>, command: &Command) -> Answer {
+        if let (Command::CancelRockets, Some(actor)) = (command, actor) {
+            self.cancel_waiting(view, actor);
+            return Some(Ok(Outcome::PLAY));
+        }
         let Command::Firework(launch) = command else { return None };
         let Some(actor) = actor else {
             self.launch(view, launch, None);
@@ -148,18 +150,47 @@ impl Fireworks {
         if self.rockets.len() >= MAX_ROCKETS {
             return Err(Refusal::full(format!("the sky holds at most {MAX_ROCKETS} rockets")));
         }
+        let wait = seconds_ahead(launch, now);
+        if wait > MAX_DELAY {
+            return Err(Refusal::invalid(format!("that tick is over {MAX_DELAY} s after the world's, which is {now}")));
+        }
+        if launch.picture.is_some() {
+            self.check_space_for_picture(actor)?;
+        }
         if !actor.is_host {
             // Rockets that wait must leave space for those that are wanted now.
             let waiting = self.rockets.iter().filter(|rocket| rocket.prop.launch_tick > now);
-            if launch.delay > 0.0 && waiting.count() >= MAX_ROCKETS / 2 {
+            if wait > 0.0 && waiting.count() >= MAX_ROCKETS / 2 {
                 return Err(Refusal::full("too many rockets are already waiting"));
             }
             self.take_token(actor.person, now)?;
         }
-        let wait = if actor.is_host { launch.delay } else { launch.delay.min(GUEST_AUTO_PAUSE) };
+        let wait = if actor.is_host { wait } else { wait.min(GUEST_AUTO_PAUSE) };
         self.next_automatic = self.next_automatic.max(now + ticks(wait) + AUTO_PAUSE);
         self.launch(view, launch, Some(actor));
         Ok(Outcome::PLAY)
+    }
+
+    fn check_space_for_picture(&self, actor: Actor) -> Result<(), Refusal> {
+        let pictures = || self.rockets.iter().filter(|rocket| rocket.prop.picture.is_some()).map(|rocket| rocket.guest);
+        let guests = || pictures().flatten();
+        if !actor.is_host && guests().filter(|guest| *guest == actor.person).count() >= MAX_PICTURES_EACH {
+            return Err(Refusal::quota(format!("you may have {MAX_PICTURES_EACH} pictures in the sky at once"), None));
+        }
+        if pictures().count() >= MAX_PICTURES || (!actor.is_host && guests().count() >= MAX_GUESTS_PICTURES) {
+            return Err(Refusal::full("the sky holds no more pictures just now"));
+        }
+        Ok(())
+    }
+
+    fn cancel_waiting(&mut self, view: &mut View, actor: Actor) {
+        let (now, guest) = (view.tick(), (!actor.is_host).then_some(actor.person));
+        for rocket in self.rockets.extract_if(.., |rocket| rocket.guest == guest && rocket.prop.launch_tick > now) {
+            view.props().remove(rocket.id);
+        }
+        if actor.is_host {
+            self.next_automatic = self.next_automatic.min(now + AUTO_PAUSE);
+        }
     }
 
     fn take_token(&mut self, guest: PlayerId, now: u64) -> Result<(), Refusal> {
@@ -178,23 +209,29 @@ impl Fireworks {
         if self.rockets.len() >= MAX_ROCKETS {
             return;
         }
-        let (size, screen, launch_tick) = (view.size(), view.screen_height(), view.tick() + ticks(launch.delay));
-        let by = actor.and_then(|actor| view.player(actor.player)).map(|player| player.name.clone());
+        let (size, screen, now) = (view.size(), view.screen_height(), view.tick());
+        // A rocket that is set for a tick belongs to a show, and carries nobody's name.
+        let is_cue = launch.launch_tick.or(launch.burst_tick).is_some();
+        let by =
+            actor.filter(|_| !is_cue).and_then(|actor| view.player(actor.player)).map(|player| player.name.clone());
         let random = view.random();
         let anywhere = size * Vec2::new(random.within([0.12, 0.88]), random.within([0.5, 0.82]));
         let at = launch.at.map_or(anywhere, Vec2::from).clamp(Vec2::ZERO, size);
-        let text = message(launch);
+        let (text, picture) = (message(launch), launch.picture.clone());
+        let (launch_tick, burst_tick) = flight(launch, at.y, size.y, now);
+        let implied = picture.as_ref().map(|_| Shell::Picture).or(text.as_ref().map(|_| Shell::Text));
         let patterns = &Shell::ALL[..Shell::Text as usize];
         let rocket = FireworkProp {
             from: [(at.x + random.around_zero(0.12 * at.y)).clamp(0.0, size.x), 0.0],
             at: at.into(),
             launch_tick,
-            burst_tick: launch_tick + ticks(0.45 + 0.75 * at.y / size.y),
+            burst_tick,
             radius: screen * random.within([0.18, 0.25]),
             seed: random.seed(),
-            shell: launch.shell.unwrap_or_else(|| if text.is_some() { Shell::Text } else { random.pick(patterns) }),
+            shell: launch.shell.or(implied).unwrap_or_else(|| random.pick(patterns)),
             color: launch.color.unwrap_or_else(|| Color::hex(random.pick(&COLORS))),
             text,
+            picture,
             by,
         };
         self.add(view, rocket, actor.filter(|actor| !actor.is_host).map(|guest| guest.person));
@@ -203,8 +240,4 @@ impl Fireworks {
     fn add(&mut self, view: &mut View, prop: FireworkProp, guest: Option<PlayerId>) {
         self.rockets.push(Rocket { id: view.props().add(Prop::Firework(prop.clone())), prop, guest });
     }
-}
-
-fn message(launch: &Launch) -> Option<String> {
-    launch.text.as_deref().map(str::trim).filter(|text| !text.is_empty()).map(str::to_owned)
 }
