@@ -1,9 +1,10 @@
 //! Copies and versions over HTTP, on a lone server and in a cluster.
 
 use ballroom::{Config, Limits};
-use ballroom_tests::{Api, Cluster, scenes};
+use ballroom_tests::{Api, Cluster, Process, scenes};
 use futures_util::future::join_all;
 use serde_json::{Value, json};
+use tempfile::TempDir;
 
 use crate::{Running, ballroom, config};
 
@@ -89,4 +90,34 @@ async fn versions_and_people_are_for_the_host_alone() {
         people,
         json!([{ "player": player.welcome().player, "name": "Ada", "presence": "here", "host": false }])
     );
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn versions_keep_to_the_storage_quota_and_go_with_their_room() {
+    let args = ["--trust-proxy", "127.0.0.1", "--max-store-mb-per-address", "1", "--scene", "pendulum"];
+    let data = TempDir::new().unwrap();
+    let lone = Process::serve(ballroom(), &[&args[..], &["--data", data.path().to_str().unwrap()]].concat());
+    let cluster = Cluster::start(1, ballroom, &args).await;
+    let mut chunks = crate::cluster::jetstream(&cluster.nats).await.get_stream("ballroom-chunks").await.unwrap();
+
+    let fill = async |server: &Process| {
+        let visitor = server.api.with("x-forwarded-for", SCHOOL);
+        let host = visitor.with_key(&visitor.create("lab", scenes::gas(800)).await);
+        for kind in ["pause"].into_iter().chain(["keep"; 12]) {
+            host.command("lab", json!({ "type": kind })).await.json();
+        }
+        let kept = host.get("/api/rooms/lab/versions").await.json().as_array().unwrap().len();
+        assert!((2..12).contains(&kept), "{kept}");
+        (host, kept)
+    };
+    let ((_, kept), (host, _)) = tokio::join!(fill(&lone), fill(&cluster.nodes[0]));
+    drop(lone);
+    let store = rusqlite::Connection::open(data.path().join("rooms.sqlite")).unwrap();
+    let select = "SELECT count(*), sum(length(bytes)), (SELECT charge FROM rooms WHERE id = 'lab') FROM versions";
+    let (stored, bytes, charge): (u32, u32, u32) = store.query_one(select, [], |row| row.try_into()).unwrap();
+    assert!(stored as usize == kept && bytes < charge && charge <= 1 << 20, "{stored}, {bytes} and {charge}");
+
+    assert!((bytes.into()..1 << 20).contains(&chunks.info().await.unwrap().state.bytes));
+    host.send("DELETE", "/api/rooms/lab", "").await.json();
+    assert!(chunks.info().await.unwrap().state.bytes < 20_000, "only main is left");
 }
