@@ -1,9 +1,9 @@
 // The page at /r/ROOM/copy, which takes its visitor to their own copy of that room.
-import { render } from "preact";
+import { type ComponentChildren, render } from "preact";
 import { RoomAddress } from "../client/address.ts";
 import { callApi } from "../client/http.ts";
 import type { Refusal } from "../client/refusal.ts";
-import { hostKeyOf, personOf, stored } from "../ui/identity.ts";
+import { hostKeyOf, isFramed, personOf, stored } from "../ui/identity.ts";
 import { createRoom } from "../ui/new-room.ts";
 import { sentence } from "../ui/notices.tsx";
 import { Button } from "../ui/widgets.tsx";
@@ -15,16 +15,12 @@ const MAX_RETRY_SECONDS = 5;
 const original = new RoomAddress(location.href);
 const earlierCopy = stored("localStorage", `copy ${original.page}`);
 
-const show = (words: string, canRetry = false) =>
+const show = (words: string, next?: ComponentChildren) =>
   render(
     <main class="refusal card">
       <img src={original.resolve("assets/icon.svg")} alt="" width="48" height="48" />
       <p role="status">{words}</p>
-      {canRetry && (
-        <Button class="button primary" onClick={() => location.reload()}>
-          Try again
-        </Button>
-      )}
+      {next}
     </main>,
     document.body,
   );
@@ -58,9 +54,25 @@ function start(): void {
   else
     findOrMakeCopy().then(
       (link) => location.replace(link),
-      ({ message }) => show(sentence(message), true),
+      ({ message }) =>
+        show(
+          sentence(message),
+          <Button class="button primary" onClick={() => location.reload()}>
+            Try again
+          </Button>,
+        ),
     );
 }
 
-show("Opening your own copy of this room…");
-start();
+if (isFramed) {
+  // A frame keeps no host key, so a copy that was made in one would be lost to its owner.
+  show(
+    "Your own copy of this room opens in a new tab.",
+    <a class="button primary" href={location.href} target="_blank" rel="noopener">
+      Open my copy
+    </a>,
+  );
+} else {
+  show("Opening your own copy of this room…");
+  start();
+}

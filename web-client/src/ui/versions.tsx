@@ -73,13 +73,9 @@ export function Versions({ client, report }: { client: Client; report: Report })
               <small>{`${timeAgo(time * 1000)}, ${bodies.toLocaleString("en")} ${bodies === 1 ? "body" : "bodies"}`}</small>
             </span>
             {/* The list moves down when it is used, so a double click would choose another version. */}
-            <button
-              type="button"
-              class="button"
-              onClick={({ detail }) => detail < 2 && client.send({ type: "restore", version })}
-            >
+            <Button once onClick={() => client.send({ type: "restore", version })}>
               Restore
-            </button>
+            </Button>
           </li>
         ))}
       </ul>

@@ -30,15 +30,19 @@ export function IconButton({ icon, label, onClick, pressed, disabled }: IconButt
 
 export function Button({
   children,
+  onClick,
+  once,
   ...rest
 }: {
   children: ComponentChildren;
   onClick(): void;
   disabled?: boolean;
   class?: string;
+  /** The second half of a double click does nothing. */
+  once?: boolean;
 }) {
   return (
-    <button type="button" class="button" {...rest}>
+    <button type="button" class="button" onClick={({ detail }) => (once && detail > 1) || onClick()} {...rest}>
       {children}
     </button>
   );

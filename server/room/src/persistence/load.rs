@@ -60,15 +60,14 @@ pub fn load(records: Records, limits: WorldLimits, now: SystemTime) -> Result<Lo
             source.build(None, Setup { first_body, limits, origin: Origin::Store, ..Setup::default() })?
         }
     };
+    meta.versions.forget_unstored();
     let mut lost_edits = Vec::new();
     for edit in records.edits {
         let EditRecord { player, next_body, command, builder } = decode(edit).map_err(unreadable)?;
         world.skip_body_ids_to(next_body);
         meta.versions.is_pristine = false;
-        match builder {
-            Some(address) => _ = meta.builders.insert(player, address),
-            None => meta.versions.note_hosts_edit(false),
-        }
+        meta.versions.note_hosts_edit(false);
+        meta.builders.extend(builder.map(|address| (player, address)));
         match (world.apply_stored(Actor::host(player), &command), &command) {
             // A trigger made that body after the save, so it is gone as it should be.
             (Err(_), Command::Remove { id }) if world.body_state(*id).is_none() => {}

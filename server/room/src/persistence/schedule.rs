@@ -27,12 +27,19 @@ pub struct SaveSchedule {
     has_failed: bool,
     /// The world has changed in a way that later edits may depend on, and that the log does not hold.
     has_unlogged_edit: bool,
+    /// A save in flight holds such a change, and may yet fail.
+    is_log_base_unsure: bool,
 }
 
 impl SaveSchedule {
     pub fn new(is_durable: bool) -> Self {
         let interval = if is_durable { INTERVAL } else { INTERVAL_IN_MEMORY };
         Self { interval, ..Self::default() }
+    }
+
+    /// Whether the latest write failed.
+    pub fn is_failing(&self) -> bool {
+        self.has_failed
     }
 
     pub fn is_saving(&self) -> bool {
@@ -63,7 +70,7 @@ impl SaveSchedule {
     pub fn start_edit(&mut self) -> bool {
         // The log is replayed on the stored save, so it cannot follow an edit that is still waiting for its own.
         let is_log_complete = !self.has_failed && !self.has_unlogged_edit && self.waiting.is_empty();
-        let may_log = is_log_complete && self.edits_in_flight < MOST_EDITS_IN_FLIGHT;
+        let may_log = is_log_complete && !self.is_log_base_unsure && self.edits_in_flight < MOST_EDITS_IN_FLIGHT;
         self.edits_in_flight += usize::from(may_log);
         may_log
     }
@@ -82,6 +89,7 @@ impl SaveSchedule {
     pub fn start_save(&mut self) -> bool {
         let may_lack_scene = std::mem::take(&mut self.has_new_scene) || self.has_failed || self.saves_in_flight > 0;
         self.saves_in_flight += 1;
+        self.is_log_base_unsure |= self.has_unlogged_edit || !self.waiting.is_empty();
         (self.has_changed, self.has_unlogged_edit) = (false, false);
         may_lack_scene
     }
@@ -91,6 +99,7 @@ impl SaveSchedule {
             RecordKind::Save => {
                 self.saves_in_flight -= 1;
                 self.has_failed = !succeeded;
+                self.is_log_base_unsure &= self.is_saving();
             }
             RecordKind::Edit => {
                 self.edits_in_flight -= 1;

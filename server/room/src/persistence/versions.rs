@@ -23,8 +23,17 @@ pub struct VersionRecord<W = SavedWorld> {
 pub struct UnsavedVersion {
     pub number: u32,
     pub record: Arc<VersionRecord<WorldSnapshot>>,
-    /// Whether a save has carried it.
-    pub is_sent: bool,
+    pub progress: Progress,
+}
+
+/// How far a version has got towards the store.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Progress {
+    Waiting,
+    /// A save has carried it, and each will until one succeeds.
+    Sent,
+    /// It is of a world that the store was refusing, so no save carries it.
+    InMemoryOnly,
 }
 
 impl UnsavedVersion {

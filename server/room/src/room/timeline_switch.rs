@@ -114,6 +114,10 @@ impl Room {
             self.saves.note_new_scene();
         }
         self.replace_timeline(timeline);
+        if let Purpose::Rewind = purpose {
+            // Nobody has really come or gone, and those who were here then may have had names that are now forbidden.
+            self.timeline.take_events();
+        }
         Ok(())
     }
 

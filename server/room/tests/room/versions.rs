@@ -3,7 +3,7 @@
 use ballroom_protocol::ErrorCode;
 use ballroom_protocol::hosting::VersionReason;
 use ballroom_protocol::msgpack::encode;
-use ballroom_room::{Input, Origin, ReplyTo, RequestId, SceneSource};
+use ballroom_room::{Input, Origin, RecordKind, ReplyTo, RequestId, SceneSource};
 use serde_json::{Value, json};
 
 use crate::driver::{Driver, drifting, guest, host};
@@ -99,13 +99,25 @@ fn a_version_and_the_change_after_it_are_stored_together_or_not_at_all() {
     assert_eq!(driver.reply(reset), Some(Err(ErrorCode::NotSaved)));
     assert_eq!((names(&driver.after_crash(1)).len(), numbers(&driver.after_crash(1))), (2, vec![]));
 
-    // It can be restored from memory meanwhile, and the next save carries it.
+    // It can be restored from memory meanwhile, and the next save carries it, but not the world that was refused.
     restore(&mut driver, 1).unwrap();
-    let mut driver = driver.after_crash(1);
-    assert_eq!((names(&driver).len(), numbers(&driver)), (2, vec![2, 1]));
+    let mut restarted = driver.after_crash(1);
+    assert_eq!((names(&restarted).len(), numbers(&restarted), restarted.stored.versions.len()), (2, vec![1], 1));
+    assert_eq!(restore(&mut restarted, 2), Err(ErrorCode::NotFound));
     restore(&mut driver, 2).unwrap();
     assert_eq!(names(&driver), ["ball"]);
-    assert_eq!(restore(&mut driver, 9), Err(ErrorCode::NotFound));
+}
+
+#[test]
+fn nothing_is_logged_on_top_of_a_reset_that_may_yet_fail_to_be_saved() {
+    let mut driver = Driver::new(drifting());
+    let old = driver.command(guest(1), named("mine")).unwrap();
+    driver.begin(host(), json!({ "type": "reset" }));
+    driver.build_all();
+    driver.begin(guest(1), named("mine"));
+    driver.write(false);
+    assert_eq!(Some(driver.after_crash(1).room.state().bodies[1].id), old);
+    assert_eq!(driver.write(true), RecordKind::Save);
 }
 
 #[test]
@@ -116,11 +128,11 @@ fn versions_are_bounded_and_those_that_hold_work_go_last() {
     assert_eq!(numbers(&driver), (32..=50).rev().chain([1]).collect::<Vec<_>>());
     assert_eq!(driver.stored.versions.len(), 20);
 
-    // With the storage used up, a bigger version takes the place of as many as it needs.
+    // With the storage used up, a bigger version takes the place of others, but not of the last work.
     driver.command(host(), json!({ "type": "load", "scene": "gas" })).unwrap();
     driver.quota.lock().unwrap().storage_left = 0;
     order(&mut driver, "clear").unwrap();
-    assert_eq!((numbers(&driver), driver.stored.versions.len()), (vec![52], 1));
+    assert_eq!((numbers(&driver), driver.stored.versions.len()), (vec![52, 1], 2));
 }
 
 #[test]

@@ -125,9 +125,9 @@ export function People({ client }: { client: Client }) {
                 <span>
                   <bdi>{name}</bdi>
                 </span>
-                <button type="button" class="button" onClick={({ detail }) => detail < 2 && order("readmit", player)}>
+                <Button once onClick={() => order("readmit", player)}>
                   Let back in
-                </button>
+                </Button>
               </li>
             ))}
           </ul>
