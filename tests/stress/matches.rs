@@ -21,16 +21,22 @@ use crate::rig::{Cores, Rig};
 const PLAYERS: usize = 4;
 /// Time for everyone to join, and for the countdown.
 const WARM_UP: Duration = Duration::from_secs(6);
-/// Snapshots between a player's decisions: five a second, which is a busy thumb.
-const REACTION: u64 = 12;
+/// Ticks between a player's decisions: about five a second, which is a busy thumb.
+const REACTION: std::ops::Range<u64> = 9..16;
 
 /// What one player was sent while the run was measured.
 #[derive(Default)]
 struct Seen {
     bytes: usize,
-    snapshots: u64,
-    ticks: u64,
+    /// When the first and the last snapshot came, and their ticks. A still room, as in a countdown, sends few.
+    span: Option<[(Instant, u64); 2]>,
     own_kicks: u64,
+}
+
+impl Seen {
+    fn tick_rate(&self) -> f64 {
+        self.span.map_or(0.0, |[first, last]| (last.1 - first.1) as f64 / (last.0 - first.0).as_secs_f64())
+    }
 }
 
 pub async fn run(matches: usize, seconds: f64, scores: &mut Scores) {
@@ -58,13 +64,8 @@ pub async fn run(matches: usize, seconds: f64, scores: &mut Scores) {
     let (seen, (cpu_share, memory)) = tokio::join!(join_all(players), costs);
     let seen: Vec<Seen> = seen.into_iter().map(Result::unwrap).collect();
     let rates = |count: fn(&Seen) -> f64| seen.iter().map(move |seen| count(seen) / seconds);
-    let least = f64::from(TICKS_PER_SECOND) * HELD;
-    scores.at_least("ticks a second, in the slowest", rates(|seen| seen.ticks as f64).fold(f64::MAX, f64::min), least);
-    scores.at_least(
-        "snapshots a second, each",
-        rates(|seen| seen.snapshots as f64).sum::<f64>() / seen.len() as f64,
-        least,
-    );
+    let slowest = seen.iter().map(Seen::tick_rate).fold(f64::MAX, f64::min);
+    scores.at_least("ticks a second, in the slowest", slowest, f64::from(TICKS_PER_SECOND) * HELD);
     scores.at_most(
         "KB a second to a player, at most",
         rates(|seen| seen.bytes as f64 / 1000.0).fold(0.0, f64::max),
@@ -81,19 +82,23 @@ pub async fn run(matches: usize, seconds: f64, scores: &mut Scores) {
 
 async fn play(mut connection: Connection, ball: BodyId, start: Instant, end: Instant) -> Seen {
     let (me, mut decoder, mut seen) = (connection.welcome().player, Decoder::new(), Seen::default());
-    let (mut avatar, mut first_tick, mut seq) = (None, None, 0);
+    let (mut avatar, mut next_decision, mut seq) = (None, 0, 0);
     while Instant::now() < end {
         let bytes = connection.receive().await.unwrap();
         if Instant::now() < start {
-            (seen, first_tick) = (Seen::default(), None);
+            seen = Seen::default();
         }
         // With the WebSocket's own header.
         seen.bytes += bytes.len() + if bytes.len() < 126 { 2 } else { 4 };
         let command = match ServerMessage::decode(&bytes).unwrap() {
             ServerMessage::Snapshot(snapshot) => {
                 let frame = decoder.decode(&snapshot).unwrap();
-                (seen.snapshots, seen.ticks) = (seen.snapshots + 1, frame.tick - *first_tick.get_or_insert(frame.tick));
-                let decides = (frame.tick + u64::from(me.0)).is_multiple_of(REACTION);
+                let now = (Instant::now(), frame.tick);
+                seen.span.get_or_insert([now; 2])[1] = now;
+                let decides = frame.tick >= next_decision;
+                if decides {
+                    next_decision = frame.tick + fastrand::u64(REACTION);
+                }
                 avatar.filter(|_| decides).and_then(|avatar| chase(frame, avatar, ball))
             }
             ServerMessage::Game(game) => {

@@ -276,3 +276,13 @@ fn guests_who_may_only_watch_take_no_places() {
     play.ticks(1);
     assert_eq!(sides(&play), [vec![100], vec![1]]);
 }
+
+#[test]
+fn a_guest_can_neither_add_a_ball_that_scores_nor_pin_the_real_one_or_a_rival() {
+    let mut play = started("");
+    let ball = json!({"type": "spawn", "body": {"tag": "ball", "shape": {"circle": 0.4}, "position": [28, 9]}});
+    for command in [ball, json!({"type": "pin", "at": [15, 9]}), json!({"type": "pin", "at": [20, 5]})] {
+        assert_eq!(play.refused(ANN, command.clone()).code, ErrorCode::Forbidden);
+        play.send(HOST, command);
+    }
+}

@@ -97,14 +97,14 @@ fn a_touch_is_credited_through_a_collision_and_weighed_by_its_impulse() {
 fn a_key_has_its_player_a_cooldown_each_and_conditions_on_counters() {
     let mut play = playing(
         r#"{ when.key = "action", cooldown = 1, if.at_most.n = 2, if.phase = "playing", do = [{ add.counter = "n" }, { dash = 9 }] },
-        { when.key = "action", if = { equal.n = 2, at_least.m = 0 }, do = [{ label = { name = "sign", text = "{player}" } }] }"#,
+        { when.key = "action", if = { equal.n = 2, at_least.m = 0 }, do = [{ label = { name = "sign", text = "{team}" } }] }"#,
     );
     play.keys(ANN, &["up", "action"]);
     play.ticks(1);
     assert_at(play.avatar(ANN).velocity.into(), [0.0, 9.0 + 20.0 / 60.0], 1e-3);
     play.keys(ANN, &[]);
     [ANN, BOB].into_iter().for_each(|actor| press(&mut play, actor));
-    assert_eq!((play.counter("n"), play.world.to_scene().labels[0].text.as_str()), (2, "Guest 2"));
+    assert_eq!((play.counter("n"), play.world.to_scene().labels[0].text.as_str()), (2, "blue"));
     for _ in 0..3 {
         play.run(1.0);
         press(&mut play, BOB);
@@ -142,7 +142,13 @@ fn the_host_acts_as_a_trigger_does_or_not_at_all() {
 
     let refusal = play.refused(HOST, json!({"type": "act", "do": [{"add": {"counter": "m"}}, {"respawn": "bal"}]}));
     assert!(refusal.message.starts_with("do[1].respawn: no body has the name"), "{refusal}");
-    for action in [json!({"flash": 1}), json!({"dash": 1}), json!({"score": "green"}), json!("rebuild")] {
+    for action in [
+        json!({"flash": 1}),
+        json!({"dash": 1}),
+        json!({"score": "green"}),
+        json!("rebuild"),
+        json!({"label": {"name": "sign", "text": "{player}"}}),
+    ] {
         assert_eq!(play.refused(HOST, json!({"type": "act", "do": [action]})).code, ErrorCode::Invalid);
     }
     assert_eq!(play.refused(ANN, json!({"type": "act", "do": []})).code, ErrorCode::Forbidden);

@@ -77,6 +77,11 @@ impl Core {
     }
 
     fn tie(&mut self, actor: Actor, joints: Vec<(Joint, Ends)>) -> Result<(), Refusal> {
+        let mut tied = joints.iter().flat_map(|(_, ends)| ends).filter_map(|&id| self.bodies.get(id?));
+        if !actor.is_host && self.has_teams() && tied.any(|record| self.is_in_play(&record.body) || !record.is_saved())
+        {
+            return Err(Refusal::forbidden("that is part of the game, so only the host can tie it"));
+        }
         self.check_guest_joints(actor, joints.len())?;
         self.check_space_for_joints(joints.len())?;
         let add = |(joint, ends): (Joint, Ends)| {

@@ -84,8 +84,16 @@ impl Core {
         Ok(record)
     }
 
-    /// Keeps one guest from filling the room with a single body.
+    /// Whether a match's rules would act on this body.
+    fn is_in_play(&self, body: &Body) -> bool {
+        self.has_teams() && self.watched.needed.includes(body)
+    }
+
+    /// Keeps one guest from filling the room with a single body, or from adding a ball that scores.
     fn check_allowed(&self, actor: Actor, body: &Body) -> Result<(), Refusal> {
+        if !actor.is_host && self.is_in_play(body) {
+            return Err(Refusal::forbidden("the game's rules use that name or tag, so only the host can give it"));
+        }
         let longest_reach = self.environment.size().max_element();
         if body.shape.reach() > longest_reach && !actor.is_host {
             return Err(Refusal::invalid(format!("shape: it may reach at most {longest_reach} m from its position")));

@@ -193,6 +193,10 @@ impl Vocabulary<'_> {
                 Action::Label { name, .. } if !scene.labels.iter().any(|label| label.name.as_ref() == Some(name)) => {
                     table("label", fault("name", format!("no label is named {name:?}")))
                 }
+                // A label lasts, and a guest's name must go when the host turns messages off or removes them.
+                Action::Label { text: words, .. } if words.contains("{player}") => {
+                    table("label", fault("text", "a label cannot hold {player}; use `say`, or {team}"))
+                }
                 Action::Label { text: words, .. } => table("label", text("text", words, SENTENCE_LENGTH)),
                 Action::Score(team) => self.team("score", team),
                 Action::Win(team) => self.team("win", team),
