@@ -19,7 +19,7 @@ pub type Series = (&'static str, fn(&Sample) -> Option<f64>);
 pub fn plot(title: &str, series: &[Series], threshold: Option<f64>, samples: &[Sample]) -> String {
     let values = series.iter().flat_map(|(_, figure)| samples.iter().filter_map(figure));
     let (Some(highest), Some(last)) = (values.reduce(f64::max), samples.last()) else { return String::new() };
-    let highest = highest.max(threshold.unwrap_or(0.0)).max(1.0) * 1.02;
+    let highest = highest.max(threshold.unwrap_or(0.0)).max(STEPS);
     let y_step = round_step(highest / STEPS);
     let y_steps = (highest / y_step).ceil();
     let x = |seconds: f64| LEFT + (RIGHT - LEFT) * seconds / last.seconds;

@@ -1,5 +1,5 @@
 import type { HandProp } from "../../generated/protocol.ts";
-import { playersOf } from "../../motion/interpolated-frame.ts";
+import { playersOf, propsOf } from "../../motion/interpolated-frame.ts";
 import { paintAim } from "../aim.ts";
 import { paintOutline } from "../bodies/body.ts";
 import { css, rgb } from "../color.ts";
@@ -8,6 +8,8 @@ import { inPixelsAt, nameTag } from "../text.ts";
 
 /** An arrowhead with its tip at the origin, in pixels. */
 const CURSOR = "M0 0 L5.5 16 L8.3 9.3 L15 6.6 Z";
+/** Past this many pointers, their names would cover the room. */
+const MAX_NAMED = 32;
 
 /** Someone's pointer, with their name, and a line to what it holds. One's own is drawn by the tool in use. */
 export const hand: Painter<HandProp> = {
@@ -44,6 +46,7 @@ export const hand: Painter<HandProp> = {
       context.fillStyle = owner.color;
       context.fill(arrow);
     });
-    if (pointer === 0) nameTag(painting, owner.name, at, rgb(owner.color), [13, 24]);
+    const isCrowd = propsOf(frame.props, "hand").length > MAX_NAMED;
+    if (pointer === 0 && !isCrowd) nameTag(painting, owner.name, at, rgb(owner.color), [13, 24]);
   },
 };
