@@ -89,7 +89,7 @@ pub enum Record {
 impl SaveContents {
     pub fn encode_save(self, time: SystemTime) -> Vec<u8> {
         let Self { meta, next_body, is_last, world, .. } = self;
-        let packed_world = Some(pack(&world.save()).into());
+        let packed_world = Some(pack(&world.streamed_save()).into());
         encode(&SaveRecord::<()> { format: FORMAT, meta, next_body, is_last, time, packed_world, world: None })
     }
 

@@ -69,13 +69,23 @@ impl Core {
 }
 
 impl CoreSnapshot {
-    /// Returns every body but the players' own.
-    pub(crate) fn bodies(&self) -> Vec<Body> {
+    /// How many bodies there are besides the players' own.
+    pub(crate) fn body_count(&self) -> usize {
+        self.bodies.saved().count()
+    }
+
+    /// Describes, one by one, each of those bodies that `is_wanted`.
+    pub(crate) fn bodies(&self, is_wanted: fn(&Body) -> bool) -> impl Iterator<Item = Body> {
         let may_respawn = self.regions.any_respawns() || !self.watched.starts.is_empty();
         let jointed: HashSet<BodyId> =
             self.joints.iter().filter(|_| may_respawn).flat_map(JointRecord::bodies).collect();
-        let saved = self.bodies.records().iter().zip(&self.states).filter(|(record, _)| record.is_saved());
-        let body = |(record, &state): (&BodyRecord, _)| {
+        let saved = self
+            .bodies
+            .records()
+            .iter()
+            .zip(&self.states)
+            .filter(move |(record, _)| record.is_saved() && is_wanted(&record.body));
+        let body = move |(record, &state): (&BodyRecord, _)| {
             describe(
                 record,
                 state,
@@ -85,7 +95,7 @@ impl CoreSnapshot {
                 &self.watched,
             )
         };
-        saved.map(body).collect()
+        saved.map(body)
     }
 
     /// Returns the joints among those bodies.

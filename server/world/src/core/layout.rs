@@ -11,7 +11,7 @@ impl Core {
     /// Returns the bodies and joints as they are now.
     pub(super) fn layout(&self) -> Layout {
         let snapshot = self.snapshot();
-        Layout { bodies: snapshot.bodies(), joints: snapshot.joints() }
+        Layout { bodies: snapshot.bodies(|_| true).collect(), joints: snapshot.joints() }
     }
 
     /// Replaces the scene's own bodies and joints with those of a checked layout. What players have added stays.

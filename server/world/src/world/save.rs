@@ -2,8 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use ballroom_protocol::{BodyId, PlayerId, prop::FireworkProp, scene::Scene};
-use serde::{Deserialize, Serialize};
+use ballroom_protocol::{
+    BodyId, PlayerId,
+    prop::FireworkProp,
+    scene::{Body, Scene},
+};
+use serde::{Deserialize, Serialize, Serializer, ser::SerializeSeq};
 
 use super::{World, check_scene, watched_by_effects};
 use crate::{
@@ -19,9 +23,9 @@ const VERSION: u32 = 1;
 /// A stored world: its scene, and what a scene leaves out. It holds nothing of the engine's, so the engine is free to
 /// change. Serialise it with field names.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct SavedWorld {
+pub struct SavedWorld<S = Scene> {
     version: u32,
-    scene: Scene,
+    scene: S,
     ids: Vec<BodyId>,
     next_id: BodyId,
     tick: u64,
@@ -46,15 +50,32 @@ pub struct WorldSnapshot {
 impl WorldSnapshot {
     /// Returns the room as it was, without the players and their avatars.
     pub fn to_scene(&self) -> Scene {
-        let mut scene = Scene { bodies: self.core.bodies(), joints: self.core.joints(), ..self.rest.clone() };
+        self.scene_with(|_| true)
+    }
+
+    fn scene_with(&self, is_wanted: fn(&Body) -> bool) -> Scene {
+        let mut scene =
+            Scene { bodies: self.core.bodies(is_wanted).collect(), joints: self.core.joints(), ..self.rest.clone() };
         KINDS.iter().for_each(|kind| (kind.finish_export)(&mut scene));
         scene
     }
 
     /// Returns everything that outlasts a restart.
     pub fn save(&self) -> SavedWorld {
+        self.save_with(self.to_scene())
+    }
+
+    /// Returns what serialises as [`Self::save`] does, without ever holding all the bodies' descriptions, which take
+    /// about 400 bytes each.
+    pub fn streamed_save(&self) -> impl Serialize {
+        // An export is finished from the bodies that a scene can refer to.
+        let rest = self.scene_with(|body| body.name.is_some() || body.tag.is_some());
+        self.save_with(StreamedScene { rest: Scene { bodies: Vec::new(), ..rest }, bodies: &self.core })
+    }
+
+    fn save_with<S>(&self, scene: S) -> SavedWorld<S> {
         let Identities { ids, next_id, tick, random, body_owners, joint_owners } = self.core.identities();
-        let (scene, Transients { rockets, rules, authors }) = (self.to_scene(), self.transients.clone());
+        let Transients { rockets, rules, authors } = self.transients.clone();
         SavedWorld {
             version: VERSION,
             scene,
@@ -69,6 +90,21 @@ impl WorldSnapshot {
             authors,
         }
     }
+}
+
+#[derive(Serialize)]
+struct StreamedScene<'a> {
+    /// It has no bodies, and so no key for them.
+    #[serde(flatten)]
+    rest: Scene,
+    #[serde(serialize_with = "serialize_bodies")]
+    bodies: &'a CoreSnapshot,
+}
+
+fn serialize_bodies<S: Serializer>(core: &CoreSnapshot, serializer: S) -> Result<S::Ok, S::Error> {
+    let mut list = serializer.serialize_seq(Some(core.body_count()))?;
+    core.bodies(|_| true).try_for_each(|body| list.serialize_element(&body))?;
+    list.end()
 }
 
 impl World {

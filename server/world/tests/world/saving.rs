@@ -60,6 +60,15 @@ fn a_room_still_loads_when_the_bodies_that_its_triggers_name_are_gone() {
 }
 
 #[test]
+fn a_streamed_save_reads_back_as_the_whole_one() {
+    for name in ballroom_world::builtin_names() {
+        let snapshot = Play::builtin(name).world.snapshot();
+        let bytes = rmp_serde::to_vec_named(&snapshot.streamed_save()).unwrap();
+        assert!(rmp_serde::from_slice::<SavedWorld>(&bytes).unwrap() == snapshot.save(), "{name}");
+    }
+}
+
+#[test]
 fn a_save_from_a_later_release_is_refused() {
     let mut save = serde_json::to_value(Play::builtin("pendulum").world.save()).unwrap();
     save["version"] = json!(99);
