@@ -16,7 +16,10 @@ pub enum RecordError {
 
 /// The bytes of a value.
 pub fn encode(value: &impl Serialize) -> Vec<u8> {
-    rmp_serde::to_vec_named(value).expect("a record is plain data")
+    // Enough for most messages, which would otherwise grow several times.
+    let mut bytes = Vec::with_capacity(256);
+    rmp_serde::encode::write_named(&mut bytes, value).expect("a record is plain data");
+    bytes
 }
 
 /// Reads a record.

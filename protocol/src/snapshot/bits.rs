@@ -10,13 +10,13 @@ use super::SnapshotError;
 const RICE_LIMIT: u32 = 4;
 
 /// The count of zeros that opens a quotient's code, and how many of the quotient's bits follow the one.
-fn prefix(quotient: u32) -> (u32, u32) {
-    let extra = quotient.saturating_sub(RICE_LIMIT - 1).max(1).ilog2();
-    (quotient.min(RICE_LIMIT) + extra, extra)
+const fn prefix(quotient: u32) -> (u32, u32) {
+    let extra = (quotient.saturating_sub(RICE_LIMIT - 1) | 1).ilog2();
+    (if quotient < RICE_LIMIT { quotient } else { RICE_LIMIT } + extra, extra)
 }
 
 /// How many bits [`BitWriter::number`] takes.
-pub fn number_length(number: u32, shift: u32) -> u32 {
+pub const fn number_length(number: u32, shift: u32) -> u32 {
     let (zeros, extra) = prefix(number >> shift);
     zeros + 1 + extra + shift
 }
@@ -35,11 +35,17 @@ pub fn unzigzag(value: u32) -> i32 {
     (value >> 1) as i32 ^ -((value & 1) as i32)
 }
 
-#[derive(Default)]
 pub struct BitWriter {
     bytes: Vec<u8>,
     pending: u64,
     pending_count: u32,
+}
+
+impl Default for BitWriter {
+    fn default() -> Self {
+        // Enough for a small room's snapshot, which would otherwise grow several times.
+        Self { bytes: Vec::with_capacity(256), pending: 0, pending_count: 0 }
+    }
 }
 
 impl BitWriter {

@@ -26,7 +26,8 @@ impl BitWriter {
             return self.list(values);
         }
         // Every value is stored, and the place moves on only past those that count: no branch to mispredict.
-        let (mut runs, mut rest) = (vec![0; filled + 1], vec![0; filled + 1]);
+        let mut buffer = vec![0; 2 * (filled + 1)];
+        let (runs, rest) = buffer.split_at_mut(filled + 1);
         let (mut place, mut run) = (0, 0);
         for &value in values {
             (runs[place], rest[place]) = (run, value.wrapping_sub(1));
@@ -58,9 +59,36 @@ impl BitWriter {
     }
 }
 
+/// The lengths of a number at each of the first shifts, which are the ones that corrections need.
+const fn first_lengths(number: u32) -> [u16; 4] {
+    let (mut lengths, mut shift) = ([0; 4], 0);
+    while shift < lengths.len() {
+        lengths[shift] = number_length(number, shift as u32) as u16;
+        shift += 1;
+    }
+    lengths
+}
+
+/// The same for each small number, so that one pass over a sample prices four shifts.
+static FIRST_LENGTHS: [[u16; 4]; 64] = {
+    let (mut table, mut number) = ([[0; 4]; 64], 0);
+    while number < table.len() {
+        table[number] = first_lengths(number as u32);
+        number += 1;
+    }
+    table
+};
+
 fn best_shift(values: &[u32]) -> u32 {
     let sample = values.iter().step_by(values.len().div_ceil(SAMPLE));
-    let cost = |shift| sample.clone().map(|&value| number_length(value, shift)).sum::<u32>();
+    let first_costs = sample.clone().fold([0; 4], |sums: [u16; 4], &value| {
+        let lengths = FIRST_LENGTHS.get(value as usize).copied().unwrap_or_else(|| first_lengths(value));
+        std::array::from_fn(|shift| sums[shift] + lengths[shift])
+    });
+    let cost = |shift: u32| match first_costs.get(shift as usize) {
+        Some(&cost) => u32::from(cost),
+        None => sample.clone().map(|&value| number_length(value, shift)).sum(),
+    };
     let (mut shift, mut least) = (0, cost(0));
     while shift < 31 {
         let next = cost(shift + 1);

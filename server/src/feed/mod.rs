@@ -161,6 +161,10 @@ impl Feed {
         }
     }
 
+    fn compact_readers(&self) -> usize {
+        self.demand.iter().map(|demand| demand.readers.load(Relaxed)).sum()
+    }
+
     fn readers(&self, stream: Stream, tier: Tier) -> Option<&AtomicUsize> {
         match stream {
             Stream::Compact => Some(&self.demand[tier as usize].readers),

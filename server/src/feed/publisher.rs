@@ -1,10 +1,12 @@
-//! Encodes what a room shows. It is a job of its own, so a big room encodes one tick while it steps the next.
+//! Encodes what a room shows. It is a job of its own, so a big room encodes one tick while it steps the next. A small
+//! room encodes on its own thread, since handing the frame over would cost more than that.
 
 use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
 use ballroom_protocol::event::Event;
+use ballroom_protocol::frame::Frame;
 use ballroom_protocol::message::ServerMessage;
 use ballroom_room::TickOutput;
 use parking_lot::Mutex;
@@ -21,6 +23,15 @@ const BACKLOG: usize = 6;
 /// The most events in one output. A pile of bodies that all report their contacts could bury every client.
 const NOTICES_PER_OUTPUT: usize = 256;
 
+/// The most bodies, points and props, and the most readers to wake, of a room that encodes on its own thread.
+const SMALL_FRAME: usize = 256;
+const FEW_READERS: usize = 32;
+
+fn is_small(TickOutput { frame, state, .. }: &TickOutput) -> bool {
+    let size = |frame: &Frame| frame.ids.len() + frame.props.len() + frame.points.values().map(Vec::len).sum::<usize>();
+    state.is_none() && frame.as_ref().map_or(0, size) <= SMALL_FRAME
+}
+
 /// Folds an output that will not be sent into the one after it.
 fn merge(older: TickOutput, newer: &mut TickOutput) {
     match (&mut newer.frame, older.frame) {
@@ -34,57 +45,66 @@ fn merge(older: TickOutput, newer: &mut TickOutput) {
 
 /// The room's end of a feed.
 pub struct Publisher {
-    backlog: Arc<Mutex<VecDeque<TickOutput>>>,
+    queue: Arc<Queue>,
     task: Arc<Task>,
+}
+
+struct Queue {
+    backlog: Mutex<VecDeque<TickOutput>>,
+    /// It is held while an output is taken from the backlog and encoded, which keeps them in order.
+    encoding: Mutex<Encoding>,
 }
 
 impl Publisher {
     pub fn start(feed: Arc<Feed>, scheduler: &Scheduler) -> Self {
-        let backlog = Arc::<Mutex<_>>::default();
-        let job = Encoding {
-            feed,
-            backlog: backlog.clone(),
-            encoders: Default::default(),
-            next_compact_event: 0,
-            next_other_event: 0,
-        };
-        Self { backlog, task: scheduler.add(job) }
+        let encoding = Encoding { feed, encoders: Default::default(), next_compact_event: 0, next_other_event: 0 };
+        let queue = Arc::new(Queue { backlog: Mutex::default(), encoding: encoding.into() });
+        Self { task: scheduler.add(queue.clone()), queue }
     }
 
     pub fn publish(&self, mut output: TickOutput) {
-        let mut backlog = self.backlog.lock();
+        let mut backlog = self.queue.backlog.lock();
         if backlog.len() == BACKLOG {
             merge(backlog.pop_back().unwrap_or_default(), &mut output);
         }
         let dropped = output.notices.drain(output.notices.len().min(NOTICES_PER_OUTPUT)..);
         output.dropped_events += dropped.filter(|notice| matches!(notice, ServerMessage::Event(_))).count();
+        let idle = (backlog.is_empty() && is_small(&output)).then(|| self.queue.encoding.try_lock()).flatten();
+        if let Some(mut encoding) = idle.filter(|encoding| encoding.feed.compact_readers() <= FEW_READERS) {
+            drop(backlog);
+            return encoding.deliver_or_restart(output);
+        }
         backlog.push_back(output);
         drop(backlog);
         self.task.wake();
     }
 }
 
+impl Job for Arc<Queue> {
+    fn run(&mut self, _: u64) -> Next {
+        let mut encoding = self.encoding.lock();
+        let Some(output) = self.backlog.lock().pop_front() else { return Next::Wait };
+        encoding.deliver_or_restart(output);
+        if self.backlog.lock().is_empty() { Next::Wait } else { Next::Repeat }
+    }
+}
+
 struct Encoding {
     feed: Arc<Feed>,
-    backlog: Arc<Mutex<VecDeque<TickOutput>>>,
     encoders: Encoders,
     next_compact_event: u64,
     next_other_event: u64,
 }
 
-impl Job for Encoding {
-    fn run(&mut self, _: u64) -> Next {
-        let Some(output) = self.backlog.lock().pop_front() else { return Next::Wait };
+impl Encoding {
+    fn deliver_or_restart(&mut self, output: TickOutput) {
         if catch_unwind(AssertUnwindSafe(|| self.deliver(output))).is_err() {
             // A new encoder starts with a keyframe, which any client can follow.
             self.encoders = Default::default();
             self.feed.metrics.room_panics.inc();
         }
-        if self.backlog.lock().is_empty() { Next::Wait } else { Next::Repeat }
     }
-}
 
-impl Encoding {
     fn deliver(&mut self, TickOutput { clock, rate, frame, state, notices, dropped_events, .. }: TickOutput) {
         let snapshots =
             frame.map(|frame| self.encoders.encode(frame, clock, rate == 0.0, &self.feed)).unwrap_or_default();
