@@ -29,8 +29,12 @@ export function Settings({ client, scene, switches, changeScene, report }: Setti
               <FileButton accept=".json,.toml,image/*" onFile={(file) => openFile(client, file).catch(report)}>
                 Open a file
               </FileButton>
-              <Button onClick={() => client.send({ type: "reset" })}>Reset</Button>
-              <Button onClick={() => client.send({ type: "clear" })}>Clear</Button>
+              <Button once onClick={() => client.send({ type: "reset" })}>
+                Reset
+              </Button>
+              <Button once onClick={() => client.send({ type: "clear" })}>
+                Clear
+              </Button>
               {save}
             </div>
           </Section>
