@@ -1,8 +1,8 @@
-//! What only a room's host is told: its earlier versions, who has been in it, and what waits for approval.
+//! What only a room's host is told: its earlier versions, and who has been in it.
 
 use serde::{Deserialize, Serialize};
 
-use crate::{PlayerId, command::Launch, word::word_enum};
+use crate::{PlayerId, word::word_enum};
 
 /// The most characters in a room's title.
 pub const MAX_TITLE_LENGTH: usize = 60;
@@ -65,18 +65,4 @@ word_enum! {
         /// The host has removed them.
         Removed,
     }
-}
-
-/// A guest's rocket, whose words or picture wait for the host's approval.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
-pub struct Submission {
-    /// What `approve` and `refuse` call it.
-    pub submission: u32,
-    /// The person who sent it.
-    pub player: PlayerId,
-    /// The name that they gave, which other guests do not see.
-    pub name: String,
-    /// The rocket.
-    pub launch: Launch,
 }

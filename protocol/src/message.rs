@@ -3,11 +3,11 @@
 use bytes::Bytes;
 use serde::{Deserialize, Serialize};
 
-use crate::command::Guests;
+use crate::command::{Guests, Launch};
 pub use crate::error::Refused;
 use crate::event::Event;
 use crate::game::Game;
-use crate::hosting::{Submission, Version};
+use crate::hosting::Version;
 use crate::measures::Measures;
 use crate::scene::{Key, Xy};
 use crate::snapshot::Snapshot;
@@ -123,6 +123,20 @@ pub struct RoomStatus {
     /// For the host, the room's newest version.
     #[serde(default, skip_serializing_if = "is_default")]
     pub version: Option<Version>,
+}
+
+/// A guest's rocket, whose words or picture wait for the host's approval.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+pub struct Submission {
+    /// What `approve` and `refuse` call it.
+    pub submission: u32,
+    /// The person who sent it.
+    pub player: PlayerId,
+    /// The name that they gave, which other guests do not see.
+    pub name: String,
+    /// The rocket.
+    pub launch: Launch,
 }
 
 /// Every body's exact state at one tick.

@@ -53,7 +53,6 @@ async fn the_recent_past_is_for_the_host_and_a_show_file_is_checked_for_anyone()
     let Running { guest, host, server: _server } = Running::scene(scenes::one_ball()).await;
     guest.get("/api/rooms/main/recording").await.refusal(401, "key_needed");
     guest.with_key("wrong").get("/api/rooms/main/recording").await.refusal(403, "wrong_key");
-    host.command("main", json!({ "type": "step" })).await.json();
     assert!(host.get("/api/rooms/main/recording?seconds=60").await.text.starts_with("BALLROOM"));
 
     let check = async |text: &str| guest.send("POST", "/api/shows/check?file=ours.toml", text).await;

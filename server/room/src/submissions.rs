@@ -3,8 +3,7 @@
 use std::collections::VecDeque;
 
 use ballroom_protocol::command::Launch;
-use ballroom_protocol::hosting::Submission;
-use ballroom_protocol::message::Refused;
+use ballroom_protocol::message::{Refused, Submission};
 use ballroom_protocol::{ErrorCode, PlayerId};
 use serde::{Deserialize, Serialize};
 

@@ -70,9 +70,10 @@ fn copy(room: &Room, export: Export) -> Writer {
         }
         Export::Recording { seconds } => {
             let past = room.recording();
+            let present = (past.ticks() < recent_recording::FEWEST_TICKS).then(|| room.world().clone());
             Box::new(move || {
                 let started = Instant::now();
-                recent_recording::encode(&past, to_ticks(seconds)?, || check_replay_time(started))
+                recent_recording::encode(&past, present, to_ticks(seconds)?, || check_replay_time(started))
             })
         }
         Export::History { seconds, body } => {

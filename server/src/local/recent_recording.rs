@@ -6,19 +6,30 @@ use ballroom_protocol::message::{Refused, ServerMessage};
 use ballroom_protocol::recording::{RecordingWriter, SEGMENT_SNAPSHOTS};
 use ballroom_protocol::snapshot::Encoder;
 use ballroom_room::Recording;
+use ballroom_world::World;
 
 /// With more bodies than this, every other tick is left out, as it is from a big room's stream.
 const MOST_BODIES_AT_FULL_RATE: usize = 1000;
 
-/// Returns the file of the last `ticks`. `check` is called on each, and may end the work.
-pub fn encode(past: &Recording, ticks: u64, check: impl Fn() -> Result<(), Refused>) -> Result<Vec<u8>, Refused> {
+/// The fewest ticks that are sure to hold a snapshot.
+pub const FEWEST_TICKS: u64 = 2;
+
+/// Returns the file of the last `ticks`. `check` is called on each, and may end the work. A room with too short a past
+/// gives its `present` instead, as one still picture.
+pub fn encode(
+    past: &Recording,
+    present: Option<World>,
+    ticks: u64,
+    check: impl Fn() -> Result<(), Refused>,
+) -> Result<Vec<u8>, Refused> {
     let failed = |error: std::io::Error| ErrorCode::Internal.because(error);
     let mut writer = RecordingWriter::new(Vec::new()).map_err(failed)?;
     let (mut encoder, mut snapshots, mut last_game) = (Encoder::new(), 0usize, None);
-    past.replay(ticks, |world| {
+    let is_still = present.is_some();
+    let mut add = |world: &mut World| {
         check()?;
         let mut messages = Vec::new();
-        if world.body_count() <= MOST_BODIES_AT_FULL_RATE || world.tick().is_multiple_of(2) {
+        if is_still || world.body_count() <= MOST_BODIES_AT_FULL_RATE || world.tick().is_multiple_of(2) {
             messages.push(encoder.delta(&Frame { tick: world.tick(), ..world.frame() }));
             snapshots += 1;
             if snapshots.is_multiple_of(SEGMENT_SNAPSHOTS) {
@@ -33,9 +44,10 @@ pub fn encode(past: &Recording, ticks: u64, check: impl Fn() -> Result<(), Refus
             last_game = Some(game);
         }
         messages.iter().try_for_each(|message| writer.push(message)).map_err(failed)
-    })?;
-    if snapshots == 0 {
-        return Err(ErrorCode::NotFound.because("there is nothing to save yet: the room has not run since it started"));
+    };
+    match present {
+        Some(mut world) => add(&mut world)?,
+        None => past.replay(ticks.max(FEWEST_TICKS), add)?,
     }
     writer.finish().map_err(failed)
 }

@@ -2,8 +2,7 @@
 
 use ballroom_protocol::command::{Command, Launch};
 use ballroom_protocol::event::Event;
-use ballroom_protocol::hosting::Submission;
-use ballroom_protocol::message::{Refused, ServerMessage};
+use ballroom_protocol::message::{Refused, ServerMessage, Submission};
 use ballroom_protocol::{ErrorCode, PlayerId};
 use ballroom_world::{Actor, check_command, shown_name};
 
