@@ -146,6 +146,19 @@ pub enum Command {
         #[serde(default, skip_serializing_if = "is_default")]
         player: Option<PlayerId>,
     },
+    /// Pours water for a quarter of a second. The sender's next one moves the same stream and keeps it going.
+    Pour {
+        /// Where from.
+        at: Xy,
+        /// How the water starts to move. Left out, it goes down.
+        #[serde(default, skip_serializing_if = "is_default")]
+        velocity: Option<Xy>,
+    },
+    /// Removes the water near a point. A guest removes only what players poured.
+    Soak {
+        /// The point.
+        at: Xy,
+    },
     /// Adds a body.
     Spawn {
         /// The body, as in a scene file.

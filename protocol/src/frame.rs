@@ -35,6 +35,8 @@ pub struct Frame {
     pub props: BTreeMap<PropId, Arc<Prop>>,
     /// The [data](Self::data) of those props that have any, packed into the point sets that the codec carries.
     pub points: BTreeMap<PropId, Vec<Vec2>>,
+    /// The grid of each prop that has one: a list of bytes, of which few change from one frame to the next.
+    pub grids: BTreeMap<PropId, Arc<[u8]>>,
     /// The `seq` of each player's latest command, if it was applied since the last frame.
     pub applied: Vec<(PlayerId, u64)>,
 }

@@ -4,11 +4,12 @@
 //! either worked out by the viewer from the time, or is its [`PropData`].
 
 mod data;
+mod liquid;
 mod soft;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::{data::*, soft::*};
+pub use self::{data::*, liquid::*, soft::*};
 use crate::{
     BodyId, Color, Picture, PlayerId,
     command::Shell,
@@ -57,6 +58,8 @@ pub enum Prop {
     Dots(DotsProp),
     /// A cloth or a rope.
     Cloth(ClothProp),
+    /// Water.
+    Liquid(LiquidProp),
 }
 
 /// The room as a whole.

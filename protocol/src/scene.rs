@@ -9,6 +9,7 @@ mod emitter;
 mod figure;
 mod game;
 mod joint;
+mod liquid;
 mod mover;
 mod parts;
 mod shape;
@@ -19,8 +20,8 @@ mod world;
 use serde::{Deserialize, Serialize};
 
 pub use self::{
-    body::*, cloth::*, dots::*, emitter::*, figure::*, game::*, joint::*, mover::*, parts::*, shape::*, trigger::*,
-    weather::*, world::*,
+    body::*, cloth::*, dots::*, emitter::*, figure::*, game::*, joint::*, liquid::*, mover::*, parts::*, shape::*,
+    trigger::*, weather::*, world::*,
 };
 use crate::defaults::is_default;
 
@@ -72,6 +73,12 @@ pub struct Scene {
     pub dots: Vec<Dots>,
     /// Sources of flames, smoke and spray.
     pub emitters: Vec<Emitter>,
+    /// Water.
+    pub liquids: Vec<Liquid>,
+    /// Sources of water.
+    pub taps: Vec<WaterTap>,
+    /// Places where water vanishes.
+    pub drains: Vec<Drain>,
     /// Gusts, rain and snow.
     pub weather: Option<Weather>,
     /// Text in the room.
@@ -109,6 +116,9 @@ impl Scene {
             cloths: Vec::new(),
             dots: Vec::new(),
             emitters: Vec::new(),
+            liquids: Vec::new(),
+            taps: Vec::new(),
+            drains: Vec::new(),
             weather: None,
             labels: Vec::new(),
             counters: Vec::new(),

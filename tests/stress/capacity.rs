@@ -12,7 +12,7 @@ use crate::rig::{Cores, Measured, Rig};
 /// A rate counts as held if it is within this share of its target, since a run starts and ends between ticks.
 pub const HELD: f64 = 0.99;
 
-fn steady(Measured { report, cpu_share, .. }: &Measured, snapshot_rate: f64, scores: &mut Scores) {
+pub fn steady(Measured { report, cpu_share, .. }: &Measured, snapshot_rate: f64, scores: &mut Scores) {
     scores.at_least("ticks a second", report.ticks_per_s, 60.0 * HELD);
     scores.at_least("snapshots a second, each", report.snapshots_per_client_s, snapshot_rate * HELD);
     scores.at_most("resyncs and failed checks", report.resyncs as f64 + report.verdict.failures.len() as f64, 0.0);

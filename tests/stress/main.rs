@@ -13,6 +13,7 @@ mod rig;
 mod scores;
 mod soak;
 mod timings;
+mod water;
 
 use std::process::ExitCode;
 
@@ -54,6 +55,8 @@ enum Run {
     Rest,
     /// 100,000 awake balls, on two cores
     Pit,
+    /// A breaking dam: its bytes at 20,000 particles, and 100,000 on two cores
+    Water,
     /// 500 rooms, on two cores
     Rooms,
     /// 200 four-player matches, on two cores
@@ -95,6 +98,7 @@ async fn main() -> ExitCode {
             Run::Players => capacity::players(short, scores).await,
             Run::Rest => capacity::rest(short, scores).await,
             Run::Pit => capacity::pit(short, scores).await,
+            Run::Water => water::run(short, scores).await,
             Run::Rooms => capacity::rooms(short, scores).await,
             Run::Matches => matches::run(matches, short, scores).await,
             Run::SlowLink => links::slow(short, scores).await,

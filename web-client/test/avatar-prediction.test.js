@@ -41,6 +41,7 @@ function play(handling, changes, wall = {}) {
       angle: new Float32Array(2),
       props,
       points: new Map(),
+      grids: new Map(),
     };
     const frame = new InterpolatedFrame(sent, sent, 1, tick);
     prediction.apply(frame, 1, (tick * 1000) / 60, false);

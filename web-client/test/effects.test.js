@@ -18,6 +18,7 @@ function paint(tick, painter, wind = [0, 0]) {
     angle: Float32Array.of(0),
     props: new Map(),
     points: new Map(),
+    grids: new Map(),
   };
   const [discs, streaks] = [[], []];
   const marks = {

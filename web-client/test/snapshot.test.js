@@ -28,6 +28,7 @@ test("it reads exactly the frames that the Rust decoder does, and never changes 
     jumped: [...frame.jumped],
     props: [...frame.props],
     points: Array.from(frame.points, ([id, points]) => [id, pairs(points)]),
+    grids: Array.from(frame.grids, ([id, grid]) => [id, [...grid]]).sort(([a], [b]) => a - b),
     applied: frame.applied,
   }));
   assert.deepEqual(seen, steps);

@@ -133,6 +133,7 @@ impl Command {
             Self::Pin { .. } | Self::Rope { .. } => (Build, Any, Memory(None), ByWorld, false, Saved, OkIfNumbered),
             Self::Cut { .. } => (Build, Any, Free, ByWorld, false, Saved, OkIfNumbered),
             Self::Spell { .. } => (Build, Any, Free, ByWorld, true, Saved, OkIfNumbered),
+            Self::Pour { .. } | Self::Soak { .. } => (Build, Any, Free, ByWorld, false, Periodic, OkIfNumbered),
             Self::Undo | Self::Redo => (Build, Any, Growth(self), Unneeded, false, Saved, OkIfNumbered),
             Self::Join { joints } => {
                 let shows_text = joints.iter().any(|joint| joint.name.is_some());

@@ -10,7 +10,7 @@ use super::Prop;
 /// What a prop's point set means.
 #[derive(Clone, Debug, PartialEq)]
 pub enum PropData {
-    /// A hand's one position, or those of dots.
+    /// A hand's one position, or those of dots or droplets.
     Positions(Vec<Vec2>),
     /// The tail and the tip of each contact's normal, or of each velocity.
     Arrows(Vec<[Vec2; 2]>),
@@ -93,7 +93,7 @@ impl PropData {
     pub fn unpack(prop: &Prop, pairs: &[Vec2]) -> Option<Self> {
         let (first, second) = pairs.split_at(pairs.len() / 2);
         Some(match prop {
-            Prop::Hand(_) | Prop::Dots(_) => Self::Positions(pairs.to_vec()),
+            Prop::Hand(_) | Prop::Dots(_) | Prop::Liquid(_) => Self::Positions(pairs.to_vec()),
             Prop::Contacts | Prop::Velocities => Self::Arrows(pairs.as_chunks().0.to_vec()),
             Prop::Emitter(emitter) => {
                 let (path, impacts) = if emitter.splashes { (first, second) } else { (pairs, &[][..]) };

@@ -6,7 +6,7 @@ use super::bits::BitReader;
 use super::model::{Model, Styled};
 use super::position::PositionTrack;
 use super::precision::ANGLE_BITS;
-use super::{MAX_TRACKS, OwnHand, Snapshot, SnapshotError, angle, position};
+use super::{MAX_TRACKS, OwnHand, Snapshot, SnapshotError, angle, grids, position};
 use crate::frame::Frame;
 use crate::prop::Prop;
 use crate::{BodyId, PropId};
@@ -40,6 +40,10 @@ impl Decoder {
         let jumped = read(&mut model, snapshot)?;
 
         let frame = &mut self.frame;
+        if snapshot.keyframe.is_some() {
+            frame.grids.clear();
+        }
+        grids::read(&mut frame.grids, &snapshot.grids)?;
         let elapsed = snapshot.tick.wrapping_sub(frame.tick);
         frame.world_tick = snapshot.world_tick.unwrap_or(frame.world_tick.wrapping_add(elapsed));
         frame.tick = snapshot.tick;

@@ -8,6 +8,7 @@ use glam::Vec2;
 
 use super::bits::BitWriter;
 use super::changes::{Changes, Journal, ascending};
+use super::grids::{self, Grids};
 use super::model::{Model, Styled};
 use super::precision::ANGLE_BITS;
 use super::{Keyframe, Precision, Snapshot, angle, position};
@@ -28,6 +29,7 @@ pub struct Encoder {
     world_tick: u64,
     model: Model,
     props: BTreeMap<PropId, Arc<Prop>>,
+    grids: Grids,
     journal: Journal,
     full_keyframe: Option<Bytes>,
 }
@@ -65,6 +67,7 @@ impl Encoder {
         if !self.props.iter().map(prop_identity).eq(frame.props.iter().map(prop_identity)) {
             self.props = frame.props.clone();
         }
+        let old_grids = std::mem::replace(&mut self.grids, frame.grids.clone());
         let point_jumps = self.model.change_point_sets(frame.points.iter().map(|(id, points)| (*id, points.len())));
 
         if restarts {
@@ -75,7 +78,8 @@ impl Encoder {
         self.write_corrections(&mut out, frame, &added, &point_jumps);
         self.journal.record(frame.tick, changes);
         let world_tick = (!in_step).then_some(frame.world_tick);
-        self.finish(out, Snapshot { world_tick, applied: frame.applied.clone(), ..snapshot })
+        let grids = grids::write(&old_grids, &self.grids);
+        self.finish(out, Snapshot { world_tick, grids, applied: frame.applied.clone(), ..snapshot })
     }
 
     /// Whether the last snapshot shows all that `frame` does, to the stream's precision, so that only time has passed.
@@ -88,6 +92,7 @@ impl Encoder {
             && frame.jumped.is_empty()
             && position::are_at(&model.positions, &frame.positions, scale)
             && angle::are_at(&model.angles, &frame.angles)
+            && self.grids == frame.grids
             && model.point_sets.keys().eq(frame.points.keys())
             && model.point_sets.values().zip(frame.points.values()).all(are_points_shown)
             && Changes::between(&model.ids, &model.looks, &self.props, frame).is_empty()
@@ -131,7 +136,8 @@ impl Encoder {
         angle::write_state(&mut out, &self.model.angles);
         self.model.point_sets.values().for_each(|tracks| position::write_state(&mut out, tracks));
         let keyframe = Some(Keyframe { size: self.size.unwrap_or_default(), partial });
-        self.finish(out, Snapshot { keyframe, world_tick: Some(self.world_tick), ..snapshot })
+        let grids = grids::write(&Grids::new(), &self.grids);
+        self.finish(out, Snapshot { keyframe, grids, world_tick: Some(self.world_tick), ..snapshot })
     }
 
     /// Sorts changed bodies into those that the roster lacks and those that it has.

@@ -19,6 +19,7 @@ mod changes;
 mod column;
 mod decoder;
 mod encoder;
+mod grids;
 mod model;
 mod personal;
 mod position;
@@ -68,6 +69,10 @@ pub struct Snapshot {
     /// In a crowd, those of the reader's own hands that are not among the props. They hold for this snapshot only.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub hands: Vec<OwnHand>,
+    /// The grids that have changed. A keyframe has them all.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(feature = "ts", ts(type = "Array<[PropId, Uint8Array]>", optional))]
+    pub grids: Vec<(PropId, Bytes)>,
     /// Bodies and points.
     #[cfg_attr(feature = "ts", ts(type = "Uint8Array"))]
     pub bits: Bytes,

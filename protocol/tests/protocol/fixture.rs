@@ -23,6 +23,7 @@ struct Step {
     jumped: Vec<BodyId>,
     props: Vec<(PropId, Prop)>,
     points: Vec<(PropId, Vec<Vec2>)>,
+    grids: Vec<(PropId, Vec<u8>)>,
     applied: Vec<(PlayerId, u64)>,
 }
 
@@ -37,6 +38,7 @@ impl Step {
             jumped: frame.jumped,
             props: frame.props.into_iter().map(|(id, prop)| (id, Prop::clone(&prop))).collect(),
             points: frame.points.into_iter().collect(),
+            grids: frame.grids.iter().map(|(&id, grid)| (id, grid.to_vec())).collect(),
             applied: frame.applied,
         }
     }

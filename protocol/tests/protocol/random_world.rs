@@ -57,7 +57,7 @@ impl RandomWorld {
         }
     }
 
-    /// Bodies collide, come, go, jump and change; so do props and their points; time is rewound.
+    /// Bodies collide, come, go, jump and change; so do props and their points and grids; time is rewound.
     pub fn churn(&mut self) -> Frame {
         for id in self.bodies.keys().copied().collect::<Vec<_>>() {
             let fresh = self.body();
@@ -92,6 +92,12 @@ impl RandomWorld {
             9 => self.frame.world_tick /= 2,
             _ => self.frame.applied.push((PlayerId(3), self.frame.tick)),
         }
+        let mut grid = self.frame.grids.remove(&prop).map_or_else(Vec::new, |grid| grid.to_vec());
+        if self.random.u32(..4) == 0 {
+            grid.resize(self.random.usize(..4) * 20, self.random.u8(..));
+        }
+        grid.iter_mut().step_by(self.random.usize(1..30)).for_each(|cell| *cell = self.random.u8(..));
+        self.frame.grids.extend((!grid.is_empty()).then(|| (prop, grid.into())));
         for point in self.frame.points.values_mut().flatten() {
             *point += Vec2::new(self.random.f32(), -self.random.f32()) * 0.05;
         }
@@ -137,6 +143,7 @@ pub fn snapshot(bytes: &[u8]) -> Snapshot {
 pub fn assert_same_world(seen: &Frame, truth: &Frame) {
     assert_eq!((seen.tick, seen.world_tick, seen.size), (truth.tick, truth.world_tick, truth.size));
     assert_eq!((&seen.ids, &seen.looks, &seen.props), (&truth.ids, &truth.looks, &truth.props));
+    assert_eq!(seen.grids, truth.grids);
     let precision = Precision::new(truth.size);
     let assert_near = |seen: &[Vec2], truth: &[Vec2]| {
         assert_eq!(seen.len(), truth.len());

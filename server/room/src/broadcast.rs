@@ -13,7 +13,7 @@ use crate::TICK_RATE;
 use crate::history::Timeline;
 use crate::meta::RoomMeta;
 
-/// Up to this many bodies, a room sends a snapshot on every tick; beyond it, on every other.
+/// Up to this many bodies, or their worth of water, a room sends a snapshot on every tick; beyond it, on every other.
 const SMALL_ROOM: usize = 600;
 
 /// Body states a second on the plain stream, which comes to about 2 MB/s.
@@ -118,7 +118,7 @@ impl Broadcast {
 
     pub fn output(&mut self, tick: &Tick, timeline: &mut Timeline, meta: &RoomMeta, viewers: usize) -> TickOutput {
         let world = timeline.world();
-        let rate = world.snapshot_rate().unwrap_or(if world.body_count() <= SMALL_ROOM { RATE } else { RATE / 2.0 });
+        let rate = world.snapshot_rate().unwrap_or(if world.traffic() <= SMALL_ROOM { RATE } else { RATE / 2.0 });
         let (events, dropped_events) = timeline.take_events();
         self.was_throttled |= tick.is_throttled && !meta.paused;
         let mut output = TickOutput {

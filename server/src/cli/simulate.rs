@@ -4,6 +4,7 @@ use std::io::{BufWriter, Write};
 use std::num::NonZero;
 use std::time::Instant;
 
+use ballroom_protocol::scene::LiquidState;
 use ballroom_protocol::state::BodyState;
 use ballroom_world::{Origin, Setup, World};
 use serde::Serialize;
@@ -21,7 +22,7 @@ pub struct Args {
     /// Threads to step on; the result is the same on any number [default: one per core]
     #[arg(long, value_name = "T")]
     threads: Option<NonZero<u8>>,
-    /// Print the hash, the timings, the resolution used and every body's final state as JSON
+    /// Print the hash, the timings, the resolution used and every body's and particle's final state as JSON
     #[arg(long, conflicts_with = "csv")]
     json: bool,
     /// Print a row for each named body at each tick
@@ -39,6 +40,9 @@ struct Report {
     /// The point set of each cloth, picture of dots and so on, as the protocol lays it out.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     points: Vec<Vec<[f32; 2]>>,
+    /// The particles of each liquid.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    liquids: Vec<LiquidState>,
 }
 
 /// The engine's steps in a tick, for the bodies that took the most, over the ticks in which anything moved.
@@ -90,7 +94,16 @@ fn time(mut world: World, ticks: u64) -> Report {
     let mean = steps.iter().fold(0.0, |sum, &steps| sum + f64::from(steps)) / steps.len().max(1) as f64;
     let resolution = Resolution { mean, max: steps.into_iter().max().unwrap_or(0) };
     let points = world.frame().points.into_values().map(|set| set.into_iter().map(Into::into).collect()).collect();
-    Report { ticks, hash: format!("{:016x}", world.hash()), step_ms, resolution, bodies: world.body_states(), points }
+    let liquids = world.to_scene().liquids.into_iter().filter_map(|liquid| liquid.state).collect();
+    Report {
+        ticks,
+        liquids,
+        hash: format!("{:016x}", world.hash()),
+        step_ms,
+        resolution,
+        bodies: world.body_states(),
+        points,
+    }
 }
 
 fn print(report: &Report, as_json: bool, mut out: impl Write) -> std::io::Result<()> {

@@ -17,6 +17,7 @@ const GAMES: &[(&str, &str)] = scenes!["football", "volleyball", "pool", "slings
 
 const TOYS: &[(&str, &str)] = scenes![
     "playground",
+    "water",
     "fireworks",
     "cloth",
     "fire",

@@ -1,4 +1,4 @@
-//! Runs Ballroom beside Box2D and rapier, and prints Markdown tables of speed and quality beside their targets.
+//! Runs Ballroom beside Box2D, rapier and LiquidFun, and prints Markdown tables of speed and quality beside their targets.
 
 mod accuracy;
 mod bounds;
@@ -10,6 +10,7 @@ mod scene;
 #[path = "../../stress/scores.rs"]
 mod scores;
 mod soft;
+mod water;
 
 use std::{path::PathBuf, process::ExitCode};
 
@@ -42,6 +43,8 @@ enum Suite {
     Accuracy,
     /// Cloth beside rapier, and dots
     Soft,
+    /// A breaking dam, beside LiquidFun
+    Water,
 }
 
 fn main() -> anyhow::Result<ExitCode> {
@@ -62,6 +65,7 @@ fn main() -> anyhow::Result<ExitCode> {
             Suite::Awkward => rigid::awkward(&bench(120), scores)?,
             Suite::Accuracy => accuracy::run(&bench(600), scores)?,
             Suite::Soft => soft::run(&bench(300), scores)?,
+            Suite::Water => water::run(&bench(600), scores)?,
         }
     }
     Ok(scores.exit_code())

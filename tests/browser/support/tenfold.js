@@ -1,5 +1,17 @@
 const [ACROSS, DOWN, COPIES] = [4, 3, 10];
-const LISTS = ["bodies", "joints", "regions", "labels", "counters", "emitters", "cloths", "dots"];
+const LISTS = [
+  "bodies",
+  "joints",
+  "regions",
+  "labels",
+  "counters",
+  "emitters",
+  "cloths",
+  "dots",
+  "liquids",
+  "taps",
+  "drains",
+];
 const PLACES = ["position", "anchor", "anchor_b", "min", "max"];
 const NAMES = ["name", "a", "b", "body", "region"];
 

@@ -1,5 +1,5 @@
 // Times the viewer in headless Chromium with no GPU, at 1280×720, and prints Markdown tables:
-//   BALLROOM=target/release/ballroom node tests/browser/tools/bench.js [balls crowds sparks join recovery scenes] [SCENE...]
+//   BALLROOM=target/release/ballroom node tests/browser/tools/bench.js [balls crowds sparks water join recovery scenes] [SCENE...]
 // With FRESH set, it times the working tree's viewer in place of the one in the binary.
 import { setTimeout } from "node:timers/promises";
 import { launchBrowser, visit } from "../support/browser.js";
@@ -140,6 +140,15 @@ const benchmarks = {
         await setTimeout(3000);
         return [noted("20,000 sparks, frames a second", (await page.evaluate(timeFrames, 2)).rate)];
       }),
+    ),
+
+  water: () =>
+    inRoom(
+      { world: { size: [66.6, 12] }, liquids: [{ position: [16.65, 3], size: [33.3, 6], spacing: 0.1 }] },
+      ({ url }) =>
+        inPage(url, async (page) => [
+          atLeast("A breaking dam of 20,000 particles, frames a second", (await page.evaluate(timeFrames, 5)).rate, 59),
+        ]),
     ),
 
   join: () =>

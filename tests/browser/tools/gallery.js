@@ -11,6 +11,11 @@ const rocket = (shell, at, color, delay = 0) => ({ type: "firework", shell, at, 
 /** For the scenes that need more than two seconds of being left alone: seconds to wait, and commands to send. */
 const POSES = {
   playground: [1.3],
+  water: [
+    4,
+    { type: "spawn", body: { shape: { circle: 0.8 }, position: [24, 9], velocity: [-5, -8], density: 2.5 } },
+    0.9,
+  ],
   avalanche: [4],
   fireworks: [
     rocket("willow", [23, 17], "#ffd166"),

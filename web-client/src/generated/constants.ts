@@ -2,6 +2,8 @@
 export const COARSEST_ANGLE_BITS = 8;
 export const EMITTER_SAMPLE_TICKS = 4;
 export const FINEST_ANGLE_BITS = 20;
+export const FULL_FOAM = 3;
+export const FULL_LEVEL = 11;
 export const LEAST_PULL = 0.06;
 export const LONGEST_CLIMB = 1.2;
 export const MAX_MESSAGE_LENGTH = 40;

@@ -752,7 +752,19 @@ do: Array<Action>,
 /**
  * The player whom they are about, as a trigger's player.
  */
-player?: PlayerId | null, } | { "type": "spawn",
+player?: PlayerId | null, } | { "type": "pour",
+/**
+ * Where from.
+ */
+at: [number, number],
+/**
+ * How the water starts to move. Left out, it goes down.
+ */
+velocity?: [number, number] | null, } | { "type": "soak",
+/**
+ * The point.
+ */
+at: [number, number], } | { "type": "spawn",
 /**
  * The body, as in a scene file.
  */
@@ -992,6 +1004,19 @@ radius: number,
  * The colours that run from the first dot to the last.
  */
 colors: Array<Color>, };
+
+/**
+ * A rectangle in which water vanishes.
+ */
+export type Drain = {
+/**
+ * Its centre.
+ */
+position: [number, number],
+/**
+ * Its width and height.
+ */
+size: [number, number], };
 
 /**
  * A source of particles. Anyone can drag it, and a tap stops or starts it.
@@ -1816,6 +1841,80 @@ bodies: Array<Body>,
 joints: Array<Joint>, };
 
 /**
+ * Water that fills a rectangle at the start. All of a room's mixes, so it has one spacing, density and colour.
+ */
+export type Liquid = {
+/**
+ * The rectangle's centre.
+ */
+position: [number, number],
+/**
+ * Its width and height. Fixed bodies in it stay dry inside.
+ */
+size: [number, number],
+/**
+ * Between particles, at rest. Left out, it is 0.1 in a room of 32 by 18, and in proportion in others.
+ */
+spacing?: number | null,
+/**
+ * Kilograms a square metre, as for bodies. Left out, it is 2, so an ordinary body floats half under.
+ */
+density?: number | null,
+/**
+ * Its colour.
+ */
+color?: Color | null,
+/**
+ * How it moves at the start.
+ */
+velocity?: [number, number],
+/**
+ * Whether players poured it, so that any of them may soak it up and `clear` removes it.
+ */
+poured?: boolean,
+/**
+ * Its particles now, which an exported scene holds. They take the rectangle's place.
+ */
+state?: LiquidState | null, };
+
+/**
+ * All of a room's water. Its data is where each droplet is.
+ *
+ * Its grid is three lists of bytes, end to end: each cell's level, row by row from the bottom; likewise the foam of
+ * each square of four cells; and 1 for each droplet that is shown, or 0.
+ */
+export type LiquidProp = {
+/**
+ * The columns and rows of cells, which share the room equally.
+ */
+cells: [number, number],
+/**
+ * Its colour.
+ */
+color: Color,
+/**
+ * Where it comes in.
+ */
+taps?: Array<WaterTap>,
+/**
+ * Where it goes out.
+ */
+drains?: Array<Drain>, };
+
+/**
+ * A liquid's particles at one moment.
+ */
+export type LiquidState = {
+/**
+ * Where each is.
+ */
+positions: Array<[number, number]>,
+/**
+ * How each moves.
+ */
+velocities: Array<[number, number]>, };
+
+/**
  * How one body is drawn. It is sent once, and again only when it changes.
  */
 export type Look = {
@@ -2179,7 +2278,7 @@ export type Presence = "here" | "away" | "removed";
 /**
  * Something that is seen but is not a body.
  */
-export type Prop = { "type": "stage" } & SceneProp | { "type": "player" } & PlayerProp | { "type": "hand" } & HandProp | { "type": "firework" } & FireworkProp | { "type": "joint" } & JointProp | { "type": "region" } & Region | { "type": "label" } & LabelProp | { "type": "counter" } & CounterProp | { "type": "contacts" } | { "type": "velocities" } | { "type": "cells" } & CellsProp | { "type": "emitter" } & EmitterProp | { "type": "weather" } & WeatherProp | { "type": "dots" } & DotsProp | { "type": "cloth" } & ClothProp;
+export type Prop = { "type": "stage" } & SceneProp | { "type": "player" } & PlayerProp | { "type": "hand" } & HandProp | { "type": "firework" } & FireworkProp | { "type": "joint" } & JointProp | { "type": "region" } & Region | { "type": "label" } & LabelProp | { "type": "counter" } & CounterProp | { "type": "contacts" } | { "type": "velocities" } | { "type": "cells" } & CellsProp | { "type": "emitter" } & EmitterProp | { "type": "weather" } & WeatherProp | { "type": "dots" } & DotsProp | { "type": "cloth" } & ClothProp | { "type": "liquid" } & LiquidProp;
 
 /**
  * Names a prop: something that is seen but is not a body.
@@ -2365,7 +2464,19 @@ do: Array<Action>,
 /**
  * The player whom they are about, as a trigger's player.
  */
-player?: PlayerId | null, } | { "type": "spawn",
+player?: PlayerId | null, } | { "type": "pour",
+/**
+ * Where from.
+ */
+at: [number, number],
+/**
+ * How the water starts to move. Left out, it goes down.
+ */
+velocity?: [number, number] | null, } | { "type": "soak",
+/**
+ * The point.
+ */
+at: [number, number], } | { "type": "spawn",
 /**
  * The body, as in a scene file.
  */
@@ -2622,6 +2733,18 @@ dots?: Array<Dots>,
  */
 emitters?: Array<Emitter>,
 /**
+ * Water.
+ */
+liquids?: Array<Liquid>,
+/**
+ * Sources of water.
+ */
+taps?: Array<WaterTap>,
+/**
+ * Places where water vanishes.
+ */
+drains?: Array<Drain>,
+/**
  * Gusts, rain and snow.
  */
 weather?: Weather | null,
@@ -2809,6 +2932,10 @@ applied?: Array<[PlayerId, number]>,
  * In a crowd, those of the reader's own hands that are not among the props. They hold for this snapshot only.
  */
 hands?: Array<OwnHand>,
+/**
+ * The grids that have changed. A keyframe has them all.
+ */
+grids?: Array<[PropId, Uint8Array]>,
 /**
  * Bodies and points.
  */
@@ -3189,6 +3316,27 @@ presence: Presence,
  * Whether they are a host, who cannot be removed.
  */
 host: boolean, };
+
+/**
+ * A source of water. Any player can turn it on and off.
+ */
+export type WaterTap = {
+/**
+ * The middle of its mouth.
+ */
+position: [number, number],
+/**
+ * The width of its stream.
+ */
+width: number,
+/**
+ * The velocity with which the water leaves it.
+ */
+velocity: [number, number],
+/**
+ * Whether it runs.
+ */
+on?: boolean, };
 
 /**
  * What the sky is doing. Rain and snow push nothing.

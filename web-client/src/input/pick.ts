@@ -1,5 +1,5 @@
 import type { Attachment } from "../generated/protocol.ts";
-import { distance, type Point, rotate } from "../geometry.ts";
+import { clamp, distance, type Point, rotate } from "../geometry.ts";
 import type { DrawnBody, InterpolatedFrame } from "../motion/interpolated-frame.ts";
 import { boundingRadius, nearestInShape } from "../shape.ts";
 import { positionsOf } from "../snapshot/prop-data.ts";
@@ -30,9 +30,13 @@ export function pick(frame: InterpolatedFrame, [x, y]: Point, margin: number): H
 }
 
 /** Whether a point is within `margin` of something other than a body that reacts to a hand. */
-export function isNearProp({ props, points }: InterpolatedFrame, at: Point, margin: number): boolean {
+export function isNearProp({ props, points, grids, size }: InterpolatedFrame, at: Point, margin: number): boolean {
   return [...points].some(([id, pairs]) => {
     const prop = props.get(id);
+    if (prop?.type === "liquid") {
+      const [column, row] = prop.cells.map((count, axis) => Math.floor(clamp(at[axis] / size[axis], 0, 0.999) * count));
+      return Boolean(grids.get(id)?.[row * prop.cells[0] + column]);
+    }
     if (!prop || !["cloth", "dots", "emitter"].includes(prop.type)) return false;
     const { x, y } = positionsOf(prop, pairs);
     return x.some((_, i) => distance(at, [x[i], y[i]]) < margin);

@@ -43,6 +43,7 @@ export class InterpolatedFrame {
   readonly angle: Float32Array;
   readonly props: Frame["props"];
   readonly points = new Map<PropId, Points>();
+  readonly grids = new Map<PropId, Uint8Array | Float32Array>();
 
   constructor(from: Frame, to: Frame, fraction: number, tick: number) {
     this.tick = tick;
@@ -59,6 +60,11 @@ export class InterpolatedFrame {
       // Contacts come in no steady order, so a point is not the same contact from one frame to the next.
       const moves = fraction < 1 && last?.x.length === next.x.length && to.props.get(id)?.type !== "contacts";
       this.points.set(id, moves ? { x: blend(last.x, next.x, fraction), y: blend(last.y, next.y, fraction) } : next);
+    }
+    for (const [id, next] of to.grids) {
+      const last = from.grids.get(id);
+      const changes = fraction < 1 && last !== next && last?.length === next.length;
+      this.grids.set(id, changes ? blend(last, next, fraction) : next);
     }
   }
 
@@ -106,7 +112,7 @@ export class InterpolatedFrame {
   }
 }
 
-type Places = Pick<Frame, "x" | "y" | "angle" | "points">;
+type Places = Pick<Frame, "x" | "y" | "angle" | "points"> & { grids: ReadonlyMap<PropId, unknown> };
 
 /** Whether every body and point of `a` is where it is in `b`. */
 export function samePlaces(a: Places, b: Places): boolean {
@@ -114,13 +120,14 @@ export function samePlaces(a: Places, b: Places): boolean {
   return (
     samePoints(a, b) &&
     sameValues(a.angle, b.angle) &&
+    [...a.grids].every(([id, grid]) => grid === b.grids.get(id)) &&
     [...a.points].every(([id, points]) => samePoints(points, b.points.get(id)))
   );
 }
 
 const sameValues = (a: Float32Array, b: Float32Array) => a.length === b.length && a.every((value, i) => value === b[i]);
 
-function blend(from: Float32Array, to: Float32Array, fraction: number): Float32Array {
+function blend(from: ArrayLike<number>, to: ArrayLike<number>, fraction: number): Float32Array {
   const blended = new Float32Array(to.length);
   for (let i = 0; i < to.length; i++) blended[i] = lerp(from[i], to[i], fraction);
   return blended;

@@ -3,6 +3,7 @@
 import { COARSEST_ANGLE_BITS, FINEST_ANGLE_BITS, MAX_TRACKS } from "../generated/constants.ts";
 import type { BodyId, OwnHand, Prop, PropId, Snapshot } from "../generated/protocol.ts";
 import type { Frame } from "./frame.ts";
+import { changedGrids } from "./grids.ts";
 import { Model, type Styled } from "./model.ts";
 import { BitReader, malformed, SnapshotError } from "./reader.ts";
 
@@ -37,6 +38,7 @@ export class SnapshotDecoder {
       jumped,
       props: changedProps(last?.frame.props ?? new Map(), snapshot),
       points: new Map(Array.from(model.pointSets, ([id, tracks]) => [id, tracks.inMetres(model.positionBits)])),
+      grids: changedGrids(last && !keyframe ? last.frame.grids : new Map(), snapshot),
       applied: snapshot.applied ?? [],
     };
     this.#last = { model, frame };

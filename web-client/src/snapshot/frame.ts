@@ -29,6 +29,8 @@ export interface Frame extends Points {
   readonly props: ReadonlyMap<PropId, Prop>;
   /** The point set of each prop that has one. `prop-data.ts` reads those that hold more than positions. */
   readonly points: ReadonlyMap<PropId, Points>;
+  /** The grid of each prop that has one. Each stays the same object until it changes. */
+  readonly grids: ReadonlyMap<PropId, Uint8Array>;
   /** The `seq` of each player's latest command, if it was applied since the last frame. */
   readonly applied: readonly (readonly [PlayerId, number])[];
 }

@@ -3,6 +3,7 @@ import { addTool, type NewBody } from "../input/tools/add.ts";
 import { cutTool, eraseTool, tieTool } from "../input/tools/build.ts";
 import { fireworkTool } from "../input/tools/firework.ts";
 import { handTool } from "../input/tools/hand.ts";
+import { waterTool } from "../input/tools/water.ts";
 import type { RoomView } from "../room-view.ts";
 import { useFireworkOptions } from "./firework-options.tsx";
 import type { Report } from "./hooks.ts";
@@ -14,6 +15,7 @@ const TOOLS = {
   tie: { label: "Pin and rope", needs: "build", tip: "Tap a body to pin it. Drag to tie a rope." },
   cut: { label: "Cut", needs: "build", tip: "Swipe across a rope, a pin or a cloth." },
   firework: { label: "Firework", needs: "play", tip: "Tap where it should burst." },
+  water: { label: "Water", needs: "build", tip: "Hold to pour water." },
   erase: { label: "Erase", needs: "build", tip: "Tap or rub to remove." },
 } as const;
 
@@ -33,6 +35,7 @@ export function Toolbar({ room, say, report, isLabOpen }: ToolbarProps) {
   const { client } = room;
   const [picked, pick] = useState<ToolName>("hand");
   const [body, setBody] = useState<Omit<NewBody, "color">>({ kind: "ball", size: 0.04 });
+  const [soaks, setSoaks] = useState(false);
   const [color, setColor] = useState(COLORS[0]);
   const { fields, rocket } = useFireworkOptions(client, report);
   const allowed = (Object.keys(TOOLS) as ToolName[]).filter((name) => client.may(TOOLS[name].needs));
@@ -50,6 +53,7 @@ export function Toolbar({ room, say, report, isLabOpen }: ToolbarProps) {
       tie: tieTool,
       cut: cutTool,
       firework,
+      water: waterTool(soaks ? "soak" : "pour"),
       erase: eraseTool,
     }[chosen];
   });
@@ -102,6 +106,22 @@ export function Toolbar({ room, say, report, isLabOpen }: ToolbarProps) {
             onChange={(size) => setBody({ ...body, size })}
           />
           {swatches}
+        </div>
+      )}
+      {chosen === "water" && (
+        <div class="options card">
+          {[false, true].map((isSponge) => (
+            <IconButton
+              key={isSponge}
+              icon={isSponge ? "sponge" : "water"}
+              label={isSponge ? "Sponge" : "Pour"}
+              pressed={isSponge === soaks}
+              onClick={() => {
+                setSoaks(isSponge);
+                say(isSponge ? "Rub to soak water up." : TOOLS.water.tip);
+              }}
+            />
+          ))}
         </div>
       )}
       {chosen === "firework" && (

@@ -200,7 +200,14 @@ impl Room {
             Grab { .. } | Drag { .. } | Release { .. } | Tap { .. } | Point { .. } | Keys { .. } => {
                 return self.apply(sender, command);
             }
-            Firework(_) | CancelRockets | Push { .. } | Weather { .. } | Spell { .. } | Tune(_) => {
+            Firework(_)
+            | CancelRockets
+            | Push { .. }
+            | Weather { .. }
+            | Spell { .. }
+            | Pour { .. }
+            | Soak { .. }
+            | Tune(_) => {
                 return self.apply(sender, command);
             }
             Team { player, .. } => {

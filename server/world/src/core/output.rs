@@ -27,6 +27,7 @@ impl Core {
             jumped: std::mem::take(&mut self.jumped).into_iter().collect(),
             props: self.props.shown().clone(),
             points: self.hands.data().map(|(prop, data)| (prop, data.pack())).collect(),
+            grids: Default::default(),
             ..Frame::default()
         }
     }

@@ -13,11 +13,12 @@ mod dots;
 mod emitters;
 mod figures;
 mod fireworks;
+mod liquids;
 mod overlays;
 mod rules;
 mod weather;
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::Arc};
 
 use ballroom_protocol::{
     PlayerId, PropId,
@@ -49,6 +50,7 @@ pub(crate) const KINDS: &[EffectKind] = &[
     EffectKind::of::<cloth::Cloths>(),
     EffectKind::of::<dots::Dots>(),
     EffectKind::of::<emitters::Emitters>(),
+    EffectKind::of::<liquids::Liquids>(),
     EffectKind::of::<rules::Rules>(),
     EffectKind::of::<overlays::Overlays>(),
 ];
@@ -137,6 +139,14 @@ pub(crate) trait Effect: DynClone + Send + Sync {
     /// Adds the data of each of its props that has any.
     fn data(&self, data: &mut Vec<(PropId, PropData)>) {}
 
+    /// Adds the grid of each of its props that has one.
+    fn grids(&self, grids: &mut BTreeMap<PropId, Arc<[u8]>>) {}
+
+    /// How many moving bodies would add as much to each snapshot, if it wants that counted in their rate.
+    fn traffic(&self) -> usize {
+        0
+    }
+
     /// Adds whatever of its state affects the future.
     fn hash(&self, hasher: &mut StateHasher) {}
 
@@ -168,6 +178,9 @@ pub(crate) trait Effect: DynClone + Send + Sync {
 
     /// Takes away whatever a guest made that the host now forbids.
     fn moderate(&mut self, view: &mut View, moderation: &Moderation) {}
+
+    /// Is told to remove what players have added.
+    fn clear(&mut self, view: &mut View) {}
 
     /// Is offered a command that is not the core's. It has no actor if another effect [issued](View::issue) it.
     fn command(&mut self, view: &mut View, actor: Option<Actor>, command: &Command) -> Answer {

@@ -47,7 +47,7 @@ pub fn check_command(command: &Command) -> Result<(), Invalid> {
             within("gravitation", &tuning.gravitation, GRAVITATION)?;
             within("gravity", &tuning.gravity, RATE).and(within("wind", &tuning.wind, RATE)).and(by_effects())
         }
-        Firework(_) | Weather { .. } | Spell { .. } => by_effects(),
+        Firework(_) | Weather { .. } | Spell { .. } | Pour { .. } | Soak { .. } => by_effects(),
         // It is checked as the body or the joint that it results in.
         Edit(_) | EditJoint(_) => Ok(()),
         // These are checked against the room's own teams, counters and bodies.
@@ -153,9 +153,12 @@ impl World {
             }
             Clear => {
                 core.clear();
+                self.for_each_effect(|effect, view| effect.clear(view));
                 Ok(Outcome::EDIT)
             }
-            Firework(_) | CancelRockets | Weather { .. } | Spell { .. } => self.offer_to_effects(Some(actor), command),
+            Firework(_) | CancelRockets | Weather { .. } | Spell { .. } | Pour { .. } | Soak { .. } => {
+                self.offer_to_effects(Some(actor), command)
+            }
             Team { .. } | Match { .. } | Act { .. } => {
                 self.offer_to_effects(Some(actor), command).inspect(|_| self.run_issued())
             }

@@ -155,6 +155,7 @@ impl World {
         self.for_each_effect(|effect, view| effect.before_frame(view));
         let (mut frame, mut data) = (self.core.frame(), Vec::new());
         self.effects.iter().for_each(|effect| effect.data(&mut data));
+        self.effects.iter().for_each(|effect| effect.grids(&mut frame.grids));
         frame.points.extend(data.into_iter().map(|(prop, data)| (prop, data.pack())));
         frame
     }
@@ -252,6 +253,11 @@ impl World {
     /// Bodies in the room, fixed ones included.
     pub fn body_count(&self) -> usize {
         self.core.body_count()
+    }
+
+    /// How many moving bodies would make snapshots as large as this world's may be.
+    pub fn traffic(&self) -> usize {
+        self.body_count() + self.effects.iter().map(|effect| effect.traffic()).sum::<usize>()
     }
 
     /// All that counts against the [budget](WorldLimits::budget): bodies, joints and effects, what can be undone, and

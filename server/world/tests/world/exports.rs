@@ -44,6 +44,7 @@ fn picture(play: &mut Play) -> Value {
         Prop::Emitter(emitter) => {
             Some(json!(["emitter", emitter.sprays, emitter.runs.iter().any(|(_, ended)| ended.is_none())]))
         }
+        Prop::Liquid(liquid) => Some(json!(["liquid", liquid])),
         Prop::Dots(dots) => Some(json!(["dots", dots, points[id].len()])),
         other => Some(json!([json!(other)["type"], other, points.get(id)])),
     });

@@ -30,6 +30,8 @@ mod soak;
 mod soft_extremes;
 mod speeds;
 mod support;
+mod water;
+mod water_in_rooms;
 mod weather;
 mod wire;
 mod workbench;

@@ -1,6 +1,7 @@
 //! Runs a scene in each engine. Only the steps are timed.
 
 mod box2d;
+mod liquidfun;
 mod rapier;
 
 use std::{collections::HashMap, path::PathBuf, process::Command, time::Instant};
@@ -8,6 +9,7 @@ use std::{collections::HashMap, path::PathBuf, process::Command, time::Instant};
 use anyhow::ensure;
 use serde::{Deserialize, Serialize};
 
+pub use self::liquidfun::LiquidFun;
 use crate::scene::{Scene, State};
 
 /// Each named body's state after every tick.
@@ -38,9 +40,17 @@ pub struct Outcome {
     #[serde(default)]
     pub points: Vec<Vec<[f32; 2]>>,
     #[serde(default)]
+    pub liquids: Vec<Particles>,
+    #[serde(default)]
     pub resolution: Resolution,
     #[serde(skip)]
     tracks: Tracks,
+}
+
+#[derive(Deserialize)]
+pub struct Particles {
+    pub positions: Vec<[f32; 2]>,
+    pub velocities: Vec<[f32; 2]>,
 }
 
 #[derive(Default, Deserialize)]
@@ -115,7 +125,7 @@ impl Bench {
             named.iter().for_each(|(index, name)| tracks.entry(name.clone()).or_default().push(state(world, *index)));
         });
         let bodies = (0..scene.bodies.len()).map(|index| state(world, index)).collect();
-        Outcome { step_ms, bodies, points: Vec::new(), resolution: Resolution::default(), tracks }
+        Outcome { step_ms, bodies, points: Vec::new(), liquids: Vec::new(), resolution: Resolution::default(), tracks }
     }
 
     pub fn time(&self, mut step: impl FnMut()) -> Times {

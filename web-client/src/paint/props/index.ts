@@ -11,6 +11,7 @@ import { firework } from "./firework.ts";
 import { hand } from "./hand.ts";
 import { joint } from "./joint.ts";
 import { label } from "./label.ts";
+import { liquid } from "./liquid.ts";
 import { player } from "./player.ts";
 import { region } from "./region.ts";
 import { velocities } from "./velocities.ts";
@@ -28,6 +29,7 @@ export const PAINTERS: { [Type in Prop["type"]]: Painter<PropOf<Type>> } = {
   hand,
   joint,
   label,
+  liquid,
   player,
   region,
   stage: { isStatic: true },

@@ -43,6 +43,12 @@ impl View {
         }
     }
 
+    /// Stops bodies now, except those that touch or are joined to another that is moving.
+    pub(crate) fn put_to_sleep(&mut self, ids: &[BodyId]) {
+        let handles: Vec<_> = ids.iter().filter_map(|&id| self.0.handle(Some(id))).collect();
+        self.0.engine.sleep_now(&handles);
+    }
+
     /// Pushes bodies and the air away from a point: by `speed` at the point itself, fading to nothing at `radius`.
     pub(crate) fn blast(&mut self, centre: Vec2, radius: f32, speed: f32) {
         self.add_air_impulse(AirImpulse { centre, radius, outward: speed, onward: Vec2::ZERO });
@@ -164,6 +170,20 @@ impl View {
         self.0.check_budget(new - old)?;
         self.0.resources.effects = self.0.resources.effects - old + new;
         Ok(())
+    }
+
+    /// The same, for growth during play, which the quota of the room's creator also limits.
+    pub(crate) fn grow(&mut self, old: Usage, new: Usage) -> Result<(), Invalid> {
+        self.0.check_budget(new - old)?;
+        if !self.0.may_grow_by(new - old) {
+            return Err(Invalid::full("the room has grown as far as its creator's quota allows"));
+        }
+        self.allocate(old, new)
+    }
+
+    /// Gives back to the world's budget.
+    pub(crate) fn deallocate(&mut self, usage: Usage) {
+        self.0.resources.effects -= usage;
     }
 
     /// Counts work whose amount depends on the state of the room, in tests of one convex piece. Returns whether the

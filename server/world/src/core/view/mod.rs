@@ -66,6 +66,10 @@ impl<'a> BodyView<'a> {
         self.core.engine.spec(self.handle).kind == Kind::Fixed
     }
 
+    pub(crate) fn is_asleep(self) -> bool {
+        self.core.engine.is_asleep(self.handle)
+    }
+
     pub(crate) fn is_sensor(self) -> bool {
         self.core.engine.spec(self.handle).sensor
     }

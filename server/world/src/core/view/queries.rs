@@ -43,6 +43,15 @@ impl View {
         self.0.environment.settings.boundary
     }
 
+    /// Whether the scene lets what is at rest sleep.
+    pub(crate) fn may_sleep(&self) -> bool {
+        self.0.environment.settings.sleep
+    }
+
+    pub(crate) fn has_awake_bodies(&self) -> bool {
+        self.0.engine.stats().awake > 0
+    }
+
     pub(crate) fn overlays(&self) -> Overlays {
         self.0.environment.overlays
     }
