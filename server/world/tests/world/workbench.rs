@@ -176,6 +176,20 @@ fn an_edit_of_many_parts_is_made_whole_or_not_at_all() {
 }
 
 #[test]
+fn joints_that_are_enlarged_again_and_again_stay_finite_and_can_be_saved() {
+    let mut play = room();
+    let (all, wheel) = (joints(&mut play), play.id("wheel"));
+    for _ in 0..30 {
+        play.send(HOST, json!({ "type": "transform", "joints": all, "scale": 1000 }));
+        play.send(HOST, json!({ "type": "edit", "id": wheel, "shape": { "circle": 0.002 } }));
+        let about = play.position("wheel");
+        play.send(HOST, json!({ "type": "transform", "bodies": [wheel], "about": about, "scale": 1000 }));
+    }
+    play.run(1.0);
+    assert!(play.restored().world.frame().positions.iter().all(|position| position.is_finite()));
+}
+
+#[test]
 fn random_edits_in_a_pause_are_undone_and_redone_step_by_step() {
     let mut edits = 0;
     for seed in 0..20 {

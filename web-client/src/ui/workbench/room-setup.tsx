@@ -42,9 +42,8 @@ export function RoomSetup({ client, scene, report }: { client: Client; scene: Sc
   /** A guest gets a room of their own. Either is paused, so that nothing falls while it is built. */
   async function startEmpty(): Promise<void> {
     if (isHost) {
-      await openFile(client, new File([JSON.stringify(emptyScene(size))], "empty.json"));
       await client.request({ type: "pause" });
-      return;
+      return openFile(client, new File([JSON.stringify(emptyScene(size))], "empty.json"));
     }
     const { room, link, key } = await createRoom(client.address, { scene: emptyScene(size) });
     const headers = { authorization: `Bearer ${key}` };

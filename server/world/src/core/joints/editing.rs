@@ -47,7 +47,7 @@ impl JointRecord {
         let (mut joint, points) = (self.clone(), self.points(poses));
         for (index, end) in joint.ends.iter_mut().enumerate() {
             if end.body.is_none() || self.has_one_anchor() && !is_carried {
-                end.at = poses[index].to_local(map.apply(points[index])).into();
+                end.at = exportable(poses[index].to_local(map.apply(points[index])));
             }
         }
         if let Some(over) = self.joint.over {
@@ -66,7 +66,7 @@ impl JointRecord {
     /// A spring stretches instead.
     pub(crate) fn refit(&mut self, old: &Self, before: [Pose; 2], after: [Pose; 2], scales: [f32; 2]) {
         for (end, scale) in self.ends.iter_mut().zip(scales) {
-            end.at = end.at.map(|value| value * scale);
+            end.at = exportable(Vec2::from(end.at) * scale);
         }
         self.rest_angle += (after[1].angle - after[0].angle) - (before[1].angle - before[0].angle);
         if self.has_one_anchor() {
@@ -75,7 +75,7 @@ impl JointRecord {
             let (points, old_axis) = (old.points(before), old.world_axis(before));
             let travel = (old_axis * Vec2::new(1.0, -1.0)).rotate(points[follows] - points[stays]);
             let point = self.points(after)[stays] + self.world_axis(after).rotate(travel);
-            self.ends[follows].at = after[follows].to_local(point).into();
+            self.ends[follows].at = exportable(after[follows].to_local(point));
         } else if self.spans_a_gap() && self.joint.kind != JointKind::Spring {
             self.length = valid_length(self.length + self.span(after) - old.span(before));
         }
