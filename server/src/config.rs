@@ -20,6 +20,8 @@ pub struct Config {
     pub lan: bool,
     /// The scene of the room `main`. Left out, it is whatever was saved, or else the playground.
     pub scene: Option<SceneSource>,
+    /// A folder of scene files to add to the gallery.
+    pub gallery: Option<PathBuf>,
     /// The directory that rooms are kept in. Left out, they last as long as the server.
     pub data: Option<PathBuf>,
     /// The address that visitors use, when a proxy stands in front.
@@ -44,6 +46,7 @@ impl Default for Config {
             listen: (Ipv4Addr::LOCALHOST, 0).into(),
             lan: false,
             scene: None,
+            gallery: None,
             data: None,
             public_url: None,
             host_key: None,

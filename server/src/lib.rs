@@ -33,6 +33,7 @@ mod directory;
 mod errors;
 mod feed;
 mod framing;
+mod gallery;
 mod http;
 mod lan;
 mod local;

@@ -48,7 +48,7 @@ impl Server {
         let on_lan = lan_address.and_then(|ip| format!("http://{}", SocketAddr::new(ip, bound.port())).parse().ok());
         let public_url = config.public_url.clone().or(on_lan);
 
-        let (services, guard) = (Services::new(&config, public_url.clone()), Guard::new(&config, bound)?);
+        let (services, guard) = (Services::new(&config, public_url.clone())?, Guard::new(&config, bound)?);
         let rooms = Rooms::start(&config, &services).await?;
         let (host_key, has_host_key) = match rooms.set_up_main(&config).await {
             Ok(key) => key,

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use anyhow::Context;
 use ballroom_room::KeyHash;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
@@ -9,6 +10,7 @@ use tokio_util::task::TaskTracker;
 use crate::accounts::Accounts;
 use crate::config::{Config, Limits, PublicUrl};
 use crate::contention::Contention;
+use crate::gallery::Gallery;
 use crate::memory::Memory;
 use crate::metrics::Metrics;
 
@@ -17,6 +19,7 @@ pub struct Services {
     /// Where other people can reach the server, if that is known.
     pub public_url: Option<PublicUrl>,
     pub operator_key: Option<KeyHash>,
+    pub gallery: Gallery,
     pub accounts: Accounts,
     pub contention: Arc<Contention>,
     pub memory: Memory,
@@ -28,9 +31,14 @@ pub struct Services {
 }
 
 impl Services {
-    pub fn new(config: &Config, public_url: Option<PublicUrl>) -> Arc<Self> {
+    pub fn new(config: &Config, public_url: Option<PublicUrl>) -> anyhow::Result<Arc<Self>> {
+        let gallery = config.gallery.as_deref().map(|folder| {
+            Gallery::read(folder, config.limits.for_world(false))
+                .with_context(|| format!("--gallery {} cannot be used", folder.display()))
+        });
         let contention = Arc::<Contention>::default();
-        Arc::new(Self {
+        Ok(Arc::new(Self {
+            gallery: gallery.transpose()?.unwrap_or_default(),
             limits: config.limits.clone(),
             public_url,
             operator_key: config.operator_key.as_deref().map(KeyHash::of),
@@ -40,7 +48,7 @@ impl Services {
             metrics: Arc::default(),
             stopping: CancellationToken::new(),
             tasks: TaskTracker::new(),
-        })
+        }))
     }
 
     pub fn is_operator_key(&self, key: &str) -> bool {

@@ -6,6 +6,7 @@ mod cli;
 mod cluster;
 mod copies;
 mod crowd;
+mod gallery;
 mod host;
 mod limits;
 mod load;

@@ -3,6 +3,7 @@
 use ballroom_protocol::message::Refused;
 
 use crate::keys::KeyHash;
+use crate::source::NamedScenes;
 
 /// The server's settings, as they apply to one room.
 #[derive(Clone, Debug)]
@@ -17,6 +18,8 @@ pub struct RoomConfig {
     pub operator_key: Option<KeyHash>,
     /// The room's page as others can reach it, if that is known.
     pub url: Option<String>,
+    /// What `load` can name.
+    pub scenes: NamedScenes,
     /// Whether the store outlasts the process.
     pub is_durable: bool,
     /// Whether the room may move to another node while people watch.

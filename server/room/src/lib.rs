@@ -42,7 +42,7 @@ pub use meta::RoomMeta;
 pub use persistence::{PendingRecord, Record, RecordKind, Records, VersionChanges, read_meta};
 pub use reply::{CommandResult, Confirmation, ConnectionId, ReplyTo, RequestId};
 pub use room::{Room, RoomCopy, busy};
-pub use source::SceneSource;
+pub use source::{NamedScenes, SceneSource};
 
 /// Clock ticks in a second, which is also the steps of a room at full speed.
 pub const TICK_RATE: u64 = ballroom_protocol::TICKS_PER_SECOND as u64;

@@ -1,5 +1,8 @@
 //! Where a room's scene came from, which is all that is needed to set the room up again.
 
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
 use ballroom_protocol::message::Refused;
 use ballroom_protocol::scene::Scene;
 use ballroom_protocol::{ErrorCode, msgpack};
@@ -82,5 +85,21 @@ impl From<&Scene> for SceneSource {
     fn from(scene: &Scene) -> Self {
         let text = serde_json::to_vec(scene).expect("a scene is plain data");
         Self::File { name: "scene.json".into(), text: text.into() }
+    }
+}
+
+/// The scenes that can be asked for by name: the operator's files, and then the built-in ones.
+#[derive(Clone, Debug, Default)]
+pub struct NamedScenes(Arc<BTreeMap<String, SceneSource>>);
+
+impl NamedScenes {
+    /// Takes the operator's files, by their names in lower case.
+    pub fn new(files: BTreeMap<String, SceneSource>) -> Self {
+        Self(Arc::new(files))
+    }
+
+    /// Whether a built-in scene has the name shows only when it is read.
+    pub fn find(&self, name: String) -> SceneSource {
+        self.0.get(&name.to_lowercase()).cloned().unwrap_or(SceneSource::Builtin(name))
     }
 }

@@ -25,6 +25,9 @@ pub struct Args {
     /// Scene of the room `main`: a built-in scene's name, or a JSON or TOML file
     #[arg(long, env = "BALLROOM_SCENE")]
     scene: Option<String>,
+    /// Directory of JSON and TOML scene files to add to the gallery
+    #[arg(long, env = "BALLROOM_GALLERY", value_name = "DIR")]
+    gallery: Option<PathBuf>,
     /// Directory to keep rooms in, or `none` [default: your data directory, or none with port 0]
     #[arg(long, env = "BALLROOM_DATA", value_name = "DIR")]
     data: Option<PathBuf>,
@@ -61,6 +64,7 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
         listen: args.listen,
         lan: args.lan,
         scene: args.scene.as_deref().map(find_scene).transpose()?,
+        gallery: args.gallery,
         data: data_directory(args.data, args.listen)?,
         public_url: args.public_url,
         host_key: args.host_key,

@@ -1,6 +1,6 @@
 //! The API's handlers. Each reads its request, and makes one call of the room directory.
 
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use axum::Json;
 use axum::body::Body;
@@ -12,7 +12,7 @@ use ballroom_protocol::command::{self, Access};
 use ballroom_protocol::message::Refused;
 use ballroom_protocol::scene::Scene;
 use ballroom_protocol::{BodyId, ErrorCode, RoomId};
-use ballroom_room::SceneSource;
+use ballroom_room::{NamedScenes, SceneSource};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
@@ -23,34 +23,13 @@ use super::extract::{Params, Requester, RoomPath, parse_json, read_body};
 use crate::directory::{Export, RoomDirectory, Seed};
 use crate::{errors, random};
 
-/// A built-in scene.
-#[derive(Serialize, JsonSchema)]
-pub struct SceneEntry {
-    name: &'static str,
-    title: String,
-    /// One line that tells a newcomer what to do.
-    hint: String,
-    /// The part of the gallery that it is in.
-    group: &'static str,
-}
-
-pub async fn list_scenes() -> Json<&'static [SceneEntry]> {
-    static SCENES: LazyLock<Vec<SceneEntry>> = LazyLock::new(|| {
-        let entry = |(name, group)| {
-            ballroom_world::builtin_scene(name).map(|Scene { title, hint, .. }| SceneEntry { name, title, hint, group })
-        };
-        ballroom_world::builtin_groups().filter_map(entry).collect()
-    });
-    Json(&SCENES)
-}
-
 /// A room to create.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct NewRoom<'a> {
     /// Up to 64 letters, digits, hyphens and underscores. Left out, it is one that nobody can guess.
     id: Option<String>,
-    /// A built-in scene's name, or a scene. Left out, it is the playground.
+    /// The name of a scene in the gallery, or a scene. Left out, it is the playground.
     #[serde(borrow, default)]
     #[schemars(schema_with = "name_or_scene")]
     scene: Option<&'a RawValue>,
@@ -84,7 +63,8 @@ pub async fn create(
     }
     let mut permit = requester.large_request_permit(&app).await?;
     let body = read_body(body, requester.scene_limit(&app), |bytes| permit.hold(bytes)).await?;
-    let (id, start) = requester.account.run_blocking(move || parse_new_room(&body)).await?;
+    let scenes = services.gallery.scenes.clone();
+    let (id, start) = requester.account.run_blocking(move || parse_new_room(&body, &scenes)).await?;
     let (room, caller) = (id.clone(), requester.caller());
     let (host_key, _) = run_to_completion(&app, permit, async move |rooms| {
         let creator = caller.address;
@@ -107,7 +87,7 @@ enum Start {
     CopyOf(RoomId),
 }
 
-fn parse_new_room(body: &[u8]) -> Result<(RoomId, Start), Refused> {
+fn parse_new_room(body: &[u8], scenes: &NamedScenes) -> Result<(RoomId, Start), Refused> {
     let NewRoom { id, scene, copy } = parse_json(body)?;
     let id =
         id.map_or_else(|| Ok(random::room_id("")), |id| id.parse()).map_err(|rule| ErrorCode::Invalid.because(rule))?;
@@ -119,7 +99,7 @@ fn parse_new_room(body: &[u8]) -> Result<(RoomId, Start), Refused> {
         return Ok((id, Start::CopyOf(original)));
     }
     let source = scene.map_or_else(SceneSource::default, |scene| match serde_json::from_str(scene.get()) {
-        Ok(name) => SceneSource::Builtin(name),
+        Ok(name) => scenes.find(name),
         Err(_) => SceneSource::File { name: "scene.json".into(), text: scene.get().to_owned().into() },
     });
     Ok((id, Start::Scene(source)))

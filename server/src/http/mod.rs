@@ -9,6 +9,7 @@ mod monitoring;
 mod openapi;
 mod pages;
 mod permit;
+mod scenes;
 mod shows;
 mod upgrade;
 
@@ -53,6 +54,7 @@ fn router(app: Arc<App>) -> Router {
         .route("/r/{room}/remote", get(pages::remote))
         .route("/r/{room}/copy", get(pages::copy))
         .route("/r/{room}/ws", get(upgrade::upgrade))
+        .route("/gallery/{index}", get(scenes::picture))
         .route("/assets/{name}", get(pages::asset))
         .merge(openapi::router())
         .fallback(async || ApiError(ErrorCode::NotFound.because("there is nothing at this address")))

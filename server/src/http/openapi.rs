@@ -20,9 +20,10 @@ use schemars::generate::SchemaSettings;
 use schemars::transform::RecursiveTransform;
 use schemars::{JsonSchema, Schema};
 
-use super::api::{self, Applied, Created, HistoryQuery, NewRoom, RecordingQuery, SceneEntry, Upload};
+use super::api::{self, Applied, Created, HistoryQuery, NewRoom, RecordingQuery, Upload};
 use super::error::{ApiError, ErrorBody};
 use super::extract::Requester;
+use super::scenes::{self, SceneEntry};
 use super::{App, monitoring, shows};
 
 const ABOUT: &str = "Shared 2D physics rooms. Units are metres, seconds, kilograms and radians, and y is up.\n\n\
@@ -47,7 +48,7 @@ pub fn router() -> Router<Arc<App>> {
 /// `docs` is given each operation's description, and returns the one to use.
 fn routes(docs: fn(Describe) -> Describe) -> ApiRouter<Arc<App>> {
     aide::generate::infer_responses(false);
-    let list_scenes = docs(|op| returns::<200, Vec<SceneEntry>>(op.summary("List the built-in scenes")));
+    let list_scenes = docs(|op| returns::<200, Vec<SceneEntry>>(op.summary("List the gallery's scenes")));
     let create = docs(|op| returns::<201, Created>(op.summary("Create a room, or copy one").input::<Json<NewRoom>>()));
     let delete = docs(|op| returns::<200, Applied>(in_room(op, "Delete a room (host)")));
     let state = docs(|op| returns::<200, message::State>(in_room(op, "Read every body's exact state")));
@@ -87,7 +88,7 @@ fn routes(docs: fn(Describe) -> Describe) -> ApiRouter<Arc<App>> {
         op.response_with::<200, Json<String>, _>(|response| as_media_type(response, "text/plain"))
     });
     ApiRouter::new()
-        .api_route("/api/scenes", get_with(api::list_scenes, list_scenes))
+        .api_route("/api/scenes", get_with(scenes::list, list_scenes))
         .api_route("/api/rooms", post_with(api::create, create))
         .api_route("/api/rooms/{room}", delete_with(api::delete, delete))
         .api_route("/api/rooms/{room}/state", get_with(api::state, state))

@@ -258,6 +258,7 @@ impl LocalDirectory {
             max_guest_weight: limits.max_guest_bodies_per_room,
             operator_key: operator_key.clone(),
             url: public_url.as_ref().map(|url| url.room(id.as_str())),
+            scenes: self.environment.services.gallery.scenes.clone(),
             is_durable: self.is_durable,
             may_move: self.environment.lease.is_some(),
         };

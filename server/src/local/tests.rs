@@ -18,7 +18,7 @@ use crate::services::Services;
 use crate::store::{Change, SqliteStore, StorageQuota};
 
 async fn rooms(ids: &[&str]) -> Arc<LocalDirectory> {
-    rooms_with(Services::new(&Config::default(), None), ids).await
+    rooms_with(Services::new(&Config::default(), None).unwrap(), ids).await
 }
 
 async fn rooms_with(services: Arc<Services>, ids: &[&str]) -> Arc<LocalDirectory> {
@@ -109,7 +109,7 @@ async fn an_idle_room_that_cannot_be_saved_is_kept_standing_still() {
 #[tokio::test]
 async fn on_a_busy_server_an_addresses_heavy_room_is_slowed_and_its_light_one_is_not() {
     let (limits, busy) = (Limits { max_cpu_percent_per_address: 5, ..Limits::default() }, Arc::<Contention>::default());
-    let services = Arc::into_inner(Services::new(&Config::default(), None)).unwrap();
+    let services = Arc::into_inner(Services::new(&Config::default(), None).unwrap()).unwrap();
     let rooms =
         rooms_with(Services { accounts: Accounts::new(&limits, busy.clone()), ..services }.into(), &["clock"]).await;
     let ball = json!({ "shape": { "circle": 0.2 }, "position": [100, 25] });

@@ -12,6 +12,7 @@ interface SceneSummary {
   title: string;
   hint: string;
   group: string;
+  picture: string;
 }
 
 interface GalleryProps {
@@ -107,11 +108,11 @@ export function Gallery({ client, here, noteVisit, close }: GalleryProps) {
           <ul class="scenes">
             {scenes
               .filter((scene) => scene.group === group)
-              .map(({ name, title, hint }) => (
+              .map(({ name, title, hint, picture }) => (
                 <li key={name}>
                   {/* The second half of a double click, even one that opened this dialog, chooses nothing. */}
                   <button type="button" onClick={({ detail }) => detail < 2 && open(name).catch(report)}>
-                    <img src={address.resolve(`assets/${name}.webp`)} alt="" width="480" height="270" loading="lazy" />
+                    <img src={address.resolve(picture)} alt="" width="480" height="270" loading="lazy" />
                     <strong>{title}</strong>
                     <span>{hint}</span>
                   </button>

@@ -164,7 +164,7 @@ impl Room {
                 return Ok(if has_begun { Executed::Pending } else { Executed::Edit(None) });
             }
             Load { scene } => {
-                let (source, reason) = (SceneSource::Builtin(scene.clone()), VersionReason::Load);
+                let (source, reason) = (self.config.scenes.find(scene.clone()), VersionReason::Load);
                 self.start_over(sender, NewScene { source, scene: None, origin: Origin::Visitor, reason }, 0);
                 return Ok(Executed::Pending);
             }

@@ -89,6 +89,7 @@ pub fn config() -> RoomConfig {
         max_guest_weight: 100,
         operator_key: None,
         url: None,
+        scenes: NamedScenes::default(),
         is_durable: true,
         may_move: false,
     }
