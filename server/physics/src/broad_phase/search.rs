@@ -145,7 +145,7 @@ impl Job<'_> {
             let entries = first..self.entries.end.min(first + LANES);
             let (circles, in_use) = (Circles::new(simd, grid, first), first_lanes(entries.len()));
             let (orders, mut pairs) = (u32x16::from_slice(simd, &grid.order[first..first + LANES]), 0);
-            let mut is_crowded = false;
+            let (most, mut is_crowded) = (budget.max(PAIRS_PER_PART * LANES), false);
             for mut run in grid.later_neighbours(entries.clone()) {
                 while !run.is_empty() && !is_crowded {
                     let next = run.start..run.end.min(run.start + STRETCH);
@@ -163,9 +163,13 @@ impl Job<'_> {
                         len += usize::from(lanes != 0);
                         pairs += lanes.count_ones() as usize;
                     }
-                    is_crowded = pairs > budget.max(PAIRS_PER_PART * LANES)
-                        || self.is_crowded(parts, &hits[..len], pairs, CROWD * LANES);
+                    is_crowded = pairs > most || self.is_crowded(parts, &hits[..len], pairs, CROWD * LANES);
                 }
+            }
+            // One stretch can list five times the ration.
+            while pairs > most {
+                len -= 1;
+                pairs -= hits[len].lanes.count_ones() as usize;
             }
             budget = budget.saturating_sub(pairs);
             if is_crowded {

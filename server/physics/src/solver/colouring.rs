@@ -57,6 +57,10 @@ impl<Row: Zeroable> Colouring<Row> {
         self.row_count
     }
 
+    pub fn overflow_len(&self) -> usize {
+        self.colours.get(OVERFLOW).map_or(0, |colour| colour.len)
+    }
+
     pub fn colour_count(&self) -> usize {
         self.colours.len()
     }

@@ -14,7 +14,7 @@ use super::{
 use crate::{
     broad_phase::Proxies,
     cpu::Cpu,
-    lanes::each_lane,
+    lanes::{LANES, each_lane},
     slots::{SolverBodies, StepContext},
     timing::Timing,
 };
@@ -46,6 +46,12 @@ impl Group {
 
     pub fn constraint_count(&self) -> usize {
         self.contact_count() + self.points.len() + self.scalars.len()
+    }
+
+    /// Its awake bodies and its constraints. A contact that has a row to itself counts as half a row.
+    pub fn work(&self) -> usize {
+        let alone = self.balls.overflow_len() + self.discs.overflow_len() + self.hulls.overflow_len();
+        self.awake + self.constraint_count() + alone * (LANES / 2 - 1)
     }
 
     pub fn row_count(&self) -> usize {

@@ -153,8 +153,7 @@ impl Engine {
     }
 
     pub(super) fn work_in(&self, tier: Tier) -> usize {
-        self.groups_in(tier).map(|group| group.awake + group.constraint_count()).sum::<usize>()
-            + self.idle_work_in(tier)
+        self.groups_in(tier).map(Group::work).sum::<usize>() + self.idle_work_in(tier)
     }
 
     /// Passes over a region's slots take in its sleeping and fixed bodies too.
