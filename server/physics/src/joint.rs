@@ -38,8 +38,8 @@ pub enum JointKind {
     Weld { anchor: Vec2 },
     /// `b` turns about `anchor`, which is sprung along `axis`. The limits bound the travel; the motor turns `b`.
     Wheel { anchor: Vec2, axis: Vec2, spring: Spring, limits: Option<[f32; 2]>, motor: Option<Motor> },
-    /// One rope of `length` runs from the first of the `anchors`, `over` two fixed points, to the second. Neither end
-    /// is drawn right up to its point.
+    /// One rope runs from the first of the `anchors`, `over` two fixed points, to the second. Its `length` leaves out
+    /// the span between the points. Neither end is drawn right up to its point.
     Pulley { anchors: [Vec2; 2], over: [Vec2; 2], length: f32 },
     /// `b` spins at `-ratio` times `a`'s spin.
     Gear { ratio: f32 },
