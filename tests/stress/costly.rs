@@ -22,6 +22,8 @@ const SEEDS: u64 = 500;
 const BURST: usize = 32;
 /// Cases that run at once, each on a server of its own. They compete for the cores, which only makes the check harder.
 const AT_ONCE: usize = 3;
+/// A room may slow itself until its requests time out. What counts is that `main` goes on.
+const COMMANDS: &str = "/api/rooms/costly/commands";
 /// How long each room is left running, while `main`'s ticks are counted.
 const WATCH: Duration = Duration::from_secs(1);
 
@@ -89,8 +91,8 @@ async fn try_case(Case { name, scene, steps }: Case, worst: &Mutex<Worst>) {
     };
     for burst in steps.chunk_by(|a, b| is_edit(a) && is_edit(b)).flat_map(|edits| edits.chunks(BURST)) {
         let take = async |step: &Step| match step {
-            Step::Host(command) => drop(host.command("costly", command.clone()).await),
-            Step::Guest(command) => drop(visitor.command("costly", command.clone()).await),
+            Step::Host(command) => drop(host.try_send("POST", COMMANDS, command).await),
+            Step::Guest(command) => drop(visitor.try_send("POST", COMMANDS, command).await),
             Step::Ticks(ticks) => tokio::time::sleep(Duration::from_secs((*ticks).into()) / TICKS_PER_SECOND).await,
         };
         join_all(burst.iter().map(take)).await;
@@ -99,7 +101,7 @@ async fn try_case(Case { name, scene, steps }: Case, worst: &Mutex<Worst>) {
 
     drop(server);
     let (server, visitor) = start(&data);
-    visitor.state("costly").await;
+    drop(visitor.try_send("GET", "/api/rooms/costly/state", "").await);
     watch(&server, &format!("{name}, restarted"), worst).await;
 }
 
