@@ -1,6 +1,7 @@
 //! The rigid-body suites.
 
 use fastrand::Rng;
+use serde_json::json;
 
 use crate::{
     bounds::{self, Verdicts},
@@ -106,5 +107,23 @@ pub fn scaling(bench: &Bench, scores: &mut Scores) -> anyhow::Result<()> {
     // It is asleep for most of so long a run, and so for the median tick.
     let patient = bench.lasting(4 * bench.ticks);
     scores.note("milliseconds a tick once asleep", patient.ballroom(&large, 1)?.step_ms.p50);
+    attraction(bench, scores)
+}
+
+/// A gas of 10,000 round eight fixed suns, with their pull and without it.
+fn attraction(bench: &Bench, scores: &mut Scores) -> anyhow::Result<()> {
+    let gas = generate::gas(&mut Rng::with_seed(bench.seed), 10_000);
+    let ([width, height], mut scene) = (gas.world.size, serde_json::to_value(&gas)?);
+    let sun = |k: u8| {
+        let position = [width * (0.2 + 0.2 * f32::from(k % 4)), height * (1.0 + f32::from(k / 4)) / 3.0];
+        json!({"shape": {"circle": 1}, "position": position, "fixed": true, "mass": 50, "attracts": true})
+    };
+    scene["bodies"].as_array_mut().expect("a scene lists its bodies").extend((0..8).map(sun));
+    let without = bench.ballroom(&scene, 1)?.step_ms.mean;
+    scene["world"]["gravitation"] = json!(1);
+    let with = bench.ballroom(&scene, 1)?.step_ms.mean;
+    scores.heading("A gas of 10,000 round eight attractors");
+    scores.note("milliseconds a tick", with);
+    scores.at_most("more than with no attraction", with - without, 1.0);
     Ok(())
 }

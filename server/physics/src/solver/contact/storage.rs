@@ -11,9 +11,12 @@ use crate::{
     lanes::{Bits, bits},
     solver::{
         BodyIndices,
-        colouring::{Colouring, Location},
+        colouring::{Colouring, Location, OVERFLOW},
     },
 };
+
+/// Contacts of one kind in a group that may have a row each, as those of a body do once it has used every colour.
+const MAX_OVERFLOW: usize = 4096;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum ContactKind {
@@ -119,15 +122,16 @@ impl<const POINTS: usize> Contacts<POINTS>
 where
     [Point; POINTS]: Zeroable,
 {
-    /// Returns false, and leaves the contact out, if it would need a colour past `last_colour`.
+    /// Returns false, and leaves the contact out, if it would need a colour past `last_colour`, or the overflow is full.
     pub fn insert(&mut self, contact: &ContactConstraint, last_colour: usize) -> bool {
         debug_assert!(contact.size > 0.0 && contact.size.is_finite(), "a contact has the size of a dynamic body");
         let colour = self.free_colour(&contact.bodies);
-        if colour <= last_colour {
+        let fits = colour <= last_colour && (colour < OVERFLOW || self.overflow_len() < MAX_OVERFLOW);
+        if fits {
             let location = self.allocate(colour, &contact.bodies);
             self.row(location).put(location.lane, contact);
         }
-        colour <= last_colour
+        fits
     }
 
     /// Drops the contacts whose proxies have parted.
