@@ -95,7 +95,7 @@ impl VersionList {
         self.later_edits = 0;
     }
 
-    pub fn note_hosts_edit(&mut self, is_undo: bool) {
+    pub fn note_edit(&mut self, is_undo: bool) {
         self.later_edits = self.later_edits.saturating_add_signed(if is_undo { -1 } else { 1 });
     }
 }

@@ -13,6 +13,8 @@ pub struct Moderation {
     pub muted_builders: Option<BTreeSet<PlayerId>>,
     /// Whether guests may only watch.
     pub guests_watch: bool,
+    /// Whether the forbidden words of bodies go for good, as they do in a copy of the room.
+    pub erases: bool,
 }
 
 impl Moderation {

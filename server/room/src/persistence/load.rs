@@ -66,7 +66,7 @@ pub fn load(records: Records, limits: WorldLimits, now: SystemTime) -> Result<Lo
         let EditRecord { player, next_body, command, builder } = decode(edit).map_err(unreadable)?;
         world.skip_body_ids_to(next_body);
         meta.versions.is_pristine = false;
-        meta.versions.note_hosts_edit(false);
+        meta.versions.note_edit(false);
         meta.builders.extend(builder.map(|address| (player, address)));
         match (world.apply_stored(Actor::host(player), &command), &command) {
             // A trigger made that body after the save, so it is gone as it should be.

@@ -249,15 +249,16 @@ impl Room {
         // In a pause there is no step to say that a body has been carried, or the rain changed.
         if !matches!(command, Command::Point { .. }) {
             self.saves.note_change();
-            self.meta.versions.is_pristine = false;
+            self.meta.versions.is_pristine = matches!(command, Command::Clear);
         }
         if !outcome.edit {
             return Ok(Executed::Transient);
         }
         if !sender.actor.is_host {
             self.remove_leftovers(sender.actor.person);
-        } else if command.needs() == Access::Build && !continues_edit {
-            self.meta.versions.note_hosts_edit(*command == Command::Undo);
+        }
+        if command.needs() == Access::Build && !continues_edit {
+            self.meta.versions.note_edit(*command == Command::Undo);
         }
         // A body that is changed, copied or brought back shows its words again.
         if command.policy().durability == Durability::Saved && self.hides_words() {

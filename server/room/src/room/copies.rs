@@ -1,10 +1,8 @@
 //! Making a new room in the present state of another.
 
-use std::collections::BTreeMap;
-
 use ballroom_protocol::message::Refused;
 use ballroom_protocol::{ErrorCode, PlayerId, RoomId};
-use ballroom_world::{SavedWorld, World, WorldSnapshot};
+use ballroom_world::{Moderation, SavedWorld, World, WorldSnapshot};
 use serde::{Deserialize, Serialize};
 
 use super::Room;
@@ -14,15 +12,12 @@ use crate::meta::RoomMeta;
 use crate::persistence::{Loaded, pack, unpack};
 use crate::source::SceneSource;
 
-/// What a copy takes from its original. It has no secrets, and none of the original's versions, lock or bans.
+/// What a copy takes from its original. It has no secrets, and none of the original's versions or rules for guests.
 #[derive(Serialize, Deserialize)]
 struct Inherited {
     title: Option<String>,
     paused: bool,
     speed: f32,
-    /// With `builders`, it keeps hidden the words that the original hides.
-    messages: bool,
-    builders: BTreeMap<PlayerId, PlayerId>,
     /// The copy's players start after this, so that none of them owns what someone built in the original.
     last_player: PlayerId,
 }
@@ -40,9 +35,15 @@ impl RoomCopy {
 impl Room {
     /// The room as it is now.
     pub fn copy(&self) -> RoomCopy {
-        let RoomMeta { ref title, paused, speed, messages, ref builders, last_player, .. } = self.meta;
-        let (title, builders) = (title.clone(), builders.clone());
-        RoomCopy(Inherited { title, paused, speed, messages, builders, last_player }, self.world_snapshot())
+        let RoomMeta { ref title, paused, speed, last_player, .. } = self.meta;
+        let world = if self.hides_words() {
+            let mut world = self.world().clone();
+            world.moderate(&Moderation { erases: true, ..self.moderation() });
+            world.snapshot()
+        } else {
+            self.world_snapshot()
+        };
+        RoomCopy(Inherited { title: title.clone(), paused, speed, last_player }, world)
     }
 
     /// A new room from an encoded [`RoomCopy`]. Its `reset` returns to that state. Building its world is slow.
@@ -54,7 +55,7 @@ impl Room {
         config: RoomConfig,
         quota: Box<dyn Quota>,
     ) -> Result<Self, Refused> {
-        let (Inherited { title, paused, speed, messages, builders, last_player }, saved): (_, SavedWorld) =
+        let (Inherited { title, paused, speed, last_player }, saved): (_, SavedWorld) =
             unpack(copy).map_err(|error| ErrorCode::Internal.because(error))?;
         let limits = config.world_limits;
         let world = World::restore(saved, limits).map_err(|error| ErrorCode::Internal.because(error))?;
@@ -66,7 +67,7 @@ impl Room {
         let scene = world.to_scene();
         let source = SceneSource::from(&scene);
         let new = RoomMeta::new(host_key, signer, source.digest(&scene));
-        let meta = RoomMeta { title, paused, speed, messages, builders, last_player, ..new };
+        let meta = RoomMeta { title, paused, speed, last_player, ..new };
         Self::new(id, Loaded { meta, source, world, lost_edits: Vec::new() }, config, quota)
     }
 }

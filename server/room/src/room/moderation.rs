@@ -90,13 +90,17 @@ impl Room {
 
     /// Tells the world whose words and rockets it must not show.
     pub(super) fn moderate(&mut self) {
-        let moderation = Moderation {
+        self.timeline.perform(WorldInput::Moderate(self.moderation().into()));
+        self.note_change();
+    }
+
+    pub(super) fn moderation(&self) -> Moderation {
+        Moderation {
             removed: self.meta.bans.iter().map(|ban| ban.person).collect(),
             muted_builders: (!self.meta.messages).then(|| self.meta.builders.keys().copied().collect()),
             guests_watch: self.meta.guests == Guests::Watch,
-        };
-        self.timeline.perform(WorldInput::Moderate(moderation.into()));
-        self.note_change();
+            erases: false,
+        }
     }
 
     /// The persons who have a tab open that has shown the key.

@@ -103,6 +103,23 @@ fn with_messages_off_no_word_of_a_guest_is_seen_whatever_happens_next() {
 }
 
 #[test]
+fn a_removed_guests_words_return_neither_in_a_copy_nor_in_a_rewinds_events() {
+    let mut driver = Driver::new(drifting());
+    let (pest, welcome) = driver.join(0, named("rude")).unwrap();
+    request(&mut driver, pest, labelled("rude")).unwrap();
+    driver.command(host(), labelled("fine")).unwrap();
+    driver.run(60);
+    kick(&mut driver, welcome.player).unwrap();
+    driver.run(30);
+    driver.command(host(), json!({ "type": "rewind", "seconds": 1 })).unwrap();
+    assert!(!format!("{:?}", driver.tick().notices).contains("rude"));
+
+    let copy = lz4_flex::block::decompress_size_prepended(&driver.room.copy().encode()).unwrap();
+    let copy = String::from_utf8_lossy(&copy);
+    assert!(copy.contains("fine") && !copy.contains("rude"));
+}
+
+#[test]
 fn messages_off_reaches_a_guests_word_of_dots_and_a_figures_name_even_in_a_pause() {
     let mut driver = Driver::new(drifting());
     driver.command(host(), json!({ "type": "load", "scene": "name" })).unwrap();

@@ -87,6 +87,12 @@ fn undo_takes_back_edits_and_resets_in_turn_but_not_a_reset_that_much_has_been_b
     assert_eq!(order(&mut driver.after_crash(1), "undo"), Err(ErrorCode::NotFound));
     let steps = [(); 4].map(|()| order(&mut driver, "undo").map(|()| names(&driver).join(" ")).unwrap());
     assert_eq!(steps, ["ball third", "ball", "ball second", "ball first"]);
+
+    order(&mut driver, "reset").unwrap();
+    for name in ["a guest's", "another"] {
+        driver.command(guest(1), named(name)).unwrap();
+    }
+    assert_eq!(order(&mut driver, "undo"), Err(ErrorCode::NotFound));
 }
 
 #[test]
@@ -124,7 +130,7 @@ fn nothing_is_logged_on_top_of_a_reset_that_may_yet_fail_to_be_saved() {
 fn versions_are_bounded_and_those_that_hold_work_go_last() {
     let mut driver = Driver::new(drifting());
     driver.command(guest(1), named("mine")).unwrap();
-    (0..50).for_each(|_| order(&mut driver, "reset").unwrap());
+    (0..50).for_each(|count| order(&mut driver, if count < 25 { "clear" } else { "reset" }).unwrap());
     assert_eq!(numbers(&driver), (32..=50).rev().chain([1]).collect::<Vec<_>>());
     assert_eq!(driver.stored.versions.len(), 20);
 

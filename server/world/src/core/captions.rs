@@ -1,4 +1,4 @@
-//! Hiding and showing again the words that bodies carry. Only the look changes, so nothing is lost.
+//! Hiding and showing again the words that bodies carry. Only the look changes, unless they are to be erased.
 
 use std::sync::Arc;
 
@@ -18,6 +18,14 @@ impl Core {
         });
         for (id, body, label, is_muted) in owned.collect::<Vec<_>>() {
             let shape = if is_muted { filled(&body.shape) } else { body.shape.clone() };
+            if is_muted && moderation.erases {
+                match self.prepare_change(id, Body { label: None, shape, ..self.export_body(self.record(id)) }) {
+                    Ok(plain) => self.change_body(plain),
+                    Err(_) => self.remove_bodies(&[id]),
+                }
+                label.into_iter().for_each(|prop| self.props.remove(prop));
+                continue;
+            }
             self.bodies.restyle(id, |look| look.shape = shape);
             match (&body.label, label) {
                 (_, Some(prop)) if is_muted => self.props.remove(prop),
