@@ -18,6 +18,7 @@ mod checks;
 mod extras;
 mod formats;
 mod limit;
+mod load_client;
 mod player;
 mod report;
 mod room;
@@ -25,7 +26,6 @@ mod sampling;
 mod scene_player;
 mod tally;
 mod timing;
-mod visitor;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -35,12 +35,12 @@ use tokio::time::Instant;
 
 pub use checks::{Check, Thresholds, Verdict};
 pub use player::{Behaviour, Player, Turn};
-pub use report::{Generator, Percentiles, Report, Sample, Trial};
+pub use report::{Generator, IntervalReport, Percentiles, Report, Trial};
 pub use tally::{Progress, Tally};
 
 use crate::client::{ClientError, Link};
-use room::Room;
-use visitor::{Habit, Role, Visitor};
+use load_client::{Habit, LoadClient, Role};
+use room::TargetRoom;
 
 /// How many clients connect at once. More would overflow a server's backlog of sockets waiting to be accepted.
 const CONNECTING_AT_ONCE: usize = 64;
@@ -111,7 +111,7 @@ impl Load {
     /// If a [`Player`] does.
     pub async fn run(&self) -> Result<Report, ClientError> {
         self.tally.reset();
-        let rooms: Vec<_> = self.rooms.iter().map(|url| Arc::new(Room::new(url, self))).collect();
+        let rooms: Vec<_> = self.rooms.iter().map(|url| Arc::new(TargetRoom::new(url, self))).collect();
         if rooms.is_empty() {
             return Err(ClientError::Address(String::new()));
         }
@@ -142,7 +142,7 @@ impl Load {
         &self,
         mut waiting: std::ops::Range<usize>,
         start: Instant,
-        rooms: &[Arc<Room>],
+        rooms: &[Arc<TargetRoom>],
         visiting: &mut JoinSet<()>,
     ) -> Result<(), ClientError> {
         let (mut connecting, mut outcome) = (JoinSet::new(), Ok(()));
@@ -150,7 +150,7 @@ impl Load {
             let vacancies = if outcome.is_ok() { CONNECTING_AT_ONCE - connecting.len() } else { 0 };
             for index in waiting.by_ref().take(vacancies) {
                 let due = start + self.ramp.mul_f64(index as f64 / (self.clients + self.slow + self.stalled) as f64);
-                let entering = Visitor::enter(rooms[index % rooms.len()].clone(), self.role(index));
+                let entering = LoadClient::enter(rooms[index % rooms.len()].clone(), self.role(index));
                 connecting.spawn(async move {
                     tokio::time::sleep_until(due).await;
                     entering.await

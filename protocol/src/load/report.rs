@@ -57,12 +57,12 @@ pub struct Report {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub trials: Vec<Trial>,
     /// The same figures over time.
-    pub samples: Vec<Sample>,
+    pub samples: Vec<IntervalReport>,
 }
 
 /// The figures of one stretch of a run. Those that a [`Report`] also has mean the same.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
-pub struct Sample {
+pub struct IntervalReport {
     /// When it ended, from the start of measuring.
     pub seconds: f64,
     /// The tick rate of the slowest room, if any snapshot was due.

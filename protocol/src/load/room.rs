@@ -42,7 +42,7 @@ pub struct View {
     pub game: Option<Arc<Game>>,
 }
 
-pub struct Room {
+pub struct TargetRoom {
     pub connect: Connect,
     pub behaviour: Behaviour,
     pub tally: Arc<Tally>,
@@ -51,7 +51,7 @@ pub struct Room {
     last_heartbeat: Mutex<Instant>,
 }
 
-impl Room {
+impl TargetRoom {
     pub fn new(url: &str, load: &Load) -> Self {
         let patience = PATIENCE + ROUND_TRIPS_TO_JOIN * load.link.longest_round_trip();
         let connect = Connect::new(url).link(load.link).timeout(patience);

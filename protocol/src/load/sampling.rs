@@ -6,9 +6,9 @@ use std::time::Duration;
 use tokio::runtime::Handle;
 use tokio::time::{Instant, sleep_until};
 
-use super::room::{Arrival, Room};
+use super::room::{Arrival, TargetRoom};
 use super::tally::Times;
-use super::{Generator, Load, Progress, Report, Sample, Verdict};
+use super::{Generator, IntervalReport, Load, Progress, Report, Verdict};
 use crate::client::RoomAddress;
 
 /// A run has at most this many samples, of at least this many seconds each.
@@ -32,7 +32,7 @@ struct Reading {
 }
 
 impl Reading {
-    fn take(progress: Progress, rooms: &[Arc<Room>]) -> Self {
+    fn take(progress: Progress, rooms: &[Arc<TargetRoom>]) -> Self {
         let metrics = Handle::current().metrics();
         let busy: Duration = (0..metrics.num_workers()).map(|worker| metrics.worker_total_busy_duration(worker)).sum();
         let arrivals = rooms.iter().map(|room| room.latest_arrival()).collect();
@@ -40,23 +40,23 @@ impl Reading {
     }
 
     /// The rates since `earlier`, with no times.
-    fn rates_since(&self, earlier: &Self, clients: usize) -> Sample {
+    fn rates_since(&self, earlier: &Self, clients: usize) -> IntervalReport {
         let seconds = (self.time - earlier.time).as_secs_f64().max(f64::EPSILON);
         let per_client_s = |count: u64| count as f64 / seconds / clients.max(1) as f64;
         let tick_rates = self.arrivals.iter().zip(&earlier.arrivals).map(|(now, then)| (*now)?.rate_since((*then)?));
-        Sample {
+        IntervalReport {
             ticks_per_s: tick_rates.flatten().reduce(f64::min),
             snapshots_per_client_s: per_client_s(self.progress.snapshots - earlier.progress.snapshots),
             bytes_per_client_s: per_client_s(self.progress.bytes - earlier.progress.bytes),
             faults: self.progress.faults() - earlier.progress.faults(),
             generator_busy: ((self.busy - earlier.busy).as_secs_f64() / seconds).min(1.0),
-            ..Sample::default()
+            ..IntervalReport::default()
         }
     }
 }
 
 /// Measures for the test's duration. The report has no verdict yet.
-pub async fn measure(load: &Load, rooms: &[Arc<Room>]) -> Report {
+pub async fn measure(load: &Load, rooms: &[Arc<TargetRoom>]) -> Report {
     let first = Reading::take(load.tally.start_measuring(), rooms);
     let (clients, players) = {
         let counts = load.tally.counts();
@@ -80,7 +80,7 @@ pub async fn measure(load: &Load, rooms: &[Arc<Room>]) -> Report {
             (reading.time - first.time).as_secs_f64(),
             reading.rates_since(latest.as_ref().unwrap_or(&first), clients),
         );
-        samples.push(Sample { seconds, input_to_snapshot_ms, behind_ms, ..rates });
+        samples.push(IntervalReport { seconds, input_to_snapshot_ms, behind_ms, ..rates });
         latest = Some(reading);
     }
 

@@ -34,7 +34,7 @@ mod version_list;
 pub use ballroom_world::Origin;
 pub use broadcast::{Demand, Tick, TickOutput};
 pub use config::{Quota, RoomConfig};
-pub use history::{BuiltTimeline, Recording, Timeline, TimelineJob};
+pub use history::{BuiltTimeline, History, Timeline, TimelineJob};
 pub use interface::{Caller, ClientAction, Input, JoinRequest, Output};
 pub use keys::{KeyHash, TokenSigner, digest};
 pub use measures::Sampler;

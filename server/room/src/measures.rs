@@ -1,7 +1,7 @@
 //! Serves `measure`. Summing a room visits every body, so one sum serves everyone who asks for a while.
 //!
 //! A client that plots asks for the samples since its last one. For as long as it keeps asking, a *probe* samples its
-//! body after each step. What is older than the probe comes from replaying the [`Recording`].
+//! body after each step. What is older than the probe comes from replaying the [`History`].
 
 use std::collections::{BTreeMap, VecDeque};
 
@@ -10,7 +10,7 @@ use ballroom_protocol::measures::{Measures, Query, Sample, Samples, Totals};
 use ballroom_world::World;
 
 use crate::TICK_RATE;
-use crate::history::{Recording, Timeline};
+use crate::history::{History, Timeline};
 
 /// The most bodies summed per tick, on average. That takes about a hundredth of a tick.
 const BODIES_PER_TICK: usize = 5_000;
@@ -37,7 +37,7 @@ fn sample(world: &World, totals: Totals, body: Option<BodyId>) -> Sample {
 
 /// Samples a room's past, on another thread.
 pub struct Sampler {
-    recording: Recording,
+    history: History,
     body: Option<BodyId>,
     branch: u64,
 }
@@ -45,8 +45,8 @@ pub struct Sampler {
 impl Sampler {
     /// Returns the samples of the last `ticks`. It calls `go_on` after each step, and gives up if that fails.
     pub fn run<E>(&self, ticks: u64, mut go_on: impl FnMut() -> Result<(), E>) -> Result<Samples, E> {
-        let (until, mut samples) = (self.recording.end(), Vec::new());
-        self.recording.replay(ticks, |world| {
+        let (until, mut samples) = (self.history.end(), Vec::new());
+        self.history.replay(ticks, |world| {
             samples.extend(is_sample_due(world).then(|| sample(world, world.totals(), self.body)));
             go_on()
         })?;
@@ -77,8 +77,8 @@ impl Meter {
         Self { totals: Totals::default(), ticks_until_stale: 0, probes: BTreeMap::new(), branch, is_rewound: false }
     }
 
-    pub fn sampler(&self, recording: Recording, body: Option<BodyId>) -> Sampler {
-        Sampler { recording, body, branch: self.branch }
+    pub fn sampler(&self, history: History, body: Option<BodyId>) -> Sampler {
+        Sampler { history, body, branch: self.branch }
     }
 
     /// Call it on each clock tick.

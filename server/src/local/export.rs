@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use ballroom_protocol::message::Refused;
 use ballroom_protocol::{BodyId, ErrorCode};
-use ballroom_room::{Recording, Room, TICK_RATE};
+use ballroom_room::{History, Room, TICK_RATE};
 use bytes::Bytes;
 use serde::Serialize;
 
@@ -69,7 +69,7 @@ fn copy(room: &Room, export: Export) -> Writer {
             Box::new(move || to_json(world.to_scene()))
         }
         Export::Recording { seconds } => {
-            let past = room.recording();
+            let past = room.history();
             let present = (past.ticks() < recent_recording::FEWEST_TICKS).then(|| room.world().clone());
             Box::new(move || {
                 let started = Instant::now();
@@ -77,7 +77,7 @@ fn copy(room: &Room, export: Export) -> Writer {
             })
         }
         Export::History { seconds, body } => {
-            let past = room.recording();
+            let past = room.history();
             Box::new(move || to_csv(&past, seconds, body))
         }
         Export::Samples { seconds, body } => {
@@ -110,7 +110,7 @@ fn check_replay_time(started: Instant) -> Result<(), Refused> {
 }
 
 /// Leaves out as many ticks as it must to keep to [`MOST_ROWS`].
-fn to_csv(past: &Recording, seconds: Option<f32>, body: Option<BodyId>) -> Result<Vec<u8>, Refused> {
+fn to_csv(past: &History, seconds: Option<f32>, body: Option<BodyId>) -> Result<Vec<u8>, Refused> {
     let ticks = to_ticks(seconds)?.min(past.ticks());
     let failed = |error: std::io::Error| ErrorCode::Internal.because(error);
     let (mut text, mut next_tick, started) = (Vec::new(), 0, Instant::now());

@@ -5,7 +5,7 @@ use ballroom_protocol::frame::Frame;
 use ballroom_protocol::message::{Refused, ServerMessage};
 use ballroom_protocol::recording::{RecordingWriter, SEGMENT_SNAPSHOTS};
 use ballroom_protocol::snapshot::Encoder;
-use ballroom_room::Recording;
+use ballroom_room::History;
 use ballroom_world::World;
 
 /// With more bodies than this, every other tick is left out, as it is from a big room's stream.
@@ -17,7 +17,7 @@ pub const FEWEST_TICKS: u64 = 2;
 /// Returns the file of the last `ticks`. `check` is called on each, and may end the work. A room with too short a past
 /// gives its `present` instead, as one still picture.
 pub fn encode(
-    past: &Recording,
+    past: &History,
     present: Option<World>,
     ticks: u64,
     check: impl Fn() -> Result<(), Refused>,

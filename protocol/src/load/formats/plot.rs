@@ -1,6 +1,6 @@
 //! Line plots over time, as SVG.
 
-use crate::load::Sample;
+use crate::load::IntervalReport;
 
 /// The drawing's size, and the plotted area within it.
 const SIZE: [f64; 2] = [420.0, 190.0];
@@ -13,10 +13,10 @@ const BOTTOM: f64 = 164.0;
 const STEPS: f64 = 4.0;
 
 /// A name, and the figure that it stands for.
-pub type Series = (&'static str, fn(&Sample) -> Option<f64>);
+pub type Series = (&'static str, fn(&IntervalReport) -> Option<f64>);
 
 /// A figure with a caption. It is empty if there is nothing to plot.
-pub fn plot(title: &str, series: &[Series], threshold: Option<f64>, samples: &[Sample]) -> String {
+pub fn plot(title: &str, series: &[Series], threshold: Option<f64>, samples: &[IntervalReport]) -> String {
     let values = series.iter().flat_map(|(_, figure)| samples.iter().filter_map(figure));
     let (Some(highest), Some(last)) = (values.reduce(f64::max), samples.last()) else { return String::new() };
     let highest = highest.max(threshold.unwrap_or(0.0)).max(STEPS);
@@ -38,7 +38,7 @@ pub fn plot(title: &str, series: &[Series], threshold: Option<f64>, samples: &[S
         svg += &format!(r#"<text x="{x:.1}" y="{y}" text-anchor="middle">{} s</text>"#, seconds as f32);
     }
     for (index, (name, figure)) in series.iter().enumerate() {
-        let point = |sample: &Sample| Some(format!("{:.1},{:.1}", x(sample.seconds), y(figure(sample)?)));
+        let point = |sample: &IntervalReport| Some(format!("{:.1},{:.1}", x(sample.seconds), y(figure(sample)?)));
         let points: Vec<_> = samples.iter().filter_map(point).collect();
         // The first point is repeated so that a lone one is drawn, as a dot.
         let first = points.first().cloned().unwrap_or_default();

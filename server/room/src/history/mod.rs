@@ -6,12 +6,12 @@
 
 mod checkpoints;
 mod job;
-mod recording;
+mod replay;
 mod segment;
 mod timeline;
 
 pub use job::{BuiltTimeline, TimelineJob};
-pub use recording::Recording;
+pub use replay::History;
 pub use segment::WorldInput;
 pub use timeline::Timeline;
 

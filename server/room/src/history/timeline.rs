@@ -12,7 +12,7 @@ use ballroom_world::{Actor, Outcome, Refusal, World};
 
 use super::checkpoints::Checkpoints;
 use super::segment::{LEAST_WEIGHT, SEGMENT_TICKS, Segment, WorldInput};
-use super::{REACH, Recording};
+use super::{History, REACH};
 
 /// The most that the past may weigh, in bodies, at about a kilobyte each. A room of 20,000 keeps its whole minute.
 const MOST_WEIGHT: usize = 150_000;
@@ -151,8 +151,8 @@ impl Timeline {
         (now.saturating_sub(oldest.unwrap_or(now).max(furthest.saturating_sub(REACH))), furthest - now)
     }
 
-    pub(crate) fn recording(&self) -> Recording {
-        Recording { segments: self.segments.clone(), end: self.world.tick() }
+    pub(crate) fn history(&self) -> History {
+        History { segments: self.segments.clone(), end: self.world.tick() }
     }
 
     fn record(&mut self, input: WorldInput) {

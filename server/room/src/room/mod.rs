@@ -20,7 +20,7 @@ use timeline_switch::PendingTimeline;
 
 use crate::broadcast::{Broadcast, Tick, TickOutput};
 use crate::config::{Quota, RoomConfig};
-use crate::history::{Recording, Timeline};
+use crate::history::{History, Timeline};
 use crate::interface::{ClientAction, Input, Output};
 use crate::keys::{KeyHash, TokenSigner};
 use crate::measures::{Meter, Sampler};
@@ -203,13 +203,13 @@ impl Room {
     }
 
     /// The recent past, which another thread can replay.
-    pub fn recording(&self) -> Recording {
-        self.timeline.recording()
+    pub fn history(&self) -> History {
+        self.timeline.history()
     }
 
     /// The same, to be sampled for graphs of the room and of one body.
     pub fn sampler(&self, body: Option<BodyId>) -> Sampler {
-        self.meter.sampler(self.recording(), body)
+        self.meter.sampler(self.history(), body)
     }
 
     fn step(&mut self) {

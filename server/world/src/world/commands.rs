@@ -93,10 +93,8 @@ impl World {
             // It will be refused.
             _ if check_command(command).is_err() => Growth::default(),
             Command::Join { joints } => Growth { weight: joints.len(), area: 0.0 },
-            Command::Duplicate { bodies, .. } => self.core.growth_of_copies(bodies, 1.0),
-            Command::Transform(resize) => {
-                Growth { weight: 1, ..self.core.growth_of_copies(&resize.bodies, resize.scale * resize.scale - 1.0) }
-            }
+            Command::Duplicate { bodies, .. } => self.core.growth_of_copies(bodies),
+            Command::Transform(resize) => self.core.growth_of_resize(actor, resize),
             _ => Growth::default(),
         }
     }

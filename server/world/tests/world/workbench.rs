@@ -235,3 +235,35 @@ fn random_edits_in_a_pause_are_undone_and_redone_step_by_step() {
     }
     assert!(edits > 300, "{edits}");
 }
+
+#[test]
+fn two_people_undoing_masses_in_any_order_leave_a_save_that_loads() {
+    let mut play =
+        Play::toml("world.size = [9, 9]\nbodies = [{ name = 'a', shape.circle = 1, position = [4, 1], density = 2 }]");
+    let id = play.id("a");
+    play.send(CO_HOST, json!({ "type": "edit", "id": id, "mass": 5 }));
+    play.send(HOST, json!({ "type": "edit", "id": id, "mass": 7 }));
+    play.send(CO_HOST, bare("undo"));
+    play.send(HOST, bare("undo"));
+    assert_eq!(described(&play.restored()), described(&play));
+}
+
+#[test]
+fn a_drag_that_shrinks_and_then_enlarges_is_charged_its_whole_growth() {
+    let mut play = room();
+    let cart = play.id("cart");
+    let resize =
+        |scale| json!({ "type": "transform", "bodies": [cart], "about": [20, 1.5], "scale": scale, "gesture": 1 });
+    play.send(HOST, resize(0.5));
+    assert_near(play.world.growth_of(HOST, &serde_json::from_value(resize(2.0)).unwrap()).area, 16.0 - 1.0, 0.01);
+}
+
+#[test]
+fn a_guest_has_few_attractors_and_may_still_edit_them() {
+    let mut play = room();
+    let sun = json!({ "type": "spawn", "body": { "shape": { "circle": 0.1 }, "position": [9, 9], "attracts": true } });
+    let first = play.world.next_body_id();
+    (0..16).for_each(|_| drop(play.send(ANN, sun.clone())));
+    assert_eq!(play.refused(ANN, sun).code, ErrorCode::Quota);
+    play.send(ANN, json!({ "type": "edit", "id": first, "mass": 5 }));
+}

@@ -28,8 +28,8 @@ pub(crate) const SHARD: &str = "shard";
 
 /// A body that is built and that the room has space for, but that is not in it yet.
 pub(super) struct NewBody {
-    body: Body,
-    spec: BodySpec,
+    pub(super) body: Body,
+    pub(super) spec: BodySpec,
     region: RegionIndex,
     pub(super) usage: Usage,
     /// Square metres.

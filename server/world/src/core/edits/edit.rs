@@ -51,8 +51,12 @@ pub(super) struct Change<T> {
 impl Change<Body> {
     fn applied_to(&self, now: &Body) -> Body {
         let (Self { from, to }, mut body) = (self, now.clone());
-        copy_changes!(from => to, body: name, shape, position, angle, velocity, spin, mass, density, restitution, friction);
+        copy_changes!(from => to, body: name, shape, position, angle, velocity, spin, restitution, friction);
         copy_changes!(from => to, body: static_friction, attracts, fixed, color);
+        // A body has only one of these, so they change together.
+        if (from.mass, from.density) != (to.mass, to.density) {
+            (body.mass, body.density) = (to.mass, to.density);
+        }
         body
     }
 }

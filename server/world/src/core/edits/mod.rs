@@ -19,6 +19,8 @@ use crate::{actor::Actor, budget::Usage, error::Refusal, shapes};
 const GUEST_VERTICES: usize = 256;
 /// The share of the room's area that a guest's shape may cover.
 const GUEST_AREA: f32 = 0.2;
+/// A guest's bodies that may attract. Each adds to the work of every other body in the room.
+const GUEST_ATTRACTORS: usize = 16;
 /// The work that a guest's bodies may take together, as a multiple of how many bodies they may add.
 const GUEST_WORK: usize = 2;
 
@@ -140,7 +142,16 @@ impl Core {
         }
         let largest = GUEST_AREA * self.environment.size().element_product();
         let (mut added, mut replaced) = (Usage::default(), Usage::default());
+        let mut attractors = self.bodies.owned_by(actor.person).attractors;
         for (new, old) in bodies {
+            let attracted = self.bodies.get(BodyId(new.spec.tag)).is_some_and(|record| record.body.attracts);
+            if new.body.attracts && !attracted {
+                attractors += 1;
+                if attractors > GUEST_ATTRACTORS {
+                    let cause = format!("at most {GUEST_ATTRACTORS} of your bodies may attract; remove one");
+                    return Err(Refusal::quota(cause, None));
+                }
+            }
             if new.area > largest {
                 let cause = format!("a guest's shape may cover at most a fifth of the room, which is {largest:.1} m²");
                 return Err(Refusal::invalid(cause));

@@ -89,14 +89,25 @@ impl Core {
         Ok(())
     }
 
-    /// What copies of these bodies and their joints would add, with their areas multiplied by `factor`.
-    pub(crate) fn growth_of_copies(&self, bodies: &[BodyId], factor: f32) -> Growth {
+    /// What copies of these bodies and their joints would add.
+    pub(crate) fn growth_of_copies(&self, bodies: &[BodyId]) -> Growth {
         let records = || bodies.iter().filter_map(|&id| self.bodies.get(id));
         let joints = self.joints_among(bodies.iter().copied(), std::iter::empty()).len();
         Growth {
             weight: joints + records().map(|record| record.usage.in_bodies()).sum::<usize>(),
-            area: factor * records().map(|record| record.area).sum::<f32>(),
+            area: records().map(|record| record.area).sum::<f32>(),
         }
+    }
+
+    /// What a resize would add. A drag scales from the sizes that it began with.
+    pub(crate) fn growth_of_resize(&self, actor: Actor, resize: &Transform) -> Growth {
+        let begun = self.undo.gesture(actor.person, resize.gesture);
+        let added = resize.bodies.iter().filter_map(|&id| self.bodies.get(id)).map(|record| {
+            let start = begun.and_then(|edit| edit.changed_bodies.get(&record.id));
+            let area = start.and_then(|change| crate::shape_area(&change.to.shape)).unwrap_or(record.area);
+            area * resize.scale * resize.scale - record.area
+        });
+        Growth { weight: 1, area: added.sum() }
     }
 
     /// Those of the bodies and joints that still exist, if the actor may change them all.

@@ -38,7 +38,11 @@ impl JointRecord {
             copy_changes!(from => to, end: at);
         }
         let (from, to, joint) = (&from.joint, &to.joint, Arc::make_mut(&mut self.joint));
-        copy_changes!(from => to, joint: name, over, ratio, break_force, stiffness, frequency, damping, motor);
+        copy_changes!(from => to, joint: name, over, ratio, break_force, damping, motor);
+        // A spring has only one of these, so they change together.
+        if (from.stiffness, from.frequency) != (to.stiffness, to.frequency) {
+            (joint.stiffness, joint.frequency) = (to.stiffness, to.frequency);
+        }
     }
 
     /// The joint with its points on the ground mapped. One that holds its bodies at one point goes as a whole, unless

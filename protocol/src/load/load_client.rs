@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use tokio::time::MissedTickBehavior;
 
-use super::room::{Room, View};
+use super::room::{TargetRoom, View};
 use super::timing::CommandTimer;
 use super::{Player, Turn};
 use crate::PlayerId;
@@ -52,18 +52,18 @@ struct Glance<'a> {
     applied: Vec<(PlayerId, u64)>,
 }
 
-pub struct Visitor {
+pub struct LoadClient {
     connection: Connection,
     role: Role,
     decoder: Option<Box<Decoder>>,
     timer: CommandTimer,
     last_tick: Option<u64>,
-    room: Arc<Room>,
+    room: Arc<TargetRoom>,
 }
 
-impl Visitor {
+impl LoadClient {
     /// Connects, and reads as far as the keyframe, which would otherwise count as a steady cost.
-    pub async fn enter(room: Arc<Room>, role: Role) -> Result<Self, ClientError> {
+    pub async fn enter(room: Arc<TargetRoom>, role: Role) -> Result<Self, ClientError> {
         let patience = room.connect.timeout;
         let mut visitor = Self {
             connection: room.connect.open().await?,

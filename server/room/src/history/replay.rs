@@ -9,12 +9,12 @@ use super::REACH;
 use super::segment::Segment;
 
 /// A room's past, to be replayed on another thread.
-pub struct Recording {
+pub struct History {
     pub(super) segments: VecDeque<Arc<Segment>>,
     pub(super) end: u64,
 }
 
-impl Recording {
+impl History {
     /// The world's tick at which it ends.
     pub fn end(&self) -> u64 {
         self.end
