@@ -99,15 +99,17 @@ async fn in_a_crowd_each_player_on_either_node_sees_forty_hands_and_exactly_thei
         player.request(parsed!({ "type": "grab", "at": at, "id": id })).await.unwrap();
         id
     };
-    let held = join_all(players.iter_mut().enumerate().map(grab)).await;
-    let drag = async |(player, id): (&mut Client, _)| {
+    join_all(players.iter_mut().enumerate().map(grab)).await;
+    let drag = async |(index, player): (usize, &mut Client)| {
+        // A player who waited in silence for the slowest of the others may have been made to let go.
+        let id = grab((index, &mut *player)).await;
         let (me, to) = (player.welcome().player, [2.0, player.welcome().player.0 as f32 % 64.0 / 16.0]);
         player.connection().send(&parsed!({ "type": "drag", "to": to, "seq": 77 })).await.unwrap();
         let frame = player.until_frame(|frame| hands(frame).contains(&(me, Some(id), to.into()))).await.unwrap();
         (hands(frame).len() - 1, frame.applied == [(me, 77)])
     };
     let (others_seen, were_told): (Vec<_>, Vec<_>) =
-        join_all(players.iter_mut().zip(held).map(drag)).await.into_iter().unzip();
+        join_all(players.iter_mut().enumerate().map(drag)).await.into_iter().unzip();
     // One that has skipped to a keyframe is not told.
     assert!((0..2).all(|node| were_told.iter().skip(node).step_by(2).any(|is_told| *is_told)));
     assert!(others_seen.iter().all(|count| (39..=40).contains(count)), "{others_seen:?}");

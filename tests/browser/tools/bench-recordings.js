@@ -38,9 +38,10 @@ const stirring = setInterval(() => rooms.forEach(stir), 1000);
 const before = await droppedTicks();
 const files = await Promise.all(rooms.map(({ url }) => record(url, 60.5)));
 const asked = performance.now();
-await fetch(`${server.base}/api/rooms/${rooms[0].id}/recording`, {
+const saved = await fetch(`${server.base}/api/rooms/${rooms[0].id}/recording`, {
   headers: { authorization: `Bearer ${rooms[0].key}` },
 });
+if (!saved.ok) throw new Error(await saved.text());
 const lastMinute = performance.now() - asked;
 const dropped = (await droppedTicks()) - before;
 clearInterval(stirring);

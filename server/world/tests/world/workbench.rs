@@ -263,7 +263,7 @@ fn a_guest_has_few_attractors_and_may_still_edit_them() {
     let mut play = room();
     let sun = json!({ "type": "spawn", "body": { "shape": { "circle": 0.1 }, "position": [9, 9], "attracts": true } });
     let first = play.world.next_body_id();
-    (0..16).for_each(|_| drop(play.send(ANN, sun.clone())));
+    (0..16).for_each(|_| _ = play.send(ANN, sun.clone()));
     assert_eq!(play.refused(ANN, sun).code, ErrorCode::Quota);
     play.send(ANN, json!({ "type": "edit", "id": first, "mass": 5 }));
 }
