@@ -8,7 +8,16 @@ const TICK_MS = 1000 / 60;
 
 function frame(tick, x) {
   const columns = { ids: Uint32Array.of(1), x: Float32Array.of(x), y: Float32Array.of(1), angle: Float32Array.of(0) };
-  return { tick, worldTick: tick, size: [32, 18], ...columns, jumped: new Set(), props: new Map(), points: new Map() };
+  return {
+    tick,
+    worldTick: tick,
+    size: [32, 18],
+    ...columns,
+    jumped: new Set(),
+    props: new Map(),
+    points: new Map(),
+    grids: new Map(),
+  };
 }
 
 /** How many ticks playback is behind the newest frame, once frames with these ticks have arrived on time. */
