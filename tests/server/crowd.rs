@@ -82,7 +82,10 @@ async fn the_load_library_drives_several_rooms_with_churn_fireworks_and_bad_read
 async fn in_a_crowd_each_player_on_either_node_sees_forty_hands_and_exactly_their_own() {
     let cluster = Cluster::start(2, crate::ballroom, &[]).await;
     let host = cluster.nodes[0].api.with_key(Cluster::KEY);
-    host.send("PUT", "/api/rooms/main/scene", scenes::gas(60)).await.json();
+    // The balls stand still, so that a grab finds its ball however old the player's frame is.
+    let mut scene = scenes::gas(60);
+    scene["bodies"].as_array_mut().unwrap().iter_mut().for_each(|ball| ball["velocity"] = vec![0, 0].into());
+    host.send("PUT", "/api/rooms/main/scene", scene).await.json();
     let joining = (0..60).map(|index| Client::connect(&cluster.nodes[index % 2].url));
     let mut players = futures_util::future::try_join_all(joining).await.unwrap();
 
@@ -99,17 +102,15 @@ async fn in_a_crowd_each_player_on_either_node_sees_forty_hands_and_exactly_thei
         player.request(parsed!({ "type": "grab", "at": at, "id": id })).await.unwrap();
         id
     };
-    join_all(players.iter_mut().enumerate().map(grab)).await;
-    let drag = async |(index, player): (usize, &mut Client)| {
-        // A player who waited in silence for the slowest of the others may have been made to let go.
-        let id = grab((index, &mut *player)).await;
+    let held = join_all(players.iter_mut().enumerate().map(grab)).await;
+    let drag = async |(player, id): (&mut Client, _)| {
         let (me, to) = (player.welcome().player, [2.0, player.welcome().player.0 as f32 % 64.0 / 16.0]);
         player.connection().send(&parsed!({ "type": "drag", "to": to, "seq": 77 })).await.unwrap();
         let frame = player.until_frame(|frame| hands(frame).contains(&(me, Some(id), to.into()))).await.unwrap();
         (hands(frame).len() - 1, frame.applied == [(me, 77)])
     };
     let (others_seen, were_told): (Vec<_>, Vec<_>) =
-        join_all(players.iter_mut().enumerate().map(drag)).await.into_iter().unzip();
+        join_all(players.iter_mut().zip(held).map(drag)).await.into_iter().unzip();
     // One that has skipped to a keyframe is not told.
     assert!((0..2).all(|node| were_told.iter().skip(node).step_by(2).any(|is_told| *is_told)));
     assert!(others_seen.iter().all(|count| (39..=40).contains(count)), "{others_seen:?}");
