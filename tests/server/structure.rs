@@ -1,11 +1,11 @@
-//! In every crate, the top-level modules form no cycle.
+//! In every crate, the top-level modules form no cycle, and no two public types share a name.
 //!
 //! A module depends on another if it names it by a path from `crate` or `super`, or names something that the crate's
 //! root re-exports from it. Unit tests may use anything.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use tempfile::TempDir;
@@ -13,16 +13,30 @@ use tempfile::TempDir;
 /// Each top-level module, and those that it uses.
 type Graph = BTreeMap<String, BTreeSet<String>>;
 
-#[test]
-fn the_top_level_modules_of_each_crate_form_no_cycle() {
+/// Each library of the workspace, and the folder of its source.
+fn crates() -> Vec<(String, PathBuf)> {
     let workspace = Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap();
     let manifest: toml::Table = fs::read_to_string(workspace.join("Cargo.toml")).unwrap().parse().unwrap();
     let members = manifest["workspace"]["members"].as_array().unwrap().iter().map(|member| member.as_str().unwrap());
-    let graphs: BTreeMap<_, _> = members
-        .map(|member| (member, workspace.join(member).join("src")))
+    members
+        .map(|member| (member.to_owned(), workspace.join(member).join("src")))
         .filter(|(_, source)| source.join("lib.rs").exists())
-        .map(|(member, source)| (member, graph(&source)))
-        .collect();
+        .collect()
+}
+
+#[test]
+fn no_public_type_name_has_two_meanings() {
+    let mut names = Vec::new();
+    crates().iter().filter(|(name, _)| name != "tests").for_each(|(_, source)| list_public_types(source, &mut names));
+    names.sort();
+    let repeated: Vec<_> = names.array_windows().filter(|[a, b]| a == b).map(|[name, _]| name).collect();
+    // Each of these is one thing, as a scene describes it and as the engine holds it.
+    assert_eq!(repeated, ["Motor", "Shape"]);
+}
+
+#[test]
+fn the_top_level_modules_of_each_crate_form_no_cycle() {
+    let graphs: BTreeMap<_, _> = crates().into_iter().map(|(name, source)| (name, graph(&source))).collect();
     assert!(graphs["server"]["http"].contains("directory"), "the check finds dependencies");
     let cycles: Vec<_> =
         graphs.iter().filter_map(|(name, graph)| Some(format!("{name}: {}", cycle(graph)?.join(" -> ")))).collect();
@@ -60,6 +74,17 @@ fn a_cycle_is_found_however_it_is_written() {
     }
     for harmless in ["// crate::a", "use super::a;", "use crate::b::{a};", "#[cfg(test)] mod tests { use crate::a; }"] {
         assert_eq!(find(harmless), None, "{harmless}");
+    }
+}
+
+fn list_public_types(path: &Path, names: &mut Vec<String>) {
+    if path.is_dir() {
+        fs::read_dir(path).unwrap().for_each(|entry| list_public_types(&entry.unwrap().path(), names));
+    } else if path.extension().is_some_and(|extension| extension == "rs") {
+        for [visibility, kind, name] in tokens(path).array_windows() {
+            let is_type = ["struct", "enum", "trait", "type"].iter().any(|word| is(kind, word));
+            names.extend((is(visibility, "pub") && is_type).then(|| name.to_string()));
+        }
     }
 }
 

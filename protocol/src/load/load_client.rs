@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use tokio::time::MissedTickBehavior;
 
-use super::room::{TargetRoom, View};
+use super::room::{DecodedRoom, TargetRoom};
 use super::timing::CommandTimer;
 use super::{Player, Turn};
 use crate::PlayerId;
@@ -118,7 +118,7 @@ impl LoadClient {
             tokio::select! {
                 bytes = self.connection.receive() => self.read(&bytes?)?,
                 _ = turns.tick() => {
-                    let View { frame, game } = self.room.view().clone();
+                    let DecodedRoom { frame, game } = self.room.view().clone();
                     let command = player.act(&Turn { frame: &frame, game: game.as_deref(), me, number });
                     number += 1;
                     if let Some(command) = command {

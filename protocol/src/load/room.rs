@@ -37,7 +37,7 @@ impl Arrival {
 
 /// What one client has decoded for the room's players.
 #[derive(Clone, Default)]
-pub struct View {
+pub struct DecodedRoom {
     pub frame: Arc<Frame>,
     pub game: Option<Arc<Game>>,
 }
@@ -46,7 +46,7 @@ pub struct TargetRoom {
     pub connect: Connect,
     pub behaviour: Behaviour,
     pub tally: Arc<Tally>,
-    view: Mutex<View>,
+    view: Mutex<DecodedRoom>,
     arrivals: Mutex<VecDeque<Arrival>>,
     last_heartbeat: Mutex<Instant>,
 }
@@ -65,7 +65,7 @@ impl TargetRoom {
         }
     }
 
-    pub fn view(&self) -> MutexGuard<'_, View> {
+    pub fn view(&self) -> MutexGuard<'_, DecodedRoom> {
         lock(&self.view)
     }
 

@@ -4,7 +4,7 @@ use glam::{Vec2, Vec4};
 
 use crate::{
     TICK,
-    layout::{BORDER, Blocks, Field, Layout},
+    layout::{BORDER, Blocks, Field, GridLayout},
 };
 
 /// The share of its velocity that a particle trades for the grid's on each tick. It acts as viscosity.
@@ -36,7 +36,7 @@ pub struct Faces {
 }
 
 impl Faces {
-    pub fn new(layout: Layout) -> Self {
+    pub fn new(layout: GridLayout) -> Self {
         let field = |width| vec![0.0; width * layout.len()];
         let [before, velocity, open, conductance, push] = [1; 5].map(field);
         Self { transfer: field(2), drag: field(2), before, velocity, open, conductance, push }
@@ -67,7 +67,7 @@ impl Faces {
 
     /// Applies the pressure. A face that was not in the solve, just above the surface or just inside a solid, takes the
     /// mean push of its neighbours that were, since particles read it too.
-    pub fn apply_pressure(&mut self, layout: Layout, blocks: &Blocks, axis: usize, pressure: &[f32]) {
+    pub fn apply_pressure(&mut self, layout: GridLayout, blocks: &Blocks, axis: usize, pressure: &[f32]) {
         let (step, stride) = (layout.steps()[axis], layout.stride);
         blocks.each_four(|at| self.push.set_four(at, self.gradient(at, step, pressure)));
         blocks.each_four(|at| {
@@ -83,7 +83,7 @@ impl Faces {
     }
 
     /// Stops the flow through the room's walls, wherever the liquid presses on them.
-    pub fn stop_at_walls(&mut self, layout: Layout, axis: usize, pressure: &[f32]) {
+    pub fn stop_at_walls(&mut self, layout: GridLayout, axis: usize, pressure: &[f32]) {
         let (step, along) = (layout.steps()[axis], layout.steps()[1 - axis]);
         let (first, length) = (BORDER * (1 + layout.stride), layout.cells[axis] as usize);
         for start in (0..layout.cells[1 - axis] as usize).map(|index| first + index * along) {

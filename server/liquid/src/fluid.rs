@@ -4,10 +4,10 @@ use fearless_simd::Level;
 use glam::{Vec2, Vec3A};
 
 use crate::{
-    Body, Edges, Particle, Settings, Stirrer, TICK,
-    grid::Grid,
+    Edges, FluidSettings, ImmersedBody, Particle, Stirrer, TICK,
+    grid::StaggeredGrid,
     jobs::each_job,
-    layout::{BLOCK, Layout},
+    layout::{BLOCK, GridLayout},
     projection::Projection,
     solids::{CutCells, Obstacles, Reactions, SmallBodies},
     transfer,
@@ -26,9 +26,9 @@ pub struct Fluid {
     pub particles: Vec<Particle>,
     /// What stirs the liquid on the next step.
     pub stirrers: Vec<Stirrer>,
-    settings: Settings,
+    settings: FluidSettings,
     simd_level: Level,
-    pub(crate) grid: Grid,
+    pub(crate) grid: StaggeredGrid,
     projection: Projection,
     pub(crate) obstacles: Obstacles,
     reactions: Reactions,
@@ -38,14 +38,14 @@ pub struct Fluid {
 
 impl Fluid {
     /// A room with no particles.
-    pub fn new(settings: Settings) -> Self {
-        let layout = Layout::new(settings);
+    pub fn new(settings: FluidSettings) -> Self {
+        let layout = GridLayout::new(settings);
         Self {
             particles: Vec::new(),
             stirrers: Vec::new(),
             settings,
             simd_level: Level::new(),
-            grid: Grid::new(layout),
+            grid: StaggeredGrid::new(layout),
             projection: Projection::new(layout),
             obstacles: Obstacles::new(layout),
             reactions: Reactions::default(),
@@ -54,14 +54,14 @@ impl Fluid {
     }
 
     /// The memory that the grid of such a liquid takes.
-    pub fn grid_bytes(settings: Settings) -> usize {
+    pub fn grid_bytes(settings: FluidSettings) -> usize {
         /// The fields of the faces, the cells, the solves and the obstacles.
         const FIELDS: usize = 18 + 5 + 10 + 1;
-        FIELDS * size_of::<f32>() * Layout::new(settings).len()
+        FIELDS * size_of::<f32>() * GridLayout::new(settings).len()
     }
 
     /// What it was made with.
-    pub fn settings(&self) -> Settings {
+    pub fn settings(&self) -> FluidSettings {
         self.settings
     }
 
@@ -77,7 +77,7 @@ impl Fluid {
 
     /// Advances by a tick, just after the `bodies` have. They must be in the order of their ids. Returns the force and
     /// the torque to apply to each throughout its next tick. A large liquid uses the current rayon pool.
-    pub fn step(&mut self, gravity: Vec2, edges: Edges, bodies: &[Body]) -> Vec<(Vec2, f32)> {
+    pub fn step(&mut self, gravity: Vec2, edges: Edges, bodies: &[ImmersedBody]) -> Vec<(Vec2, f32)> {
         let parallel = self.particles.len() >= PARALLEL_PARTICLES && rayon::current_num_threads() > 1;
         if parallel {
             // Entering the pool once saves a hand-over at every stage.
@@ -87,7 +87,7 @@ impl Fluid {
         }
     }
 
-    fn run_stages(&mut self, gravity: Vec2, edges: Edges, bodies: &[Body], parallel: bool) -> Vec<(Vec2, f32)> {
+    fn run_stages(&mut self, gravity: Vec2, edges: Edges, bodies: &[ImmersedBody], parallel: bool) -> Vec<(Vec2, f32)> {
         let Self { particles, grid, obstacles, reactions, settings, .. } = self;
         let (layout, area) = (grid.layout, settings.spacing * settings.spacing);
         let (cell_mass, particle_mass) = (settings.density * layout.side * layout.side, settings.density * area);
@@ -135,7 +135,7 @@ impl Fluid {
     }
 
     /// Brings what is seen of the liquid up to date without a step, as when particles have been added or removed.
-    pub fn refresh(&mut self, gravity: Vec2, edges: Edges, bodies: &[Body]) {
+    pub fn refresh(&mut self, gravity: Vec2, edges: Edges, bodies: &[ImmersedBody]) {
         let mut reactions = Reactions::default();
         reactions.begin(bodies, self.settings.density, self.grid.layout);
         self.obstacles.place(self.grid.layout, bodies, &reactions.list);

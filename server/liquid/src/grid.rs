@@ -5,7 +5,7 @@ use glam::{BVec4A, Vec4};
 use crate::{
     Edges,
     faces::Faces,
-    layout::{BLOCK, BORDER, Blocks, Field, Layout},
+    layout::{BLOCK, BORDER, Blocks, Field, GridLayout},
 };
 
 /// The fill at the surface. A cell with more is liquid.
@@ -18,8 +18,8 @@ const GAP_CAPACITY: f32 = 0.7;
 const BESIDE_WALL: f32 = 0.875;
 
 #[derive(Clone)]
-pub struct Grid {
-    pub layout: Layout,
+pub struct StaggeredGrid {
+    pub layout: GridLayout,
     pub blocks: Blocks,
     pub faces: [Faces; 2],
     /// The particles' area about each cell's centre, in cells.
@@ -55,8 +55,8 @@ impl EdgeProfile {
     }
 }
 
-impl Grid {
-    pub fn new(layout: Layout) -> Self {
+impl StaggeredGrid {
+    pub fn new(layout: GridLayout) -> Self {
         let [density, capacity, swelling, fill, liquid] = [(); 5].map(|()| vec![0.0; layout.len()]);
         let (blocks, faces) = (Blocks::new(layout), [(); 2].map(|()| Faces::new(layout)));
         let edges = layout.cells.to_array().map(|cells| EdgeProfile::new(cells as usize));

@@ -5,7 +5,7 @@
 
 use glam::{UVec2, Vec2, Vec4};
 
-use crate::Settings;
+use crate::FluidSettings;
 
 /// Spare cells on each side, so that a block's neighbours can be read without a test.
 pub const BORDER: usize = 4;
@@ -19,7 +19,7 @@ pub const FACE: [Vec2; 2] = [Vec2::new(0.0, 0.5), Vec2::new(0.5, 0.0)];
 pub const CENTRE: Vec2 = Vec2::splat(0.5);
 
 #[derive(Clone, Copy)]
-pub struct Layout {
+pub struct GridLayout {
     /// The room's width and height.
     pub size: Vec2,
     /// Columns and rows within the room.
@@ -38,8 +38,8 @@ pub struct Stencil {
     pub weights: Vec4,
 }
 
-impl Layout {
-    pub fn new(settings: Settings) -> Self {
+impl GridLayout {
+    pub fn new(settings: FluidSettings) -> Self {
         let cells = settings.cells();
         let scale = cells.as_vec2() / settings.size;
         let stride = (cells.x as usize + 2 * BORDER).next_multiple_of(BLOCK);
@@ -184,7 +184,7 @@ pub struct Blocks {
 }
 
 impl Blocks {
-    pub fn new(layout: Layout) -> Self {
+    pub fn new(layout: GridLayout) -> Self {
         let none = vec![false; layout.len() / BLOCK];
         Self { starts: Vec::new(), is_active: none.clone(), marks: none }
     }
@@ -196,7 +196,7 @@ impl Blocks {
     }
 
     /// Lists the blocks around what has been marked since the last call.
-    pub fn relist(&mut self, layout: Layout) {
+    pub fn relist(&mut self, layout: GridLayout) {
         let (row, count) = (layout.stride / BLOCK, self.marks.len());
         self.is_active.fill(false);
         for shift in 0..=2 * HALO {

@@ -6,10 +6,10 @@
 //! width. Numbers passed in must be finite.
 //!
 //! ```
-//! use ballroom_liquid::{Edges, Fluid, Particle, Settings};
+//! use ballroom_liquid::{Edges, Fluid, Particle, FluidSettings};
 //! use glam::{Vec2, vec2};
 //!
-//! let mut fluid = Fluid::new(Settings { size: vec2(4.0, 4.0), spacing: 0.1, density: 2.0 });
+//! let mut fluid = Fluid::new(FluidSettings { size: vec2(4.0, 4.0), spacing: 0.1, density: 2.0 });
 //! fluid.particles.push(Particle::new(vec2(2.0, 3.0), Vec2::ZERO, 0));
 //! for _ in 0..120 {
 //!     fluid.step(vec2(0.0, -9.81), Edges::Walls, &[]);
@@ -35,8 +35,8 @@ mod transfer;
 pub use fearless_simd::Level as SimdLevel;
 pub use fluid::Fluid;
 pub use particle::Particle;
-pub use settings::{Edges, Settings};
-pub use solids::{Body, Piece, Stirrer};
+pub use settings::{Edges, FluidSettings};
+pub use solids::{BodyPiece, ImmersedBody, Stirrer};
 pub use surface::Surface;
 
 /// The seconds that one step takes.

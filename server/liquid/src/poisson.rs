@@ -10,7 +10,7 @@ use fearless_simd::{Level, f32x8, prelude::*};
 use fearless_simd_macros::simd;
 use glam::Vec3A;
 
-use crate::layout::{BLOCK, Layout};
+use crate::layout::{BLOCK, GridLayout};
 
 /// How one body meets the liquid cells.
 #[derive(Clone)]
@@ -50,7 +50,7 @@ pub struct System<'a> {
 
 /// One solve's vectors.
 #[derive(Clone)]
-pub struct Solver {
+pub struct PoissonSolver {
     /// The first guess, and then the answer.
     pub solution: Vec<f32>,
     /// The right-hand side, and then what is left of it.
@@ -59,8 +59,8 @@ pub struct Solver {
     product: Vec<f32>,
 }
 
-impl Solver {
-    pub fn new(layout: Layout) -> Self {
+impl PoissonSolver {
+    pub fn new(layout: GridLayout) -> Self {
         let [solution, residual, direction, product] = [(); 4].map(|()| vec![0.0; layout.len()]);
         Self { solution, residual, direction, product }
     }

@@ -10,10 +10,10 @@ use glam::Vec4;
 
 use crate::{
     TICK,
-    grid::{Grid, SURFACE},
+    grid::{SURFACE, StaggeredGrid},
     jobs::join,
-    layout::{BLOCK, Field, Layout},
-    poisson::{Coupling, Solver, System, dot},
+    layout::{BLOCK, Field, GridLayout},
+    poisson::{Coupling, PoissonSolver, System, dot},
 };
 
 /// Cells. A surface that is nearer to a centre is taken to be this far, which bounds the conductance.
@@ -36,8 +36,8 @@ const SPREAD_ITERATIONS: usize = 10;
 
 #[derive(Clone)]
 pub struct Projection {
-    pub pressure: Solver,
-    spread: Solver,
+    pub pressure: PoissonSolver,
+    spread: PoissonSolver,
     /// The first cell of each block that has liquid.
     blocks: Vec<usize>,
     diagonal: Vec<f32>,
@@ -45,11 +45,11 @@ pub struct Projection {
 }
 
 impl Projection {
-    pub fn new(layout: Layout) -> Self {
+    pub fn new(layout: GridLayout) -> Self {
         let [diagonal, preconditioner] = [(); 2].map(|()| vec![0.0; layout.len()]);
         Self {
-            pressure: Solver::new(layout),
-            spread: Solver::new(layout),
+            pressure: PoissonSolver::new(layout),
+            spread: PoissonSolver::new(layout),
             blocks: Vec::new(),
             diagonal,
             preconditioner,
@@ -57,7 +57,7 @@ impl Projection {
     }
 
     /// Sets up both solves, for solids that stand still.
-    pub fn prepare(&mut self, grid: &mut Grid) {
+    pub fn prepare(&mut self, grid: &mut StaggeredGrid) {
         for &start in &self.blocks {
             for at in [start, start + 4] {
                 self.pressure.solution.set_four(at, self.pressure.solution.four(at) * grid.liquid.four(at));
@@ -102,7 +102,14 @@ impl Projection {
 
     /// Finds the pressure, and applies it to the grid. Only where it touches a coupled body may it be negative:
     /// elsewhere liquid parts from a wall, or from itself, rather than pull.
-    pub fn solve(&mut self, grid: &mut Grid, couplings: &[Coupling], is_first: bool, level: Level, parallel: bool) {
+    pub fn solve(
+        &mut self,
+        grid: &mut StaggeredGrid,
+        couplings: &[Coupling],
+        is_first: bool,
+        level: Level,
+        parallel: bool,
+    ) {
         let (layout, Self { pressure, spread, blocks, diagonal, preconditioner }) = (grid.layout, self);
         for coupling in couplings {
             for &(cell, row) in &coupling.cells {
@@ -130,7 +137,7 @@ impl Projection {
         }
     }
 
-    pub fn publish(&self, grid: &mut Grid) {
+    pub fn publish(&self, grid: &mut StaggeredGrid) {
         for (faces, step) in grid.faces.iter_mut().zip(grid.layout.steps()) {
             faces.publish(&grid.blocks, step, &self.spread.solution);
         }

@@ -4,7 +4,7 @@ use glam::{UVec2, Vec2};
 
 /// What a liquid is like.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Settings {
+pub struct FluidSettings {
     /// The room's width and height. Its bottom-left corner is the origin.
     pub size: Vec2,
     /// Metres between particles at rest.
@@ -13,7 +13,7 @@ pub struct Settings {
     pub density: f32,
 }
 
-impl Settings {
+impl FluidSettings {
     /// The columns and rows of the grid, whose cells are about two spacings wide.
     pub fn cells(self) -> UVec2 {
         (self.size / (2.0 * self.spacing)).round().as_uvec2().max(UVec2::splat(2))

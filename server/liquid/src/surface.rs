@@ -5,7 +5,7 @@ use glam::{UVec2, Vec2};
 use crate::{
     Fluid,
     layout::{BORDER, CENTRE},
-    solids::Obstacle,
+    solids::PlacedPiece,
 };
 
 /// Cells. The liquid is seen this far into a solid, so that no gap shows between them.
@@ -36,7 +36,7 @@ impl Fluid {
         for &cell in &self.obstacles.cells {
             let centre = layout.centre_of(cell);
             let heights = self.obstacles.near(cell).map(|near| (near, near.solid.nearest_side(centre).height(centre)));
-            let is_loose = |obstacle: &Obstacle| !obstacle.is_fixed && obstacle.solid.bar.is_none();
+            let is_loose = |obstacle: &PlacedPiece| !obstacle.is_fixed && obstacle.solid.bar.is_none();
             let nearest = heights.filter(|(near, height)| *height < if is_loose(near) { 0.0 } else { layout.side });
             match nearest.min_by(|a, b| a.1.total_cmp(&b.1)) {
                 Some((obstacle, _)) if is_loose(obstacle) => within_loose.push(cell),
@@ -65,7 +65,7 @@ impl Fluid {
 
     /// The fill to show at a point in or near a solid: that of the liquid on its own side, changing linearly to that of
     /// the far side so that the contour lies just within the solid.
-    fn fill_beside(&self, obstacle: &Obstacle, point: Vec2, level: f32) -> f32 {
+    fn fill_beside(&self, obstacle: &PlacedPiece, point: Vec2, level: f32) -> f32 {
         let (side, face) = (self.grid.layout.side, obstacle.solid.nearest_side(point));
         let (height, thickness) = (face.height(point), obstacle.solid.bar.map(|bar| 2.0 * bar.half_width));
         let fill_at = |above: f32| self.visible_fill(obstacle, point + face.normal * (above - height));
@@ -77,7 +77,7 @@ impl Fluid {
     }
 
     /// Interpolates the fill among the cells that are on a point's own side of a solid.
-    fn visible_fill(&self, obstacle: &Obstacle, point: Vec2) -> f32 {
+    fn visible_fill(&self, obstacle: &PlacedPiece, point: Vec2) -> f32 {
         let layout = self.grid.layout;
         let stencil = layout.stencil(layout.to_grid(point), CENTRE);
         let (mut density, mut capacity) = (0.0, 0.02);

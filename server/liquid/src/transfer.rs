@@ -5,9 +5,9 @@ use glam::Vec2;
 use crate::{
     Edges, Particle, TICK,
     faces::PIC_SHARE,
-    grid::Grid,
+    grid::StaggeredGrid,
     jobs::join,
-    layout::{CENTRE, FACE, Layout},
+    layout::{CENTRE, FACE, GridLayout},
     particle::SKIN,
     solids::{Hit, Obstacles},
 };
@@ -20,7 +20,7 @@ const FOAM_JOLT: f32 = 2.0;
 const FOAM_KEPT: f32 = 0.97;
 
 /// Moves particles on, and returns their impacts on bodies, and whether any is wedged among solids.
-pub fn advect(particles: &mut [Particle], layout: Layout, edges: Edges, obstacles: &Obstacles) -> (Vec<Hit>, bool) {
+pub fn advect(particles: &mut [Particle], layout: GridLayout, edges: Edges, obstacles: &Obstacles) -> (Vec<Hit>, bool) {
     let (mut hits, mut any_wedged, skin) = (Vec::new(), false, Vec2::splat(SKIN * layout.side));
     let (least, most) = if edges == Edges::Walls { (skin, layout.size - skin) } else { (Vec2::MIN, Vec2::MAX) };
     for particle in particles {
@@ -42,8 +42,8 @@ pub fn advect(particles: &mut [Particle], layout: Layout, edges: Edges, obstacle
 
 /// Gives the particles' area and momentum to the grid, and lists the blocks that they are in. Each field adds them up
 /// in their own order, whichever thread it is on.
-pub fn to_grid(particles: &[Particle], grid: &mut Grid, area: f32, obstacles: &Obstacles, parallel: bool) {
-    let Grid { layout, blocks, faces: [x, y], density, .. } = grid;
+pub fn to_grid(particles: &[Particle], grid: &mut StaggeredGrid, area: f32, obstacles: &Obstacles, parallel: bool) {
+    let StaggeredGrid { layout, blocks, faces: [x, y], density, .. } = grid;
     let (layout, x, y) = (*layout, &mut x.transfer[..], &mut y.transfer[..]);
     let momentum = || {
         for particle in particles {
@@ -67,7 +67,7 @@ pub fn to_grid(particles: &[Particle], grid: &mut Grid, area: f32, obstacles: &O
 }
 
 /// Takes the grid's change in velocity, and returns the sum and the greatest of the squared speeds.
-pub fn from_grid(particles: &mut [Particle], grid: &Grid) -> [f32; 2] {
+pub fn from_grid(particles: &mut [Particle], grid: &StaggeredGrid) -> [f32; 2] {
     let (layout, [x, y]) = (grid.layout, grid.faces.each_ref().map(|faces| &faces.transfer[..]));
     let squared = |cells_a_second: f32| (cells_a_second * layout.side) * (cells_a_second * layout.side);
     let (max_speed, jolt) = (MAX_TRAVEL * layout.side / TICK, squared(FOAM_JOLT).recip());

@@ -22,24 +22,24 @@ impl Pose {
 
     /// Takes a point from the shape's coordinates to the world's.
     pub fn to_world(self, point: Vec2) -> Vec2 {
-        Frame::from(self).to_world(point)
+        Isometry::from(self).to_world(point)
     }
 
     /// Takes a point from the world's coordinates to the shape's.
     pub fn to_local(self, point: Vec2) -> Vec2 {
-        Frame::from(self).to_local(point)
+        Isometry::from(self).to_local(point)
     }
 }
 
 /// A pose with its cosine and sine worked out.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub(crate) struct Frame {
+pub(crate) struct Isometry {
     pub origin: Vec2,
     pub rotation: Vec2,
 }
 
-impl Frame {
+impl Isometry {
     pub const IDENTITY: Self = Self { origin: Vec2::ZERO, rotation: Vec2::X };
 
     pub fn to_world(self, point: Vec2) -> Vec2 {
@@ -55,7 +55,7 @@ impl Frame {
     }
 }
 
-impl From<Pose> for Frame {
+impl From<Pose> for Isometry {
     fn from(pose: Pose) -> Self {
         Self { origin: pose.position, rotation: rotation(pose.angle) }
     }

@@ -27,7 +27,7 @@ pub enum Form {
 
 /// What deciding on a new contact needs, copied from the body so that it is one cache miss away.
 #[derive(Clone, Copy, Default)]
-pub struct Part {
+pub struct PartRecord {
     /// Null once the part is retired.
     pub body: BodyHandle,
     /// Its place among the shape's pieces.
@@ -93,7 +93,7 @@ impl OrientedBox {
 
 #[derive(Clone)]
 pub struct Parts {
-    pub list: Vec<Part>,
+    pub list: Vec<PartRecord>,
     /// Each part's body's slot.
     pub slot: Table<u32>,
     pub circles: Table<BoundingCircle>,
@@ -110,7 +110,7 @@ pub struct Parts {
 impl Default for Parts {
     fn default() -> Self {
         Self {
-            list: vec![Part::default()],
+            list: vec![PartRecord::default()],
             slot: Table::default(),
             circles: Table::default(),
             boxes: Table::default(),
@@ -133,7 +133,7 @@ impl Parts {
                 true => Form::Disc,
                 false => Form::Hull,
             };
-            let part = Part {
+            let part = PartRecord {
                 body,
                 piece: number as u32,
                 next,
@@ -166,7 +166,7 @@ impl Parts {
     }
 
     fn grow(&mut self) -> u32 {
-        self.list.push(Part::default());
+        self.list.push(PartRecord::default());
         self.slot.cover(self.list.len(), 0);
         self.circles.cover(self.list.len(), BoundingCircle::default());
         self.boxes.cover(self.list.len(), OrientedBox::BOUNDLESS);
@@ -203,7 +203,7 @@ impl Parts {
     /// Lets the numbers of retired parts be used again.
     pub fn recycle(&mut self) {
         for part in self.retired.drain(..) {
-            let Part { form, outline, .. } = self.list[part as usize];
+            let PartRecord { form, outline, .. } = self.list[part as usize];
             self.free_outlines.extend((form != Form::Ball).then_some(outline - outline % MAX_CORNERS as u32));
             self.free.push(part);
         }
@@ -211,9 +211,9 @@ impl Parts {
 }
 
 impl std::ops::Index<u32> for Parts {
-    type Output = Part;
+    type Output = PartRecord;
 
-    fn index(&self, part: u32) -> &Part {
+    fn index(&self, part: u32) -> &PartRecord {
         &self.list[part as usize]
     }
 }

@@ -7,7 +7,7 @@ use ballroom_protocol::command::{Command, Launch, Shell};
 use ballroom_protocol::scene::Xy;
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct FireworkArgs {
     #[command(flatten)]
     room: Target,
     /// Where it bursts, in metres from the bottom-left corner [default: somewhere in the sky]
@@ -49,7 +49,7 @@ impl Target {
     }
 }
 
-pub async fn run(Args { room, at, shell, color, text }: Args) -> anyhow::Result<()> {
+pub async fn run(FireworkArgs { room, at, shell, color, text }: FireworkArgs) -> anyhow::Result<()> {
     let mut client = room.connect(Stream::None).await?;
     client.request(Command::Firework(Launch { at, shell, color, text, ..Launch::default() })).await?;
     Ok(client.close().await?)

@@ -20,7 +20,7 @@ use super::copies::Copies;
 const SPARE_FILES: u64 = 64;
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct LoadArgs {
     /// The room's page, such as http://127.0.0.1:8080/r/main. With several, as for a cluster, clients are dealt out
     #[arg(required = true, value_name = "URL")]
     urls: Vec<String>,
@@ -100,11 +100,11 @@ struct Thresholds {
 }
 
 /// Runs the test, and reports its outcome whatever that is.
-pub fn main(args: &Args) -> ExitCode {
+pub fn main(args: &LoadArgs) -> ExitCode {
     args.outputs.report(args.outputs.create_files().and_then(|()| super::block_on(run(args))))
 }
 
-async fn run(args: &Args) -> anyhow::Result<Report> {
+async fn run(args: &LoadArgs) -> anyhow::Result<Report> {
     let mut load = args.load()?;
     let extra_sockets = load.slow + load.stalled;
     let open_files = super::raise_file_limit();
@@ -138,7 +138,7 @@ async fn run(args: &Args) -> anyhow::Result<Report> {
     }
 }
 
-impl Args {
+impl LoadArgs {
     fn load(&self) -> anyhow::Result<Load> {
         let Self { players, extras: Extras { delay, jitter, churn, slow, stalled, fireworks }, .. } = *self;
         let Thresholds { min_snapshots, min_ticks, max_latency, max_behind } = self.thresholds;

@@ -21,23 +21,23 @@ struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
     #[command(flatten)]
-    serve: serve::Args,
+    serve: serve::ServeArgs,
 }
 
 #[derive(Subcommand)]
 enum Command {
     /// Serve the viewer and the rooms (the default)
-    Serve(Box<serve::Args>),
+    Serve(Box<serve::ServeArgs>),
     /// Step a scene with no network, and report where everything ends up
-    Simulate(simulate::Args),
+    Simulate(simulate::SimulateArgs),
     /// Put a crowd of real clients on a room, and judge what they saw
-    Load(Box<load::Args>),
+    Load(Box<load::LoadArgs>),
     /// Launch a firework in a room
-    Firework(firework::Args),
+    Firework(firework::FireworkArgs),
     /// Play a timed fireworks show in a room
-    Show(show::Args),
+    Show(show::ShowArgs),
     /// Record a room, for the page at /play
-    Record(record::Args),
+    Record(record::RecordArgs),
 }
 
 /// Runs the `ballroom` command with this process's arguments.

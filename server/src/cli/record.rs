@@ -19,7 +19,7 @@ const RETRIES: u32 = 30;
 const RETRY_GAP: Duration = Duration::from_millis(500);
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct RecordArgs {
     #[command(flatten)]
     room: Target,
     /// The file to write, such as evening.ballroom
@@ -29,7 +29,7 @@ pub struct Args {
     seconds: Option<Duration>,
 }
 
-pub async fn run(Args { room, file, seconds }: Args) -> anyhow::Result<()> {
+pub async fn run(RecordArgs { room, file, seconds }: RecordArgs) -> anyhow::Result<()> {
     let connect = room.options().keyframes();
     let connection = connect.open().await.with_context(|| format!("cannot join {}", room.page()))?;
     let cannot_write = || format!("cannot write {}", file.display());

@@ -15,7 +15,7 @@ use crate::{Config, Limits, Nats, PublicUrl, Server, find_scene};
 
 #[derive(clap::Args)]
 #[group(id = "serve")]
-pub struct Args {
+pub struct ServeArgs {
     /// Address to listen on; port 0 picks a free one
     #[arg(long, env = "BALLROOM_LISTEN", value_name = "HOST:PORT", default_value = "127.0.0.1:8080", value_parser = address)]
     listen: SocketAddr,
@@ -58,7 +58,7 @@ pub struct Args {
     limits: Limits,
 }
 
-pub async fn run(args: Args) -> anyhow::Result<()> {
+pub async fn run(args: ServeArgs) -> anyhow::Result<()> {
     start_logging(args.log_level, args.log_json);
     let config = Config {
         listen: args.listen,

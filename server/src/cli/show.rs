@@ -21,14 +21,14 @@ const LONGEST_WAIT: f64 = 30.0;
 const RATE: f64 = TICKS_PER_SECOND as f64;
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct ShowArgs {
     #[command(flatten)]
     room: Target,
     /// A show in JSON or TOML, or `finale` for the one that comes with Ballroom
     file: String,
 }
 
-pub async fn run(Args { room, file }: Args) -> anyhow::Result<()> {
+pub async fn run(ShowArgs { room, file }: ShowArgs) -> anyhow::Result<()> {
     let show = if file.eq_ignore_ascii_case("finale") {
         show_file::finale()
     } else {

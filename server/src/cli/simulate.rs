@@ -13,7 +13,7 @@ use crate::csv_table::CsvTable;
 use crate::find_scene;
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct SimulateArgs {
     /// A built-in scene's name, or a JSON or TOML file
     scene: String,
     /// Ticks to run; there are 60 in a second
@@ -60,7 +60,7 @@ struct Timings {
     max: f64,
 }
 
-pub fn run(args: &Args) -> anyhow::Result<()> {
+pub fn run(args: &SimulateArgs) -> anyhow::Result<()> {
     let setup = Setup { origin: Origin::Operator, ..Setup::default() };
     let world = find_scene(&args.scene)?.build(None, setup).map_err(|refused| anyhow::anyhow!(refused.message))?;
     let threads = args.threads.map_or_else(crate::scheduler::cores, |threads| threads.get().into());

@@ -9,7 +9,7 @@ use bytes::Bytes;
 use serde::{Deserialize, Serialize};
 
 use super::notices::Notices;
-use super::{CATCH_UP_BYTES, CachedKeyframe, Feed, Published, SharedSnapshot, Tier, TierLog, notifiers};
+use super::{CATCH_UP_BYTES, CachedKeyframe, Feed, Published, RateTier, SharedSnapshot, TierLog, notifiers};
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct EncodedBatch {
@@ -25,7 +25,7 @@ pub struct EncodedBatch {
 /// One tick of one tier.
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct EncodedSnapshot {
-    pub tier: Tier,
+    pub tier: RateTier,
     /// Counts the tier's snapshots, so that a missing one shows.
     pub number: u64,
     pub tick: u64,
@@ -54,7 +54,7 @@ impl Feed {
         }
         published.compact_notices.push(batch.compact_notices.clone());
         published.other_notices.push(batch.other_notices.clone());
-        let turn = published.tiers[Tier::Full as usize].deltas.end() as usize;
+        let turn = published.tiers[RateTier::Full as usize].deltas.end() as usize;
         drop(published);
 
         let per_write = notifiers::snapshots_per_write(batch.rate, self.metrics.clients.get() as f32 / self.cores);

@@ -9,7 +9,7 @@ use ballroom_room::TICK_RATE;
 
 use super::batch::EncodedSnapshot;
 use super::crowd::{Crowd, take_personal};
-use super::{Extent, Feed, Tier};
+use super::{Extent, Feed, RateTier};
 use crate::framing;
 
 /// Frames in a row that show nothing new, after which a room is at rest. By then every watcher who is served in turns
@@ -24,7 +24,7 @@ pub struct Encoders {
     /// It is given every frame with anything new, so it also knows what a client who changes tier has missed.
     full: Encoder,
     slower: [Option<SlowTier>; 2],
-    counts: [u64; Tier::ALL.len()],
+    counts: [u64; RateTier::ALL.len()],
     crowd: Crowd,
     hidden_hands: Arc<Vec<OwnHand>>,
     still_frames: u32,
@@ -59,7 +59,7 @@ impl Encoders {
         }
         self.last_sent = clock;
 
-        for (tier, slot) in [Tier::Slow, Tier::Crawl].into_iter().zip(&mut self.slower) {
+        for (tier, slot) in [RateTier::Slow, RateTier::Crawl].into_iter().zip(&mut self.slower) {
             if feed.demand[tier as usize].readers.load(Relaxed) == 0 {
                 *slot = None;
             } else {
@@ -69,7 +69,7 @@ impl Encoders {
         }
 
         let mut snapshots = Vec::with_capacity(1);
-        let mut add = |tier: Tier, mut frame: Frame, encoder: &mut Encoder, full: Option<&Encoder>| {
+        let mut add = |tier: RateTier, mut frame: Frame, encoder: &mut Encoder, full: Option<&Encoder>| {
             let personal = take_personal(&mut frame, &self.hidden_hands);
             let delta = framing::binary(encoder.delta(&frame));
             let is_wanted = |extent: Extent| feed.demand[tier as usize].wants_keyframe[extent as usize].load(Relaxed);
@@ -87,8 +87,8 @@ impl Encoders {
             });
             self.counts[tier as usize] += 1;
         };
-        add(Tier::Full, frame, &mut self.full, None);
-        for (tier, slot) in [Tier::Slow, Tier::Crawl].into_iter().zip(&mut self.slower) {
+        add(RateTier::Full, frame, &mut self.full, None);
+        for (tier, slot) in [RateTier::Slow, RateTier::Crawl].into_iter().zip(&mut self.slower) {
             if let Some(SlowTier { encoder, due, pending }) = slot.as_mut().filter(|slot| clock >= slot.due) {
                 *due = clock + tier.gap_in_ticks();
                 add(tier, std::mem::take(pending), encoder, Some(&self.full));

@@ -41,13 +41,13 @@ const CATCH_UP_BYTES: usize = 16 * 1024;
 
 /// The compact stream comes at three rates, or tiers. The slower ones are encoded only while someone reads them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Tier {
+pub enum RateTier {
     Full,
     Slow,
     Crawl,
 }
 
-impl Tier {
+impl RateTier {
     const ALL: [Self; 3] = [Self::Full, Self::Slow, Self::Crawl];
 
     pub fn slower(self) -> Self {
@@ -75,7 +75,7 @@ impl Tier {
 
 pub struct Feed {
     published: RwLock<Published>,
-    demand: [TierDemand; Tier::ALL.len()],
+    demand: [TierDemand; RateTier::ALL.len()],
     plain_readers: AtomicUsize,
     notifiers: Notifiers,
     /// In a cluster, each node with sockets in the room is sent every batch.
@@ -87,7 +87,7 @@ pub struct Feed {
 /// Every entry is a whole WebSocket frame, or several.
 #[derive(Default)]
 struct Published {
-    tiers: [TierLog; Tier::ALL.len()],
+    tiers: [TierLog; RateTier::ALL.len()],
     /// A client whose last tick is later than this needs only a partial keyframe.
     horizon: u64,
     /// The newest message of the plain stream, and how many there have been.
@@ -165,7 +165,7 @@ impl Feed {
         self.demand.iter().map(|demand| demand.readers.load(Relaxed)).sum()
     }
 
-    fn readers(&self, stream: Stream, tier: Tier) -> Option<&AtomicUsize> {
+    fn readers(&self, stream: Stream, tier: RateTier) -> Option<&AtomicUsize> {
         match stream {
             Stream::Compact => Some(&self.demand[tier as usize].readers),
             Stream::Plain => Some(&self.plain_readers),

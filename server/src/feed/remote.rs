@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use serde::{Deserialize, Serialize};
 use tokio::sync::broadcast;
 
-use super::{EncodedBatch, Feed, Tier};
+use super::{EncodedBatch, Feed, RateTier};
 
 /// Batches that may wait for a slow link: a second's worth. Past that it skips, and its readers need a keyframe.
 const BACKLOG: usize = 64;
@@ -15,7 +15,7 @@ const BACKLOG: usize = 64;
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub struct RemoteDemand {
     /// For each tier that is read, the keyframes that are awaited.
-    tiers: [Option<[bool; 2]>; Tier::ALL.len()],
+    tiers: [Option<[bool; 2]>; RateTier::ALL.len()],
     plain: bool,
 }
 

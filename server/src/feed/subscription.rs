@@ -10,7 +10,7 @@ use bytes::Bytes;
 
 use super::notices::NoticeCursor;
 use super::notifiers::Listener;
-use super::{CachedKeyframe, Extent, Feed, Published, Tier};
+use super::{CachedKeyframe, Extent, Feed, Published, RateTier};
 
 /// Whether a client got everything since its last turn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,7 +36,7 @@ pub struct Subscription {
     pub is_recording: bool,
     last_keyframe: u64,
     stream: Stream,
-    tier: Tier,
+    tier: RateTier,
     cursor: Cursor,
     /// Of the last snapshot that was taken.
     last_tick: Option<u64>,
@@ -56,7 +56,7 @@ impl Subscription {
             let published = feed.published.read();
             (published.state.1, published.notices(stream).end())
         };
-        let (tier, cursor, last_tick) = (Tier::Full, Cursor::AwaitingKeyframe(0), None);
+        let (tier, cursor, last_tick) = (RateTier::Full, Cursor::AwaitingKeyframe(0), None);
         let mut subscription = Self {
             feed,
             player: None,
@@ -78,12 +78,12 @@ impl Subscription {
     /// Waits until there may be something to take. Someone who only watches may be woken less often.
     pub async fn ready(&mut self, is_playing: bool) {
         let can_wait =
-            !is_playing && !self.is_recording && self.tier == Tier::Full && matches!(self.cursor, Cursor::At(_));
+            !is_playing && !self.is_recording && self.tier == RateTier::Full && matches!(self.cursor, Cursor::At(_));
         let listener = if can_wait { &mut self.watcher_listener } else { &mut self.prompt_listener };
         listener.changed().await.expect("the feed, which holds the notifiers, is kept alive here");
     }
 
-    pub fn switch_to(&mut self, tier: Tier) {
+    pub fn switch_to(&mut self, tier: RateTier) {
         if tier != self.tier {
             self.leave();
             self.tier = tier;

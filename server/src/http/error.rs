@@ -15,11 +15,11 @@ pub struct ApiError(pub Refused);
 /// Why a request was refused.
 #[derive(Serialize, JsonSchema)]
 pub struct ErrorBody {
-    error: Cause,
+    error: ErrorDetail,
 }
 
 #[derive(Clone, Serialize, JsonSchema)]
-pub struct Cause {
+pub struct ErrorDetail {
     /// The kind of refusal, for programs.
     #[schemars(with = "String")]
     pub code: ErrorCode,
@@ -44,7 +44,7 @@ pub fn status(code: ErrorCode) -> StatusCode {
 impl IntoResponse for ApiError {
     fn into_response(self) -> Response {
         let Refused { code, message, retry_after, .. } = self.0;
-        let (status, error) = (status(code), Cause { code, message });
+        let (status, error) = (status(code), ErrorDetail { code, message });
         let mut response = (status, Extension(error.clone()), Json(ErrorBody { error })).into_response();
         if let Some(seconds) = retry_after {
             response.headers_mut().insert(RETRY_AFTER, (seconds.ceil() as u32).into());

@@ -20,7 +20,7 @@ use tower_http::cors::{AllowOrigin, Any, CorsLayer};
 
 use super::App;
 use super::accept::Peer;
-use super::error::{ApiError, Cause};
+use super::error::{ApiError, ErrorDetail};
 use crate::config::{Config, PublicUrl};
 
 const FORWARDED_FOR: &str = "x-forwarded-for";
@@ -132,7 +132,7 @@ pub async fn check(
         Ok(()) => next.run(request).await,
         Err(refused) => ApiError(refused).into_response(),
     };
-    if let Some(&Cause { code, ref message }) = response.extensions().get() {
+    if let Some(&ErrorDetail { code, ref message }) = response.extensions().get() {
         app.services.metrics.count_refusal(code.into());
         tracing::debug!(peer = %peer.address, %code, cause = message, "request refused");
     }

@@ -10,7 +10,7 @@ use ballroom_world::WorldLimits;
 use tokio::sync::oneshot;
 
 use super::inbox::{Inbox, RoomRequest};
-use super::runner::{Environment, Runner};
+use super::runner::{RoomServices, Runner};
 use crate::accounts::CpuShare;
 use crate::directory::{ClientSender, RoomEndpoint};
 use crate::errors;
@@ -25,12 +25,12 @@ pub struct RoomHandle {
     task: Arc<Task>,
     started: Once,
     next_request: AtomicU64,
-    environment: Environment,
+    environment: RoomServices,
 }
 
 impl RoomHandle {
     /// Gives a room to the scheduler. Its time stands still until [`Self::start`].
-    pub(super) fn new(room: Room, cpu: Arc<CpuShare>, environment: &Environment) -> Self {
+    pub(super) fn new(room: Room, cpu: Arc<CpuShare>, environment: &RoomServices) -> Self {
         let (inbox, feed) = (Arc::new(Inbox::new()), Feed::new(environment.services.metrics.clone()));
         let (host_key, world_limits, environment) =
             (room.host_key().clone(), room.config().world_limits, environment.clone());

@@ -26,7 +26,7 @@ pub use handle::RoomHandle;
 pub use main_room::MainRoom;
 use parking_lot::Mutex;
 use room_quota::RoomQuota;
-use runner::{Environment, records};
+use runner::{RoomServices, records};
 use striped_lock::{RoomGuard, StripedLock};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
@@ -69,7 +69,7 @@ impl LoadedRoom {
 }
 
 pub struct LocalDirectory {
-    environment: Environment,
+    environment: RoomServices,
     is_durable: bool,
     loaded: Mutex<HashMap<RoomId, LoadedRoom>>,
     locks: StripedLock,
@@ -92,7 +92,7 @@ impl LocalDirectory {
             (Store::start(storage, services.metrics.clone())?, Scheduler::start(services.contention.clone())?);
         Ok(Arc::new(Self {
             permits: Arc::new(Semaphore::new(services.limits.max_rooms)),
-            environment: Environment { services, store, scheduler, lease },
+            environment: RoomServices { services, store, scheduler, lease },
             is_durable,
             loaded: Mutex::default(),
             locks: StripedLock::new(),

@@ -37,7 +37,7 @@ const REPEATED_PANIC: u64 = 10 * TICK_RATE;
 
 /// What all the rooms of a process run on.
 #[derive(Clone)]
-pub struct Environment {
+pub struct RoomServices {
     pub services: Arc<Services>,
     pub store: Store,
     pub scheduler: Scheduler,
@@ -48,7 +48,7 @@ pub struct Environment {
 pub struct Runner {
     room: Room,
     cpu: Arc<CpuShare>,
-    environment: Environment,
+    environment: RoomServices,
     inbox: Arc<Inbox>,
     recipients: Recipients,
     feed: Arc<Feed>,
@@ -87,7 +87,7 @@ impl Job for Runner {
 }
 
 impl Runner {
-    pub fn new(room: Room, cpu: Arc<CpuShare>, inbox: Arc<Inbox>, feed: Arc<Feed>, environment: Environment) -> Self {
+    pub fn new(room: Room, cpu: Arc<CpuShare>, inbox: Arc<Inbox>, feed: Arc<Feed>, environment: RoomServices) -> Self {
         environment.services.metrics.rooms.inc();
         report_lost_edits(&room);
         Self {

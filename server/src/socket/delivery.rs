@@ -6,7 +6,7 @@ use std::time::Instant;
 use super::rate_control::RateControl;
 use super::websocket::Outbox;
 use super::window::{Window, WindowState};
-use crate::feed::{Continuity, Subscription, Tier};
+use crate::feed::{Continuity, RateTier, Subscription};
 use crate::framing;
 use crate::metrics::Metrics;
 
@@ -64,7 +64,7 @@ impl Delivery {
 
     fn follow_rate(&mut self) {
         self.subscription.switch_to(self.rate.tier());
-        self.set_slowed(self.rate.tier() != Tier::Full);
+        self.set_slowed(self.rate.tier() != RateTier::Full);
     }
 
     fn set_slowed(&mut self, is_slowed: bool) {

@@ -3,7 +3,7 @@
 
 use std::time::{Duration, Instant};
 
-use crate::feed::Tier;
+use crate::feed::RateTier;
 
 /// After joining or falling behind, a client is watched closely for this long, and falling behind slows it down.
 const PROBATION: Duration = Duration::from_secs(4);
@@ -18,7 +18,7 @@ const LONGEST_BACKOFF: Duration = Duration::from_secs(60);
 
 #[derive(Debug)]
 pub struct RateControl {
-    tier: Tier,
+    tier: RateTier,
     since: Instant,
     backoff: Duration,
     /// A moving average of the time that pings spend in queues.
@@ -27,15 +27,15 @@ pub struct RateControl {
 
 impl RateControl {
     pub fn new(now: Instant) -> Self {
-        Self { tier: Tier::Full, since: now, backoff: FIRST_BACKOFF, queueing: Duration::ZERO }
+        Self { tier: RateTier::Full, since: now, backoff: FIRST_BACKOFF, queueing: Duration::ZERO }
     }
 
-    pub fn tier(&self) -> Tier {
+    pub fn tier(&self) -> RateTier {
         self.tier
     }
 
     pub fn ping_interval(&self, now: Instant) -> Duration {
-        if self.tier == Tier::Full && now - self.since > PROBATION { PING_WHEN_TRUSTED } else { PING_WHEN_WATCHED }
+        if self.tier == RateTier::Full && now - self.since > PROBATION { PING_WHEN_TRUSTED } else { PING_WHEN_WATCHED }
     }
 
     /// The client's link could not keep up, and it has lost snapshots.
@@ -69,9 +69,9 @@ mod tests {
         let start = Instant::now();
         let mut rate = RateControl::new(start);
         rate.fell_behind(start + 30 * SECOND);
-        assert_eq!(rate.tier(), Tier::Full);
+        assert_eq!(rate.tier(), RateTier::Full);
         rate.fell_behind(start + 32 * SECOND);
-        assert_eq!(rate.tier(), Tier::Slow);
+        assert_eq!(rate.tier(), RateTier::Slow);
     }
 
     #[test]
@@ -80,8 +80,8 @@ mod tests {
         let mut rate = RateControl::new(start);
         rate.fell_behind(start);
         (1..100).for_each(|second| rate.observe(SECOND / 7, start + second * SECOND));
-        assert_eq!(rate.tier(), Tier::Slow);
+        assert_eq!(rate.tier(), RateTier::Slow);
         (100..110).for_each(|second| rate.observe(SECOND / 500, start + second * SECOND));
-        assert_eq!(rate.tier(), Tier::Full);
+        assert_eq!(rate.tier(), RateTier::Full);
     }
 }

@@ -9,7 +9,7 @@ use glam::{Vec2, Vec3A, Vec4};
 use super::{Obstacles, reactions::Reaction};
 use crate::{
     TICK,
-    grid::Grid,
+    grid::StaggeredGrid,
     poisson::{Coupling, dot},
 };
 
@@ -44,7 +44,7 @@ fn faces_of(cell: usize, stride: usize) -> [(usize, usize); 4] {
 
 impl CutCells {
     /// Takes the obstacles out of the grid's faces and cells.
-    pub fn new(grid: &mut Grid, obstacles: &Obstacles, reactions: &[Reaction]) -> Self {
+    pub fn new(grid: &mut StaggeredGrid, obstacles: &Obstacles, reactions: &[Reaction]) -> Self {
         let (layout, mut cuts, mut left_open) = (grid.layout, Vec::<Cut>::new(), Vec::new());
         let (size, side) = (layout.scale.recip(), layout.side);
         for &cell in obstacles.cells.iter().filter(|&&cell| grid.blocks.contains(cell)) {
@@ -100,8 +100,8 @@ impl CutCells {
 
     /// Applies skin friction between loose bodies and the liquid. It also gives a thin wall the weight of the liquid in
     /// the faces that it closes, which it would otherwise seem to displace.
-    pub fn rub(&self, grid: &mut Grid, reactions: &mut [Reaction], gravity: Vec2, cell_mass: f32) {
-        let Grid { layout, faces, liquid, .. } = grid;
+    pub fn rub(&self, grid: &mut StaggeredGrid, reactions: &mut [Reaction], gravity: Vec2, cell_mass: f32) {
+        let StaggeredGrid { layout, faces, liquid, .. } = grid;
         for (body, cuts) in self.wet(liquid) {
             let reaction = &mut reactions[body];
             if !reaction.is_free() {
@@ -127,7 +127,7 @@ impl CutCells {
     /// the liquid, and how.
     pub fn couple(
         &self,
-        grid: &Grid,
+        grid: &StaggeredGrid,
         reactions: &[Reaction],
         inflow: &mut [f32],
         cell_mass: f32,
@@ -148,7 +148,7 @@ impl CutCells {
 
     /// On the closed faces that the liquid presses against, takes away the flow through the solid's surface and keeps
     /// the flow along it.
-    pub fn stop_at_solids(&self, grid: &mut Grid, reactions: &[Reaction], pressure: &[f32]) {
+    pub fn stop_at_solids(&self, grid: &mut StaggeredGrid, reactions: &[Reaction], pressure: &[f32]) {
         for cut in self.0.iter().filter(|cut| pressure[cut.cell] > 0.0) {
             let (reaction, faces) = (&reactions[cut.body], faces_of(cut.cell, grid.layout.stride));
             let [left, right, bottom, top] = faces.map(|(axis, face)| grid.faces[axis].velocity[face]);

@@ -13,19 +13,19 @@ use glam::Vec2;
 
 pub use self::{
     cut_cells::CutCells,
-    obstacles::{Hit, Obstacle, Obstacles},
-    piece::Piece,
+    obstacles::{Hit, Obstacles, PlacedPiece},
+    piece::BodyPiece,
     reactions::Reactions,
     small_bodies::{SmallBodies, Stirrer},
 };
 
 /// A rigid body at one moment.
 #[derive(Clone, Debug)]
-pub struct Body {
+pub struct ImmersedBody {
     /// Names it from tick to tick.
     pub id: u32,
     /// Its shape, where it is now.
-    pub pieces: Vec<Piece>,
+    pub pieces: Vec<BodyPiece>,
     /// The point that it turns about.
     pub centre: Vec2,
     /// The cosine and sine of its angle.

@@ -2,10 +2,10 @@
 
 use glam::Vec2;
 
-use super::{Body, Piece, piece::Solid, reactions::Reaction};
+use super::{BodyPiece, ImmersedBody, piece::Solid, reactions::Reaction};
 use crate::{
     Particle, TICK,
-    layout::{BORDER, Layout, Stencil},
+    layout::{BORDER, GridLayout, Stencil},
     particle::SKIN,
 };
 
@@ -23,7 +23,7 @@ const MAX_PER_CELL: u32 = 12;
 const PASSES: usize = 3;
 
 #[derive(Clone)]
-pub struct Obstacle {
+pub struct PlacedPiece {
     pub body: usize,
     pub solid: Solid,
     pub is_fixed: bool,
@@ -49,7 +49,7 @@ struct Entry {
 
 #[derive(Clone)]
 pub struct Obstacles {
-    list: Vec<Obstacle>,
+    list: Vec<PlacedPiece>,
     /// The cells that list any.
     pub cells: Vec<usize>,
     /// For each cell, its first entry. Entry 0 ends a list.
@@ -58,11 +58,11 @@ pub struct Obstacles {
 }
 
 impl Obstacles {
-    pub fn new(layout: Layout) -> Self {
+    pub fn new(layout: GridLayout) -> Self {
         Self { list: Vec::new(), cells: Vec::new(), first: vec![0; layout.len()], entries: vec![Entry::default()] }
     }
 
-    pub fn place(&mut self, layout: Layout, bodies: &[Body], reactions: &[Reaction]) {
+    pub fn place(&mut self, layout: GridLayout, bodies: &[ImmersedBody], reactions: &[Reaction]) {
         self.cells.drain(..).for_each(|cell| self.first[cell] = 0);
         self.list.clear();
         self.entries.truncate(1);
@@ -73,14 +73,14 @@ impl Obstacles {
                     let displacement = reaction.displacement();
                     for piece in &body.pieces {
                         let solid = Solid::new(piece, layout.side);
-                        self.insert(layout, piece, Obstacle { body: index, solid, is_fixed, displacement });
+                        self.insert(layout, piece, PlacedPiece { body: index, solid, is_fixed, displacement });
                     }
                 }
             }
         }
     }
 
-    fn insert(&mut self, layout: Layout, piece: &Piece, obstacle: Obstacle) {
+    fn insert(&mut self, layout: GridLayout, piece: &BodyPiece, obstacle: PlacedPiece) {
         let travel = piece.corners().iter().map(|&at| obstacle.carry(at).distance(at)).fold(0.0, f32::max);
         let margin = MARGIN * layout.side + travel.min(MAX_SWEEP * layout.side);
         let [min, max] = piece.bounds();
@@ -115,7 +115,7 @@ impl Obstacles {
         self.first[cell] != 0
     }
 
-    pub fn near(&self, cell: usize) -> impl Iterator<Item = &Obstacle> {
+    pub fn near(&self, cell: usize) -> impl Iterator<Item = &PlacedPiece> {
         let mut next = self.first[cell];
         std::iter::from_fn(move || {
             let entry = (next != 0).then(|| self.entries[next as usize])?;
@@ -125,7 +125,7 @@ impl Obstacles {
     }
 
     #[inline(always)]
-    pub fn may_meet(&self, layout: Layout, from: Vec2, to: Vec2) -> bool {
+    pub fn may_meet(&self, layout: GridLayout, from: Vec2, to: Vec2) -> bool {
         let step = LOOKUP_STEP * layout.side;
         !self.list.is_empty() && (self.is_near(layout.cell_at(to)) || from.distance_squared(to) > step * step)
     }
@@ -133,7 +133,7 @@ impl Obstacles {
     /// Keeps a particle that has just moved on the side of each piece where it began. Its path is traced as each piece
     /// sees it, so that a wall holds however thin or fast it is. Returns whether it came clear of them all.
     #[inline(never)]
-    pub fn collide(&self, layout: Layout, from: Vec2, particle: &mut Particle, hits: &mut Vec<Hit>) -> bool {
+    pub fn collide(&self, layout: GridLayout, from: Vec2, particle: &mut Particle, hits: &mut Vec<Hit>) -> bool {
         let skin = SKIN * layout.side;
         for pass in 0..=PASSES {
             let end = particle.position;
@@ -164,7 +164,7 @@ impl Obstacles {
     }
 
     /// Whether a point and all that is within `depth` of it are inside fixed pieces, which may be several.
-    pub fn is_buried(&self, layout: Layout, point: Vec2, depth: f32) -> bool {
+    pub fn is_buried(&self, layout: GridLayout, point: Vec2, depth: f32) -> bool {
         let fixed = || self.near(layout.cell_at(point)).filter(|obstacle| obstacle.is_fixed);
         let probes = [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y].map(|way| point + way * depth);
         probes.into_iter().all(|at| fixed().any(|obstacle| obstacle.solid.nearest_side(at).height(at) <= 0.0))
@@ -172,7 +172,7 @@ impl Obstacles {
 
     /// Takes from a stencil of cell centres those that a thin piece hides from the particle.
     #[inline(never)]
-    pub fn hide_beyond_thin_walls(&self, layout: Layout, position: Vec2, stencil: &mut Stencil) {
+    pub fn hide_beyond_thin_walls(&self, layout: GridLayout, position: Vec2, stencil: &mut Stencil) {
         for bar in self.near(layout.cell_at(position)).filter_map(|obstacle| obstacle.solid.bar.as_ref()) {
             for (corner, &cell) in stencil.indices.iter().enumerate() {
                 if bar.crossing(position, layout.centre_of(cell)).is_some() {
@@ -183,7 +183,7 @@ impl Obstacles {
     }
 }
 
-impl Obstacle {
+impl PlacedPiece {
     /// Where a point is now, if it has moved with the piece for the last tick.
     fn carry(&self, point: Vec2) -> Vec2 {
         self.displacement[0].rotate(point) + self.displacement[1]

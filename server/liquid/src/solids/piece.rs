@@ -7,14 +7,14 @@ const MAX_CORNERS: usize = 8;
 
 /// A convex polygon or a disc, in the room's coordinates.
 #[derive(Clone, Copy, Debug)]
-pub struct Piece {
+pub struct BodyPiece {
     corners: [Vec2; MAX_CORNERS],
     count: usize,
     pub(super) radius: f32,
     pub(super) area: f32,
 }
 
-impl Piece {
+impl BodyPiece {
     /// A polygon of up to eight anticlockwise corners, or a disc about its one corner. A line is a rectangle with no
     /// thickness. `area` is what it adds to its body's, which is less than its own where pieces overlap.
     pub fn new(corners: impl IntoIterator<Item = Vec2>, radius: f32, area: f32) -> Self {
@@ -86,7 +86,7 @@ pub struct Bar {
 
 impl Solid {
     /// `side` is that of a cell.
-    pub fn new(piece: &Piece, side: f32) -> Self {
+    pub fn new(piece: &BodyPiece, side: f32) -> Self {
         let (corners, radius) = (piece.corners(), piece.radius);
         let centre = corners.iter().sum::<Vec2>() / corners.len() as f32;
         let extent = |normal: Vec2| {

@@ -6,8 +6,8 @@
 
 use glam::{Vec2, Vec3A};
 
-use super::{Body, Hit};
-use crate::{TICK, layout::Layout};
+use super::{Hit, ImmersedBody};
+use crate::{TICK, layout::GridLayout};
 
 /// Cells. A loose body that reaches less far from its centre is too small for the grid.
 const SMALL: f32 = 1.75;
@@ -78,7 +78,7 @@ pub struct Reactions {
 }
 
 impl Reactions {
-    pub fn begin(&mut self, bodies: &[Body], density: f32, layout: Layout) {
+    pub fn begin(&mut self, bodies: &[ImmersedBody], density: f32, layout: GridLayout) {
         debug_assert!(bodies.is_sorted_by_key(|body| body.id), "the last tick's are found in one pass");
         let mut last_tick = std::mem::take(&mut self.list).into_iter().peekable();
         self.list.extend(bodies.iter().map(|body| {

@@ -5,11 +5,11 @@
 
 use glam::{Vec2, Vec3A};
 
-use super::{Body, Piece, reactions::Reaction};
+use super::{BodyPiece, ImmersedBody, reactions::Reaction};
 use crate::{
     Particle, TICK,
     faces::Faces,
-    grid::Grid,
+    grid::StaggeredGrid,
     layout::{CENTRE, FACE},
 };
 
@@ -43,7 +43,7 @@ pub struct Stirrer {
 }
 
 impl Stirrer {
-    pub(crate) fn drag_liquid(&self, grid: &mut Grid) {
+    pub(crate) fn drag_liquid(&self, grid: &mut StaggeredGrid) {
         let layout = grid.layout;
         let first = layout.cell_at(self.position - self.radius);
         let last = layout.cell_at(self.position + self.radius * Vec2::new(1.0, -1.0));
@@ -79,7 +79,7 @@ pub struct SmallBodies {
 
 impl SmallBodies {
     /// Finds those that are near the liquid.
-    pub fn new(grid: &Grid, bodies: &[Body], reactions: &[Reaction], gravity: Vec2) -> Self {
+    pub fn new(grid: &StaggeredGrid, bodies: &[ImmersedBody], reactions: &[Reaction], gravity: Vec2) -> Self {
         let (layout, up) = (grid.layout, (-gravity).normalize_or(Vec2::Y));
         let mut all = Self { bodies: Vec::new(), samples: Vec::new() };
         for (index, (body, reaction)) in bodies.iter().zip(reactions).enumerate() {
@@ -95,7 +95,7 @@ impl SmallBodies {
     }
 
     /// Finds how wet each body is, and has it drag the liquid.
-    pub fn drag_liquid(&mut self, grid: &mut Grid, reactions: &[Reaction], density: f32, particle_mass: f32) {
+    pub fn drag_liquid(&mut self, grid: &mut StaggeredGrid, reactions: &[Reaction], density: f32, particle_mass: f32) {
         let layout = grid.layout;
         for small in &mut self.bodies {
             let reaction = &reactions[small.body];
@@ -131,7 +131,7 @@ impl SmallBodies {
     }
 
     /// Shares out what each body displaces among the particles around it.
-    pub fn make_room(&self, grid: &mut Grid, particles: &mut [Particle], particle_mass: f32) {
+    pub fn make_room(&self, grid: &mut StaggeredGrid, particles: &mut [Particle], particle_mass: f32) {
         let layout = grid.layout;
         if self.bodies.is_empty() && particles.iter().all(|particle| particle.swelling == 0.0) {
             return;
@@ -156,7 +156,7 @@ impl SmallBodies {
     }
 
     /// Gives each body its buoyancy and drag, once the pressure is known.
-    pub fn push_bodies(&self, grid: &Grid, reactions: &mut [Reaction], gravity: Vec2) {
+    pub fn push_bodies(&self, grid: &StaggeredGrid, reactions: &mut [Reaction], gravity: Vec2) {
         for small in self.bodies.iter().filter(|small| small.displaced > 0.0) {
             let (reaction, at) = (&mut reactions[small.body], grid.layout.to_grid(small.wet_centre));
             let sample = |field: fn(&Faces) -> &[f32]| {
@@ -201,7 +201,7 @@ fn quarters(reaction: &Reaction) -> impl Iterator<Item = Vec2> {
 }
 
 /// Adds points that share a piece's area.
-fn sample(piece: &Piece, up: Vec2, samples: &mut Vec<(Vec2, f32)>) {
+fn sample(piece: &BodyPiece, up: Vec2, samples: &mut Vec<(Vec2, f32)>) {
     let corners = piece.corners();
     let middle = corners.iter().sum::<Vec2>() / corners.len() as f32;
     if corners.len() == 1 {

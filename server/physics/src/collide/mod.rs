@@ -63,7 +63,7 @@ pub struct Outlines<S: Simd> {
 }
 
 impl<S: Simd> Outlines<S> {
-    /// `outlines` are as in [`Part::outline`](crate::parts::Part::outline).
+    /// `outlines` are as in [`PartRecord::outline`](crate::parts::PartRecord::outline).
     #[inline(always)]
     pub fn gather(simd: S, corners: &[Corner], outlines: &Indices) -> Self {
         let (outlines, zero) = (simd.indices(outlines), Wide2::all(simd, glam::Vec2::ZERO));

@@ -7,7 +7,7 @@ use glam::Vec2;
 use super::{Collide, Manifold, OutlineAndDisc, Outlines, Placement, TwoHulls};
 use crate::{
     Pose, Shape,
-    geometry::Frame,
+    geometry::Isometry,
     lanes::{LANES, LoadLanes, Wide2},
     shape::Piece,
 };
@@ -30,13 +30,13 @@ pub fn overlap(a: &Shape, pose_a: Pose, b: &Shape, pose_b: Pose) -> Option<Touch
     pairs.filter_map(|(a, b)| overlap_pieces(a, frame_a, b, frame_b)).max_by(|a, b| a.depth.total_cmp(&b.depth))
 }
 
-pub fn overlap_pieces(a: &Piece, frame_a: Frame, b: &Piece, frame_b: Frame) -> Option<Touch> {
+pub fn overlap_pieces(a: &Piece, frame_a: Isometry, b: &Piece, frame_b: Isometry) -> Option<Touch> {
     let are_near = a.bounds(frame_a).intersects(b.bounds(frame_b));
     are_near.then(|| separate_pieces(a, frame_a, b, frame_b)).filter(|touch| touch.depth >= 0.0)
 }
 
 /// Where pieces are apart, the depth is minus their separation along the normal.
-pub fn separate_pieces(a: &Piece, frame_a: Frame, b: &Piece, frame_b: Frame) -> Touch {
+pub fn separate_pieces(a: &Piece, frame_a: Isometry, b: &Piece, frame_b: Isometry) -> Touch {
     if a.is_disc() && !b.is_disc() {
         let touch = separate_pieces(b, frame_b, a, frame_a);
         Touch { normal: -touch.normal, ..touch }
@@ -46,7 +46,7 @@ pub fn separate_pieces(a: &Piece, frame_a: Frame, b: &Piece, frame_b: Frame) -> 
 }
 
 #[simd]
-fn measure<S: Simd>(simd: S, a: &Piece, frame_a: Frame, b: &Piece, frame_b: Frame) -> Touch {
+fn measure<S: Simd>(simd: S, a: &Piece, frame_a: Isometry, b: &Piece, frame_b: Isometry) -> Touch {
     let placement = Placement {
         offset: Wide2::all(simd, frame_b.origin - frame_a.origin),
         rotation_a: Wide2::all(simd, frame_a.rotation),
@@ -72,7 +72,7 @@ fn outline<S: Simd>(simd: S, piece: &Piece) -> Outlines<S> {
 }
 
 #[inline(always)]
-fn first_lane<S: Simd, const POINTS: usize>(manifold: Manifold<S, POINTS>, frame_b: Frame) -> Touch {
+fn first_lane<S: Simd, const POINTS: usize>(manifold: Manifold<S, POINTS>, frame_b: Isometry) -> Touch {
     let [first, last] = [manifold.points[0], manifold.points[POINTS - 1]];
     let deepest = if first.separation[0] <= last.separation[0] { first } else { last };
     let normal = manifold.normal.to_column().get(0);

@@ -5,7 +5,7 @@ use glam::Vec2;
 use super::{Engine, sleep::Activity};
 use crate::{
     BodyHandle, BodySpec, JointHandle, Kind, Kinematics, MAX_SPEED, MAX_SPIN, Pose,
-    geometry::{Frame, rotation, wrap_angle},
+    geometry::{Isometry, rotation, wrap_angle},
     lanes::LANES,
     parts::{NULL_PART, Wall},
     slots::{ContactProperties, DeltaPose, Motion},
@@ -190,9 +190,9 @@ impl Engine {
 
     /// The frame in which a body's shape is given.
     #[inline]
-    pub(super) fn shape_frame(&self, body: &Body) -> Frame {
+    pub(super) fn shape_frame(&self, body: &Body) -> Isometry {
         let frame = self.slots.frame[body.slot];
-        Frame { origin: frame.to_world(-body.pivot), ..frame }
+        Isometry { origin: frame.to_world(-body.pivot), ..frame }
     }
 
     /// Puts a body somewhere at once, passing through anything on the way, and wakes it.
@@ -208,8 +208,8 @@ impl Engine {
             self.placed.push(handle);
         }
         let angle = wrap_angle(pose.angle);
-        let frame = Frame { origin: pose.position, rotation: rotation(angle) };
-        self.slots.frame[body.slot] = Frame { origin: frame.to_world(body.pivot), ..frame };
+        let frame = Isometry { origin: pose.position, rotation: rotation(angle) };
+        self.slots.frame[body.slot] = Isometry { origin: frame.to_world(body.pivot), ..frame };
         self.slots.angle[body.slot] = angle;
         self.slots.delta[body.slot] = DeltaPose::default();
         for part in self.parts.chain(body.first_part) {

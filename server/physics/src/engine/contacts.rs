@@ -8,7 +8,7 @@ use crate::{
     Kind,
     cpu::Cpu,
     geometry::rotation,
-    parts::{Form, Part, Parts, Wall},
+    parts::{Form, PartRecord, Parts, Wall},
     slots::{REGION, Slots},
     solver::{BodyIndices, ContactConstraint, ContactKind, GroupId, flag},
     tier::{PerTier, Tier},
@@ -129,7 +129,7 @@ impl Engine {
             return None;
         }
         // Kernels expect the hull first, and of two hulls the one whose faces matter more.
-        let rank = |part: &Part| (part.form, part.wall.is_none(), !part.seamed, part.kind == Kind::Dynamic);
+        let rank = |part: &PartRecord| (part.form, part.wall.is_none(), !part.seamed, part.kind == Kind::Dynamic);
         let parts = if rank(first) <= rank(second) { [a, b] } else { [b, a] };
         let slots = parts.map(|part| self.parts.slot[part as usize]);
         let kinds = parts.map(|part| self.parts[part].kind);

@@ -7,7 +7,7 @@
 use super::Engine;
 use crate::{
     Bounds, Kind, MAX_SPEED,
-    geometry::{Frame, rotation},
+    geometry::{Isometry, rotation},
     solver::flag,
     tier::Tier,
 };
@@ -80,11 +80,11 @@ impl Engine {
     }
 
     /// A slot's frame at some share of the way through the last step.
-    pub(super) fn frame_during(&self, slot: usize, share: f32) -> Frame {
+    pub(super) fn frame_during(&self, slot: usize, share: f32) -> Isometry {
         let (end, travel) = (self.slots.frame[slot], self.slots.last_delta[slot]);
         let turn = travel.rotation * (share - 1.0);
         let rotation = if turn == 0.0 { end.rotation } else { end.rotation.rotate(rotation(turn)) };
-        Frame { origin: end.origin + travel.translation * (share - 1.0), rotation }
+        Isometry { origin: end.origin + travel.translation * (share - 1.0), rotation }
     }
 
     fn clamp_to_entry(&mut self, part: u32, scenery: u32) {

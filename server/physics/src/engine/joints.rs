@@ -4,7 +4,7 @@ use glam::Vec2;
 use slotmap::SlotMap;
 
 use super::{Engine, bodies::Body, joint_rows::JointRows};
-use crate::{BodyHandle, JointHandle, JointKind, JointSpec, Motor, geometry::Frame};
+use crate::{BodyHandle, JointHandle, JointKind, JointSpec, Motor, geometry::Isometry};
 
 #[derive(Clone)]
 pub(super) struct Joint {
@@ -139,8 +139,8 @@ impl Engine {
         }
     }
 
-    pub(super) fn end_frames(&self, spec: &JointSpec) -> [Frame; 2] {
-        [spec.a, spec.b].map(|body| body.map_or(Frame::IDENTITY, |body| self.shape_frame(&self.bodies[body])))
+    pub(super) fn end_frames(&self, spec: &JointSpec) -> [Isometry; 2] {
+        [spec.a, spec.b].map(|body| body.map_or(Isometry::IDENTITY, |body| self.shape_frame(&self.bodies[body])))
     }
 
     /// Wakes a joint's bodies, and has the next step lay out the rows again.

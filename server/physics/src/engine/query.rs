@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use glam::Vec2;
 
 use super::{Engine, bodies::Body};
-use crate::{BodyHandle, Bounds, Cell, Pose, Shape, Touch, collide::overlap_pieces, geometry::Frame, shape::Piece};
+use crate::{BodyHandle, Bounds, Cell, Pose, Shape, Touch, collide::overlap_pieces, geometry::Isometry, shape::Piece};
 
 /// A ray is searched for in stretches, so that a long diagonal one does not visit the whole world. Their rectangles are
 /// this many metres thick, unless that would take more than the most.
@@ -66,7 +66,7 @@ impl Engine {
 
     /// The bodies that overlap a shape, each with its deepest touch. Normals point from the shape to the body.
     pub fn overlapping(&self, shape: &Shape, pose: Pose) -> Vec<(BodyHandle, Touch)> {
-        let (frame, mut found) = (Frame::from(pose), Vec::new());
+        let (frame, mut found) = (Isometry::from(pose), Vec::new());
         for own in shape.pieces() {
             self.each_piece_near(own.bounds(frame), |handle, body, piece| {
                 found.extend(overlap_pieces(own, frame, piece, self.shape_frame(body)).map(|touch| (handle, touch)));

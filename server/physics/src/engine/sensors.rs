@@ -6,7 +6,7 @@ use super::{Contact, Engine, bodies::Body};
 use crate::{
     BodyHandle, Kind, TICK, Touch,
     collide::{overlap_pieces, separate_pieces},
-    geometry::Frame,
+    geometry::Isometry,
     shape::Piece,
     tolerance::{MAX_SCALE, TOUCH_SEPARATION},
 };
@@ -73,9 +73,9 @@ impl Engine {
     }
 
     /// The frame of a body's shape at some share of the way through its last step.
-    fn shape_frame_during(&self, body: &Body, share: f32) -> Frame {
+    fn shape_frame_during(&self, body: &Body, share: f32) -> Isometry {
         let frame = self.frame_during(body.slot, share);
-        Frame { origin: frame.to_world(-body.pivot), ..frame }
+        Isometry { origin: frame.to_world(-body.pivot), ..frame }
     }
 
     /// The most that turning moved any of a body's surface in its last step. A ball's stays where it is.

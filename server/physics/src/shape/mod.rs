@@ -9,7 +9,7 @@ use glam::{Vec2, vec2};
 
 pub(crate) use piece::{Corner, MAX_CORNERS, Piece};
 
-use crate::{Bounds, Pose, geometry::Frame};
+use crate::{Bounds, Pose, geometry::Isometry};
 
 /// Metres. Closer points are one point: the solver's own errors are about this large.
 const MIN_LENGTH: f32 = 1e-4;
@@ -177,7 +177,7 @@ impl Shape {
 
     /// The smallest upright rectangle that holds it.
     pub fn bounds(&self, pose: Pose) -> Bounds {
-        let frame = Frame::from(pose);
+        let frame = Isometry::from(pose);
         self.pieces.iter().map(|piece| piece.bounds(frame)).fold(Bounds::NOWHERE, Bounds::union)
     }
 

@@ -6,7 +6,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::Vec2;
 
 use super::Nearest;
-use crate::{Bounds, geometry::Frame};
+use crate::{Bounds, geometry::Isometry};
 
 /// The most corners in a hull. Testing two hulls costs the product of their counts.
 pub const MAX_CORNERS: usize = 8;
@@ -78,7 +78,7 @@ impl Piece {
         self.corners.len() == 1
     }
 
-    pub fn moved(&self, frame: Frame) -> Self {
+    pub fn moved(&self, frame: Isometry) -> Self {
         let place = |c: &Corner| Corner { point: frame.to_world(c.point), normal: frame.rotation.rotate(c.normal) };
         Self { corners: self.corners.iter().map(place).collect(), centre: frame.to_world(self.centre), ..*self }
     }
@@ -102,11 +102,11 @@ impl Piece {
 
     /// How far it reaches from its centre along `axis` and across it.
     pub fn half_extents(&self, axis: Vec2) -> Vec2 {
-        let frame = Frame { origin: self.centre, rotation: axis };
+        let frame = Isometry { origin: self.centre, rotation: axis };
         self.corners.iter().map(|corner| frame.to_local(corner.point).abs()).fold(Vec2::ZERO, Vec2::max) + self.radius
     }
 
-    pub fn bounds(&self, frame: Frame) -> Bounds {
+    pub fn bounds(&self, frame: Isometry) -> Bounds {
         let each = self.corners.iter().map(|c| Bounds::around(frame.to_world(c.point), Vec2::splat(self.radius)));
         each.fold(Bounds::NOWHERE, Bounds::union)
     }

@@ -6,7 +6,7 @@ use fearless_simd_macros::simd;
 use super::{ContactProperties, DeltaPose, Motion, REGION, Slots};
 use crate::{
     Bounds, MAX_SPEED, MAX_SPIN,
-    geometry::Frame,
+    geometry::Isometry,
     lanes::{
         Column, LANES, LoadLanes, Wide, Wide2, bits, each_lane, finite_or_zero, inverse, load, store, wrap_angles,
     },
@@ -23,7 +23,7 @@ const NO_SPEED: f32 = 1e-7;
 /// One region's slots, about to take up the step's movement.
 pub struct RegionCommit<'a> {
     first: usize,
-    frame: &'a mut [[Frame; LANES]],
+    frame: &'a mut [[Isometry; LANES]],
     angle: &'a mut [Column],
     motion: &'a mut [[Motion; LANES]],
     delta: &'a mut [[DeltaPose; LANES]],

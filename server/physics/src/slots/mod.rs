@@ -17,7 +17,7 @@ pub use integrate::GravityAndWind;
 use crate::{
     BodyHandle, Bounds,
     cpu::Cpu,
-    geometry::Frame,
+    geometry::Isometry,
     lanes::{LANES, Table},
     parts::Parts,
     tier::Tier,
@@ -92,7 +92,7 @@ pub struct Slots {
     /// How many slots, from the first, are the fine tier's. The rest of its last region is unused.
     fine_len: usize,
     /// The pivot and rotation at the start of the step.
-    pub frame: Table<Frame>,
+    pub frame: Table<Isometry>,
     pub angle: Table<f32>,
     pub motion: Table<Motion>,
     /// The motion one substep ago. The difference is what every force and contact did, and is repeated to warm start.
@@ -126,7 +126,7 @@ impl Slots {
         self.owner.push(owner);
         let count = self.owner.len();
         self.is_awake.resize(count, false);
-        self.frame.cover(count, Frame::IDENTITY);
+        self.frame.cover(count, Isometry::IDENTITY);
         self.angle.cover(count, 0.0);
         self.motion.cover(count, Motion::default());
         self.previous.cover(count, Motion::default());
@@ -259,7 +259,7 @@ impl SolverBodies<'_> {
 
 /// What stays the same throughout a step. The tables hold every slot.
 pub struct StepContext<'a> {
-    pub frame: &'a [Frame],
+    pub frame: &'a [Isometry],
     pub angle: &'a [f32],
     pub properties: &'a [ContactProperties],
     pub sqrt_static_friction: &'a [f32],

@@ -13,4 +13,4 @@ pub use format::{PendingRecord, Record, RecordKind, SaveContents};
 pub use load::{Loaded, Records, load, read_meta};
 pub use packing::{pack, unpack};
 pub use schedule::SaveSchedule;
-pub use versions::{Progress, UnsavedVersion, VersionChanges, VersionRecord};
+pub use versions::{UnsavedVersion, VersionChanges, VersionRecord, VersionStatus};

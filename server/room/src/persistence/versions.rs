@@ -23,12 +23,12 @@ pub struct VersionRecord<W = SavedWorld> {
 pub struct UnsavedVersion {
     pub number: u32,
     pub record: Arc<VersionRecord<WorldSnapshot>>,
-    pub progress: Progress,
+    pub progress: VersionStatus,
 }
 
 /// How far a version has got towards the store.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Progress {
+pub enum VersionStatus {
     Waiting,
     /// A save has carried it, and each will until one succeeds.
     Sent,

@@ -11,7 +11,7 @@ use crate::config::{Quota, RoomConfig};
 use crate::history::Timeline;
 use crate::interface::Output;
 use crate::keys::KeyHash;
-use crate::persistence::{self, Loaded, PendingRecord, Progress, RecordKind, Records, SaveContents, SaveSchedule};
+use crate::persistence::{self, Loaded, PendingRecord, RecordKind, Records, SaveContents, SaveSchedule, VersionStatus};
 
 impl Room {
     /// The room that these records hold. Building its world is slow.
@@ -56,7 +56,7 @@ impl Room {
     pub fn stored(&mut self, kind: RecordKind, succeeded: bool) {
         self.saves.finish(kind, succeeded);
         if kind == RecordKind::Save && succeeded && !self.saves.is_saving() {
-            self.unsaved_versions.retain(|unsaved| unsaved.progress != Progress::Sent);
+            self.unsaved_versions.retain(|unsaved| unsaved.progress != VersionStatus::Sent);
         }
     }
 
@@ -85,15 +85,15 @@ impl Room {
         // The schedule changes last, so that a panic in the world leaves the waiting replies to be refused.
         let contents = self.save_contents(is_last);
         let source = self.saves.start_save().then(|| self.source.clone());
-        for unsaved in self.unsaved_versions.iter_mut().filter(|unsaved| unsaved.progress == Progress::Waiting) {
-            unsaved.progress = Progress::Sent;
+        for unsaved in self.unsaved_versions.iter_mut().filter(|unsaved| unsaved.progress == VersionStatus::Waiting) {
+            unsaved.progress = VersionStatus::Sent;
         }
         let record = PendingRecord::save(SaveContents { source, ..contents });
         self.outputs.push(Output::Store(record.into(), self.saves.take_waiting()));
     }
 
     fn save_contents(&self, is_last: bool) -> SaveContents {
-        let to_store = self.unsaved_versions.iter().filter(|unsaved| unsaved.progress != Progress::InMemoryOnly);
+        let to_store = self.unsaved_versions.iter().filter(|unsaved| unsaved.progress != VersionStatus::InMemoryOnly);
         SaveContents {
             meta: self.meta.clone(),
             next_body: self.world().next_body_id(),

@@ -11,7 +11,7 @@ use super::Room;
 use super::commands::Sender;
 use super::resources::stored_bytes;
 use crate::history::TimelineJob;
-use crate::persistence::{Progress, UnsavedVersion, VersionRecord};
+use crate::persistence::{UnsavedVersion, VersionRecord, VersionStatus};
 use crate::source::SceneSource;
 
 impl Room {
@@ -36,12 +36,12 @@ impl Room {
         self.unsaved_versions.retain(|unsaved| self.meta.versions.contains(unsaved.number));
         // A scene that is too big for the store must not, as a version, keep the next one from being saved. All that
         // was confirmed is in the earlier version that is still waiting.
-        let is_waiting = self.unsaved_versions.iter().any(|unsaved| unsaved.progress != Progress::InMemoryOnly);
+        let is_waiting = self.unsaved_versions.iter().any(|unsaved| unsaved.progress != VersionStatus::InMemoryOnly);
         let progress = if self.saves.is_failing() && is_waiting {
             self.meta.versions.mark_in_memory_only();
-            Progress::InMemoryOnly
+            VersionStatus::InMemoryOnly
         } else {
-            Progress::Waiting
+            VersionStatus::Waiting
         };
         self.unsaved_versions.push(UnsavedVersion { number, record, progress });
         // What was not spare has come from the versions that made way.

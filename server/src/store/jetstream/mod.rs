@@ -22,7 +22,7 @@ use futures_util::future::join_all;
 pub use manifests::Ownership;
 use manifests::{Backup, Contents, Manifests};
 use tokio::runtime::Handle;
-use usage::Usage;
+use usage::StoreUsage;
 
 use super::quota::charge_for;
 use super::{Change, Storage, StorageQuota, StoreError, StoredRoom};
@@ -36,7 +36,7 @@ const BACKUP_INTERVAL: Duration = Duration::from_secs(150);
 pub struct JetStreamStore {
     pub manifests: Manifests,
     chunks: Chunks,
-    usage: Usage,
+    usage: StoreUsage,
     lease: Arc<Lease>,
     runtime: Handle,
 }
@@ -80,7 +80,7 @@ impl JetStreamStore {
     ) -> anyhow::Result<Self> {
         Ok(Self {
             chunks: Chunks::open(jetstream).await?,
-            usage: Usage::new(bucket.clone(), quota),
+            usage: StoreUsage::new(bucket.clone(), quota),
             manifests: Manifests::new(bucket, lease.clone()),
             lease,
             runtime: Handle::current(),

@@ -17,14 +17,14 @@ const TRIES: u64 = 48;
 /// How long a node goes by its own count of the total. The store can pass its limit by what others add in this time.
 const RECOUNT: Duration = Duration::from_secs(1);
 
-pub struct Usage {
+pub struct StoreUsage {
     bucket: Bucket,
     quota: StorageQuota,
     /// The bytes stored in all, and when NATS was last asked.
     total: Mutex<Option<(usize, Instant)>>,
 }
 
-impl Usage {
+impl StoreUsage {
     pub fn new(bucket: Bucket, quota: StorageQuota) -> Self {
         Self { bucket, quota, total: Mutex::default() }
     }

@@ -59,7 +59,7 @@ pub(crate) const KINDS: &[EffectKind] = &[
 pub(crate) type Loaded<T> = Result<Option<T>, Invalid>;
 
 /// An effect's answer to a command, if the command is for it.
-pub(crate) type Answer = Option<Result<Outcome, Refusal>>;
+pub(crate) type CommandResult = Option<Result<Outcome, Refusal>>;
 
 /// What effects keep in a save although no scene can describe it.
 #[derive(Clone, Default)]
@@ -167,7 +167,7 @@ pub(crate) trait Effect: DynClone + Send + Sync {
     }
 
     /// Is offered a tap that nothing else used.
-    fn tap_on_nothing(&mut self, view: &mut View, actor: Actor, at: Vec2) -> Answer {
+    fn tap_on_nothing(&mut self, view: &mut View, actor: Actor, at: Vec2) -> CommandResult {
         None
     }
 
@@ -183,7 +183,7 @@ pub(crate) trait Effect: DynClone + Send + Sync {
     fn clear(&mut self, view: &mut View) {}
 
     /// Is offered a command that is not the core's. It has no actor if another effect [issued](View::issue) it.
-    fn command(&mut self, view: &mut View, actor: Option<Actor>, command: &Command) -> Answer {
+    fn command(&mut self, view: &mut View, actor: Option<Actor>, command: &Command) -> CommandResult {
         None
     }
 }

@@ -10,7 +10,7 @@ use super::{Engine, FINE_MOTION_BUDGET, Pace, affordable_steps};
 use crate::{
     Bounds, Kind, TICK,
     cpu::Cpu,
-    geometry::Frame,
+    geometry::Isometry,
     parts::OrientedBox,
     solver::{FastPair, PILE_WORK},
     tier::{PerTier, Tier},
@@ -142,7 +142,7 @@ impl Engine {
             let to_circle = local.distance(circle.offset) - circle.radius - radius;
             if other != slot && to_circle < margin && self.parts[id].kind != Kind::Fixed && !self.parts[id].sensor {
                 let OrientedBox { axis, half } = self.parts.boxes[id as usize];
-                let in_box = Frame { origin: circle.offset, rotation: axis }.to_local(local);
+                let in_box = Isometry { origin: circle.offset, rotation: axis }.to_local(local);
                 let distance = to_circle.max((in_box.abs() - half).max(Vec2::ZERO).length() - radius);
                 if distance < margin {
                     visit(other, distance);

@@ -12,7 +12,7 @@ use ballroom_protocol::{
 };
 use glam::Vec2;
 
-use super::{Answer, Effect, Loaded, Transients};
+use super::{CommandResult, Effect, Loaded, Transients};
 use crate::{
     actor::{Actor, Outcome},
     budget::Usage,
@@ -250,7 +250,7 @@ impl Effect for Dots {
         hit
     }
 
-    fn command(&mut self, view: &mut View, actor: Option<Actor>, command: &Command) -> Answer {
+    fn command(&mut self, view: &mut View, actor: Option<Actor>, command: &Command) -> CommandResult {
         let Command::Spell { rows } = command else { return None };
         Some(self.spell(view, actor, rows))
     }

@@ -14,7 +14,7 @@ use ballroom_protocol::{
 use glam::Vec2;
 
 use self::launch::{MAX_DELAY, check_launch, flight, message, seconds_ahead};
-use super::{Answer, Effect, Loaded, Transients};
+use super::{CommandResult, Effect, Loaded, Transients};
 use crate::{
     actor::{Actor, Outcome},
     check::{Checked, Checker, table},
@@ -125,11 +125,11 @@ impl Effect for Fireworks {
         }
     }
 
-    fn tap_on_nothing(&mut self, view: &mut View, actor: Actor, at: Vec2) -> Answer {
+    fn tap_on_nothing(&mut self, view: &mut View, actor: Actor, at: Vec2) -> CommandResult {
         self.settings.tap.then(|| self.launch_for(view, actor, &Launch { at: Some(at.into()), ..Launch::default() }))
     }
 
-    fn command(&mut self, view: &mut View, actor: Option<Actor>, command: &Command) -> Answer {
+    fn command(&mut self, view: &mut View, actor: Option<Actor>, command: &Command) -> CommandResult {
         if let (Command::CancelRockets, Some(actor)) = (command, actor) {
             self.cancel_waiting(view, actor);
             return Some(Ok(Outcome::PLAY));

@@ -1,6 +1,6 @@
 //! The rigid bodies that are near the water, as the solver takes them.
 
-use ballroom_liquid::{Body, Fluid, Piece};
+use ballroom_liquid::{BodyPiece, Fluid, ImmersedBody};
 use ballroom_physics::Bounds;
 use glam::Vec2;
 
@@ -39,10 +39,11 @@ pub(super) fn speed(body: BodyView) -> f32 {
 }
 
 /// Copies the bodies near the water. When the allowance of tests runs out, the water passes through the newest.
-pub(super) fn copy_near(view: &mut View, fluid: &Fluid, area: Bounds) -> Vec<Body> {
-    let mut bodies: Vec<Body> = near(view, fluid, area).into_iter().map(|body| copy(body, view, fluid)).collect();
+pub(super) fn copy_near(view: &mut View, fluid: &Fluid, area: Bounds) -> Vec<ImmersedBody> {
+    let mut bodies: Vec<ImmersedBody> =
+        near(view, fluid, area).into_iter().map(|body| copy(body, view, fluid)).collect();
     let (size, spacing) = (view.size(), fluid.settings().spacing);
-    let tests = |piece: &Piece| {
+    let tests = |piece: &BodyPiece| {
         let [min, max] = piece.bounds();
         PIECE_TESTS + (((max - min).min(size) / (2.0 * spacing)).element_product() / 4.0) as usize
     };
@@ -50,19 +51,19 @@ pub(super) fn copy_near(view: &mut View, fluid: &Fluid, area: Bounds) -> Vec<Bod
     bodies
 }
 
-fn copy(body: BodyView, view: &View, fluid: &Fluid) -> Body {
+fn copy(body: BodyView, view: &View, fluid: &Fluid) -> ImmersedBody {
     let (state, description, is_free) = (body.state(), body.description(), body.is_free());
     let rotation = direction(state.angle);
     let pieces = body.shape().convex_pieces().map(|(corners, radius, area)| {
-        Piece::new(corners.map(|corner| state.position + rotation.rotate(corner)), radius, area)
+        BodyPiece::new(corners.map(|corner| state.position + rotation.rotate(corner)), radius, area)
     });
     // Scenery may be large, and mostly far from the water.
-    let is_wanted = |piece: &Piece| {
+    let is_wanted = |piece: &BodyPiece| {
         let [min, max] = piece.bounds();
         !body.is_fixed() || fluid.is_near(min - margin(fluid), max + margin(fluid))
     };
     let inverse = |value: f32| if is_free && value > 0.0 { value.recip() } else { 0.0 };
-    Body {
+    ImmersedBody {
         id: body.id().0,
         pieces: pieces.filter(is_wanted).collect(),
         centre: state.position + if is_free { rotation.rotate(body.shape().centroid()) } else { Vec2::ZERO },

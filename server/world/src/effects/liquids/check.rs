@@ -1,6 +1,6 @@
 //! Checks of a scene's water, and the settings that follow from it.
 
-use ballroom_liquid::Settings;
+use ballroom_liquid::FluidSettings;
 use ballroom_protocol::{
     command::Command,
     range::{POSITION, VELOCITY},
@@ -22,9 +22,9 @@ const USUAL_DENSITY: f32 = 2.0;
 /// Metres a second. A tap needs some flow, and a direction.
 const MIN_TAP_SPEED: f32 = 0.01;
 
-pub(super) fn settings(liquids: &[Liquid], size: Vec2) -> Settings {
+pub(super) fn settings(liquids: &[Liquid], size: Vec2) -> FluidSettings {
     let usual_spacing = (size / USUAL_RESOLUTION).max_element().max(*LIQUID_SPACING.start());
-    Settings {
+    FluidSettings {
         size,
         spacing: liquids.iter().find_map(|liquid| liquid.spacing).unwrap_or(usual_spacing),
         density: liquids.iter().find_map(|liquid| liquid.density).unwrap_or(USUAL_DENSITY),
@@ -67,7 +67,7 @@ pub(super) fn scene(checker: &Checker) -> Checked {
 }
 
 /// Checks that the spacing suits the room.
-pub(super) fn grid(Settings { size, spacing, .. }: Settings) -> Checked {
+pub(super) fn grid(FluidSettings { size, spacing, .. }: FluidSettings) -> Checked {
     let finest = (size.element_product() / MAX_CELLS).sqrt() / 2.0;
     let coarsest = size.min_element() / MIN_ROOM;
     match spacing {
@@ -77,7 +77,7 @@ pub(super) fn grid(Settings { size, spacing, .. }: Settings) -> Checked {
     }
 }
 
-fn liquid(liquid: &Liquid, settings: Settings, checker: &Checker) -> Checked {
+fn liquid(liquid: &Liquid, settings: FluidSettings, checker: &Checker) -> Checked {
     checker.origin.ranges(liquid)?;
     let color = checker.scene.liquids.iter().find_map(|liquid| liquid.color);
     for (key, differs) in [
@@ -110,7 +110,7 @@ fn liquid(liquid: &Liquid, settings: Settings, checker: &Checker) -> Checked {
     Ok(())
 }
 
-fn tap(tap: &WaterTap, settings: Settings, checker: &Checker) -> Checked {
+fn tap(tap: &WaterTap, settings: FluidSettings, checker: &Checker) -> Checked {
     checker.origin.ranges(tap)?;
     if Vec2::from(tap.velocity).length() < MIN_TAP_SPEED {
         return fault("velocity", "the water must flow; to start with it off, set `on = false`");

@@ -7,7 +7,7 @@ use ballroom_physics::Bounds;
 use ballroom_protocol::PlayerId;
 use glam::Vec2;
 
-use super::{pool::Pool, stream::Stream};
+use super::{pool::Pool, stream::Outflow};
 use crate::{
     core::{AirImpulse, HandId, View},
     math::{TICK, ticks},
@@ -40,7 +40,7 @@ pub(super) struct Pouring {
     pub(super) at: Vec2,
     target: Vec2,
     velocity: Vec2,
-    stream: Stream,
+    stream: Outflow,
     until: u64,
 }
 
@@ -48,7 +48,7 @@ impl Hands {
     /// Starts a player's stream, or moves it and keeps it going.
     pub(super) fn pour(&mut self, player: Option<PlayerId>, target: Vec2, velocity: Option<Vec2>, view: &View) {
         let downwards = view.gravity().normalize_or(Vec2::NEG_Y) * POUR_SPEED * view.screen_height();
-        let (at, stream) = self.pouring.get(&player).map_or((target, Stream::default()), |old| (old.at, old.stream));
+        let (at, stream) = self.pouring.get(&player).map_or((target, Outflow::default()), |old| (old.at, old.stream));
         let (velocity, until) = (velocity.unwrap_or(downwards), view.tick() + POUR_TICKS);
         self.pouring.insert(player, Pouring { at, target, velocity, stream, until });
     }

@@ -21,8 +21,8 @@ use ballroom_protocol::{
 };
 use glam::Vec2;
 
-use self::{hands::Hands, picture::Picture, pool::Pool, stream::Stream};
-use super::{Answer, Effect, Loaded};
+use self::{hands::Hands, picture::Picture, pool::Pool, stream::Outflow};
+use super::{CommandResult, Effect, Loaded};
 use crate::{
     actor::{Actor, Outcome},
     check::{Checked, Checker},
@@ -52,7 +52,7 @@ struct Water {
     /// The scene's liquids without their state. A particle's tag is the one that it came from, and the last is what
     /// players pour.
     sources: Arc<[Liquid]>,
-    taps: Vec<(WaterTap, Stream)>,
+    taps: Vec<(WaterTap, Outflow)>,
     drains: Vec<Drain>,
     pool: Pool,
     hands: Hands,
@@ -89,7 +89,7 @@ impl Water {
         }
         let water = Self {
             sources: sources.into(),
-            taps: taps.iter().map(|&tap| (tap, Stream::default())).collect(),
+            taps: taps.iter().map(|&tap| (tap, Outflow::default())).collect(),
             drains: drains.to_vec(),
             hands: Hands::default(),
             prop: view.props().reserve(),
@@ -298,7 +298,7 @@ impl Effect for Liquids {
         }
     }
 
-    fn command(&mut self, view: &mut View, actor: Option<Actor>, command: &Command) -> Answer {
+    fn command(&mut self, view: &mut View, actor: Option<Actor>, command: &Command) -> CommandResult {
         match *command {
             Command::Pour { at, velocity } => {
                 Some(self.pour(view, actor, at.into(), velocity.map(Vec2::from)).map(|()| Outcome::PLAY))

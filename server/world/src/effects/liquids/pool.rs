@@ -1,6 +1,6 @@
 //! All of a room's water: stepping it with the bodies, its sleep, and what it may cost.
 
-use ballroom_liquid::{Edges, Fluid, Particle, Settings};
+use ballroom_liquid::{Edges, Fluid, FluidSettings, Particle};
 use ballroom_physics::{Bounds, Pose};
 use ballroom_protocol::{BodyId, scene::Boundary};
 use glam::Vec2;
@@ -46,7 +46,7 @@ struct Surroundings {
     bodies: Vec<(BodyId, Pose, [f32; 2])>,
 }
 
-fn usage(settings: Settings, particles: usize) -> Usage {
+fn usage(settings: FluidSettings, particles: usize) -> Usage {
     Usage {
         bytes: Fluid::grid_bytes(settings) + particles * PARTICLE_BYTES,
         work: particles.div_ceil(PARTICLES_PER_CIRCLE),
@@ -63,7 +63,7 @@ fn edges(view: &View) -> Edges {
 
 impl Pool {
     /// An empty one, with the budget for so many particles.
-    pub(super) fn new(settings: Settings, particles: usize, view: &mut View) -> Result<Self, Invalid> {
+    pub(super) fn new(settings: FluidSettings, particles: usize, view: &mut View) -> Result<Self, Invalid> {
         let usage = usage(settings, particles);
         view.grow(Usage::default(), usage)?;
         Ok(Self {
@@ -174,7 +174,7 @@ impl Pool {
         view.deallocate(std::mem::replace(&mut self.usage, usage) - usage);
 
         let [mean, greatest, of_bodies] = CALM_SPEEDS.map(|speed| speed * self.fluid.settings().spacing);
-        let is_slow = |body: &ballroom_liquid::Body| {
+        let is_slow = |body: &ballroom_liquid::ImmersedBody| {
             view.body(BodyId(body.id)).is_some_and(|body| bodies::speed(body) < of_bodies)
         };
         let is_calm = self.fluid.speeds()[0] < mean && self.fluid.speeds()[1] < greatest && bodies.iter().all(is_slow);

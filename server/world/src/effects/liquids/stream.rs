@@ -12,12 +12,12 @@ const MAX_ROWS: f32 = 16.0;
 
 /// Rows of particles leave the mouth one spacing apart.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Stream {
+pub(super) struct Outflow {
     /// The part of a spacing that the last row has moved.
     pub(super) phase: f32,
 }
 
-impl Stream {
+impl Outflow {
     /// Returns where this tick's particles appear.
     pub(super) fn advance(&mut self, fluid: &Fluid, mouth: Vec2, velocity: Vec2, width: f32) -> Vec<Vec2> {
         let (settings, ahead) = (fluid.settings(), velocity.normalize_or(Vec2::NEG_Y));

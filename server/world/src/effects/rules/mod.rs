@@ -25,7 +25,7 @@ use self::{
     game::{MatchPlay, SavedRoster},
     triggers::{Context, Firing, MAX_FIRINGS, Triggers},
 };
-use super::{Answer, Effect, Loaded, Transients};
+use super::{CommandResult, Effect, Loaded, Transients};
 use crate::{
     actor::{Actor, Outcome},
     budget::{Usage, description_bytes},
@@ -170,7 +170,7 @@ impl Effect for Rules {
         *game = Game { counters, ..self.game.describe(view) };
     }
 
-    fn command(&mut self, view: &mut View, actor: Option<Actor>, command: &Command) -> Answer {
+    fn command(&mut self, view: &mut View, actor: Option<Actor>, command: &Command) -> CommandResult {
         let done = match command {
             Command::Team { team, player } => {
                 self.game.choose_team(player.unwrap_or(actor?.player), team.as_deref(), view)

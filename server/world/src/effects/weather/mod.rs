@@ -11,7 +11,7 @@ use ballroom_protocol::{
 };
 
 use self::snow::LyingSnow;
-use super::{Answer, Effect, Loaded};
+use super::{CommandResult, Effect, Loaded};
 use crate::{
     actor::{Actor, Outcome},
     check::{Checked, Checker, table, within},
@@ -99,7 +99,7 @@ impl Effect for Weather {
         hasher.floats(ground.into_iter().chain(roofs).chain(self.rain).chain(self.snow));
     }
 
-    fn command(&mut self, view: &mut View, _: Option<Actor>, command: &Command) -> Answer {
+    fn command(&mut self, view: &mut View, _: Option<Actor>, command: &Command) -> CommandResult {
         let &Command::Weather { rain, snow } = command else { return None };
         for (name, wanted, now) in [("rain", rain, self.rain), ("snow", snow, self.snow)] {
             if wanted.is_some() && now.is_none() {
