@@ -86,7 +86,9 @@ function offsetOf(
   now: number,
 ): Point | undefined {
   if (grab.shownAt) {
-    const left = Math.exp(-(now - grab.shownAt) / 1000 / BLEND_TIME);
+    // The offset is the way that it flew unconfirmed. Losing that any faster would draw it flying backwards.
+    const flown = (grab.shownAt - (grab.thrown?.at ?? grab.shownAt)) / 1000;
+    const left = Math.exp(-(now - grab.shownAt) / 1000 / Math.max(BLEND_TIME, flown));
     return left < 0.005 ? undefined : add([0, 0], grab.offset, left);
   }
   const [handId, hand] =
