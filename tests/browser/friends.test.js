@@ -4,7 +4,7 @@ import { it } from "node:test";
 import { PNG } from "pngjs";
 import { PHONE } from "./support/browser.js";
 import { button, drawnProps, scanQrCode, sees } from "./support/observe.js";
-import { drag, drawnBodies, fingers, hold, showWholeRoom, tap, toScreen } from "./support/play.js";
+import { drag, drawnBodies, fingers, hold, shown, showWholeRoom, tap, toScreen } from "./support/play.js";
 import { ball, space } from "./support/scenes.js";
 import { assertNear, suiteWithAndWithoutWebGl, until } from "./support/suite.js";
 
@@ -87,6 +87,7 @@ suiteWithAndWithoutWebGl(
       assertNear(first.shape.circle, 1.6, 0.001);
 
       await button(page, "Pin and rope").click();
+      await shown(page);
       await drag(page, [6, 12], [14, 12]);
       await tap(page, [21, 12]);
       await until(async () => (await joints()) === "rope,hinge");
@@ -123,7 +124,7 @@ suiteWithAndWithoutWebGl(
       await until(async () => (await toScreen(phone, [14, 14]))[0] !== left[0]);
       const zoomed = await onScreen([14, 14], [18, 14]);
       assertNear(zoomed[1][0] - zoomed[0][0], 2 * (right[0] - left[0]), 2);
-      await button(phone, "Show the whole room").tap();
+      await showWholeRoom(phone);
       assertNear(await toScreen(phone, [14, 14]), left, 0.5);
       assert.deepEqual(await drawnProps(phone, "firework"), []);
     });

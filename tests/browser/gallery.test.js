@@ -73,10 +73,11 @@ suite("the gallery", (world) => {
       await drag(page, [size[0] * 0.4, size[1] * 0.1], [size[0] * 0.6, size[1] * 0.5]);
       await tap(page, [size[0] * 0.5, size[1] * 0.4]);
       await page.keyboard.up("KeyW");
-      const counts = await Promise.all(
-        ["grab", "release", "tap", "keys"].map(async (type) => (await sent(type)).length),
-      );
-      assert.deepEqual(counts, [2, 2, 1, controls.includes("up") ? 2 : 0], name);
+      const counts = await Promise.all(["grab", "release", "tap"].map(async (type) => (await sent(type)).length));
+      assert.deepEqual(counts, [2, 2, 1], name);
+      // A page that falls behind is skipped to a keyframe, and then repeats the keys that are down.
+      const keys = new Set((await sent("keys")).map(({ down }) => String(down)));
+      assert.deepEqual([...keys], controls.includes("up") ? ["up", ""] : [], name);
       const [{ seq }] = await sent("tap");
       await until(async () => (await answers.jsonValue()).applied >= seq);
       assert.deepEqual((await answers.jsonValue()).refused, [], name);

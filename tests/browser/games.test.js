@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { touchScreen } from "./support/browser.js";
 import { button, sees } from "./support/observe.js";
-import { drag, fingers } from "./support/play.js";
+import { drag, fingers, shown } from "./support/play.js";
 import { startRelay } from "./support/relay.js";
 import { assertNear, suite, until } from "./support/suite.js";
 
@@ -22,21 +22,23 @@ function noteAvatar() {
   const { drawn, client } = window.ballroom;
   window.path = [];
   addEventListener("keydown", () => (window.pressedAt = performance.now()), { capture: true });
+  // However late the next frame is, it is drawn before the server can hear of the key.
+  const send = client.connection.send.bind(client.connection);
+  client.connection.send = (request) => !!drawn.next().then(() => send(request));
   drawn.listen((frame) => {
     const me = [...frame.props.values()].find(({ type, id }) => type === "player" && id === client.welcome.player);
     const body = frame.body(me?.avatar);
     const index = client.frame.ids.indexOf(me?.avatar);
-    if (body) window.path.push({ at: performance.now(), x: body.position[0], serverX: client.frame.x[index] });
+    const times = { at: performance.now(), tick: frame.tick, serverTick: client.frame.worldTick };
+    if (body) window.path.push({ ...times, x: body.position[0], serverX: client.frame.x[index] });
   });
 }
 
 suite("games", (world) => {
   test("two keyboards and two phones play football to a winner, and start a rematch", async () => {
     const room = await world.server.room("football");
-    const game = () => world.server.api(`rooms/${room.id}/game`);
+    const { game } = room;
     const placeOf = async (player) => (await room.state()).bodies.find((body) => body.player === player)?.position;
-    const teamOf = async (player) =>
-      (await game()).teams.find((team) => team.players.some((each) => each.player === player));
     const [red, blue] = [await world.open(room.url, SMALL), await world.open(room.url, SMALL)];
     const redPhone = await world.open(`${room.url}/remote`, touchScreen(360, 740));
     await sees(redPhone, /You play for .Red/);
@@ -64,14 +66,17 @@ suite("games", (world) => {
     await blue.keyboard.down("KeyW");
 
     // Red's keyboard scores twice, and then watches while the phone takes its place.
-    const score = async (points) => until(async () => (await teamOf(await playerOf(redPhone))).score === points);
-    await red.keyboard.down("ArrowRight");
+    const score = (points) => until(async () => (await game()).teams[0].score === points);
     for (const points of [1, 2]) {
-      await red.keyboard.down("Space");
+      for (const key of ["Space", "ArrowRight"]) await red.keyboard.down(key);
       await score(points);
-      await red.keyboard.up("Space");
+      // The next kick-off waits until the page has let go, however slow it is.
+      await room.command({ type: "pause" });
+      for (const key of ["Space", "ArrowRight"]) await red.keyboard.up(key);
+      await red.evaluate(() => window.ballroom.request({ type: "ping" }));
       if (points === 2) await room.command({ type: "team", team: null, player: await playerOf(red) });
-      await until(async () => (await game()).phase === "countdown");
+      await room.command({ type: "resume" });
+      await until(async () => (await game()).phase === "playing");
     }
     await button(red, "Join").waitFor();
     const [stick, action] = [await middleOf(redPhone, "Thumb stick"), await middleOf(redPhone, "Action")];
@@ -83,6 +88,8 @@ suite("games", (world) => {
 
     await button(red, "Join").click();
     await red.getByRole("button", { name: /Join .Red/ }).click();
+    await red.locator(".team.mine").getByText("Red").waitFor();
+    await room.command({ type: "pause" });
     await button(bluePhone, "Rematch").tap();
     await until(async () => (await game()).phase === "countdown");
     const summary = (await game()).teams.map(({ score, players }) => [score, players.length]);
@@ -106,9 +113,12 @@ suite("games", (world) => {
     await page.evaluate(noteAvatar);
     await page.waitForFunction(() => window.path.length > 5);
     await page.keyboard.down("ArrowRight");
-    await page.waitForFunction(() => window.path.at(-1).serverX > 7.49);
+    await page.waitForFunction(
+      () => window.path.at(-1).tick > window.path.find(({ serverX }) => serverX > 7.49)?.serverTick,
+    );
     await page.keyboard.up("ArrowRight");
     await page.waitForFunction(() => window.path.filter(({ serverX }) => serverX > 7.49).length > 30);
+    await page.waitForFunction(() => Math.abs(window.path.at(-1).x - 7.5) < 0.03);
 
     const { path, pressedAt } = await page.evaluate(() => ({ path: window.path, pressedAt: window.pressedAt }));
     const [first] = path.filter(({ at }) => at > pressedAt);
@@ -116,11 +126,14 @@ suite("games", (world) => {
       `it was drawn a pixel on after ${Math.round(path.find(({ x }) => x > path[0].x + 1 / 40).at - pressedAt)} ms`,
     );
     assert.ok(first.x > path[0].x && first.serverX === path[0].serverX, JSON.stringify(first));
+    // A stream that stalls in mid-run leaves the page nothing to go on with, and its clock is then set back.
+    const isStalled = ({ tick, serverTick, serverX }) =>
+      tick > serverTick && serverX > path[0].serverX && serverX < 7.49;
+    const goesBack = (now, before = now) => now.x <= before.x - 0.05 && !isStalled(now) && !isStalled(before);
     assert.ok(
-      path.every(({ x }, i) => x < 7.53 && x > (path[i - 1]?.x ?? 0) - 0.05),
+      path.every((now, i) => now.x < 7.53 && !goesBack(now, path[i - 1])),
       JSON.stringify(path.map(({ x }) => x)),
     );
-    assertNear(path.at(-1).x, 7.5, 0.03);
   });
 
   test("a pull that starts beside the cue ball shoots it the other way, with a sound", async () => {
@@ -137,10 +150,13 @@ suite("games", (world) => {
     await button(page, "Settings").click();
     await page.getByLabel("Sound").check();
     await page.keyboard.press("Escape");
+    await page.getByLabel("Sound").waitFor({ state: "detached" });
+    await shown(page);
+    const { bodies: racked } = await room.state();
     await drag(page, [0.9, 0.7], [0.5, 0.7]);
-    await until(
-      async () => (await room.state()).bodies.filter(({ velocity }) => Math.hypot(...velocity) > 0.05).length > 4,
-    );
+    const hasMoved = ({ id, position: [x, y] }) =>
+      racked.some((was) => was.id === id && Math.hypot(was.position[0] - x, was.position[1] - y) > 0.05);
+    await until(async () => (await room.state()).bodies.filter(hasMoved).length > 4);
     await page.waitForFunction(() => window.sounds > 2);
   });
 });

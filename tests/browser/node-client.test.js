@@ -11,7 +11,7 @@ import { examples } from "./support/docs.js";
 import { ball, space } from "./support/scenes.js";
 import { REPOSITORY, startServer } from "./support/server.js";
 
-describe("the client in Node", { timeout: 120_000 }, () => {
+describe("the client in Node", { timeout: 600_000 }, () => {
   let project, server, Client;
   // npm hands its own settings, its prefix among them, to the scripts that it runs.
   const env = { ...process.env, npm_config_prefix: undefined, npm_config_local_prefix: undefined };

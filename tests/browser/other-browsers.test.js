@@ -33,7 +33,7 @@ function countAttempts() {
 }
 
 for (const [name, launch] of Object.entries({ Firefox: launchFirefox, WebKit: launchWebKit })) {
-  describe(name, { timeout: 180_000 }, () => {
+  describe(name, { timeout: 600_000 }, () => {
     let page, server;
     before(async () => {
       server = await startServer();

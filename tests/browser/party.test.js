@@ -160,7 +160,9 @@ suite("the sky", (world) => {
 
   it("offers twelve shells that all look different on the controller", async () => {
     const room = await world.server.room(NIGHT);
-    const phone = await world.open(`${room.url}/remote`, PHONE);
+    // The controller starts on a random colour.
+    const prepare = (blank) => blank.addInitScript(() => Object.assign(Math, { random: () => 0.5 }));
+    const phone = await world.open(`${room.url}/remote`, { ...PHONE, prepare });
     // The controller's pictures are all drawn from one seed and colour, so they differ only by shell.
     const pictures = await until(() =>
       phone.evaluate(() => {

@@ -54,7 +54,7 @@ suite("a phone", (world) => {
     await showWholeRoom(page);
     assertNear([(await toScreen(page, [0, 0]))[0], (await toScreen(page, [32, 0]))[0]], [0, 390], 0.5);
     await button(page, "Fill the screen").tap();
-    assert.ok((await height()) > 0.6 * 844);
+    await until(async () => (await height()) > 0.6 * 844);
   });
 
   it("starts on the fire in that scene", async () => {
@@ -84,6 +84,7 @@ suite("a phone", (world) => {
       const page = await world.open((await world.server.room(scene)).url, UPRIGHT);
       await showWholeRoom(page);
       await button(page, "Fill the screen").tap();
+      await button(page, "Show the whole room").waitFor();
       await shown(page);
       const start = await until(() => page.evaluate(locate, which));
       await page.keyboard.down("ArrowRight");
@@ -143,7 +144,7 @@ suite("a phone", (world) => {
     await touch("Start", left);
     await touch("Move", right);
     await touch("End");
-    await until(async () => (await sent("keys")).at(-1).down.length === 0);
+    await until(async () => (await sent("keys")).at(-1)?.down.length === 0);
     assert.deepEqual([...new Set((await sent("keys")).map(({ down }) => String(down)))], ["left", "right", ""]);
   });
 

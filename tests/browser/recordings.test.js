@@ -1,7 +1,7 @@
 // Recordings, from each of the three ways to make one, played against what a viewer saw.
 import assert from "node:assert/strict";
 import { it } from "node:test";
-import { choose, record, saved } from "./support/files.js";
+import { choose, record, recordAtLeast, saved } from "./support/files.js";
 import { button, noteText, sees } from "./support/observe.js";
 import { assertNear, suite, until } from "./support/suite.js";
 
@@ -25,6 +25,8 @@ function scrub() {
   for (let tick = Math.round(player.duration * 60); tick >= 0; tick -= 5) {
     player.seek(tick / 60);
     const { tick: worldTick, x, y, props } = player.drawnFrame;
+    // Between two snapshots, as when a recorder has been skipped ahead, the picture is a guess.
+    if (player.playback.before.frame.worldTick !== worldTick) continue;
     const rockets = [...props.values()].filter(({ type }) => type === "firework");
     frames.push({ worldTick, places: [...x, ...y], rockets });
   }
@@ -40,13 +42,23 @@ suite("a recording", (world) => {
   it("of a match with the finale over it plays as it was seen, and holds no secret", async () => {
     const room = await world.server.room("football");
     await room.command({ type: "settings", locked: true });
+    // Nothing moves in the countdown, so the room is stepped past it. It then waits for the finale to start it.
+    await room.command({ type: "pause" });
     const page = await world.open(room.hostUrl, SMALL);
+    await until(async () => {
+      await Promise.all(Array.from({ length: 20 }, () => room.command({ type: "step" })));
+      return (await room.game()).phase === "playing";
+    });
     await page.evaluate(noteFrames);
     await button(page, "Show").click();
     await button(page, "Record from now").click();
-    await button(page, "Play the finale").click();
     await page.evaluate(() => window.ballroom.send({ type: "keys", down: ["right", "up"] }));
-    const byScript = await record(room.hostUrl, 1.5);
+    const byScript = await recordAtLeast(room.hostUrl, 90, async () => {
+      await button(page, "Play the finale").click();
+      await sees(page, /Stop and save (?!0:0[01])/);
+    });
+    await room.command({ type: "pause" });
+    assert.match(String(await record(room.hostUrl, 0.1)), /^BALLROOM/, "with --seconds it ends by itself");
     const fromNow = await saved(page, () => page.getByRole("button", { name: "Stop and save" }).click());
     const lastMinute = await saved(page, () => button(page, "Save the last minute").click());
     const [seen, token] = await page.evaluate(() => [window.seen, window.ballroom.client.welcome.resume]);
@@ -73,7 +85,10 @@ suite("a recording", (world) => {
     await sees(player, "photo.jpg is not a Ballroom recording.");
     await play(player, "cut.ballroom", byScript.subarray(0, -100));
     await sees(player, "cut.ballroom is cut off");
-    await player.evaluate(() => window.ballroom.seek(0));
+    await player.evaluate(() => {
+      window.ballroom.pause();
+      window.ballroom.seek(window.ballroom.duration - 1.5);
+    });
     const video = await saved(player, () => button(player, "Video from here").click());
     assert.match(video.name, /^cut\.(mp4|webm)$/);
     const blank = await player.context().newPage();

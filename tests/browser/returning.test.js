@@ -40,6 +40,9 @@ suite("coming back", (world) => {
     const avatar = { shape: { circle: 0.5 }, position: [5, 5], steer: { ball: 20 } };
     const room = await world.server.room({ ...space([]), avatar });
     const first = await world.open(room.url, SMALL);
+    await until(async () => (await room.state()).bodies.length === 1);
+    // An avatar waits for half a minute of the room's time.
+    await room.command({ type: "pause" });
     const [{ id }, player] = [await spawn(first), await playerOf(first)];
     await room.command({ type: "settings", locked: true });
     await first.close();

@@ -133,10 +133,10 @@ suite("the way into a room", (world) => {
     await until(async () => (await drawnProps(page, "hand")).some(({ holding }) => holding?.body === id));
     await first.stop();
     await sees(page, "Reconnecting");
+    const { length: before } = await sent("keys");
     const second = await startServer(...listen, new URL(first.base).host);
     test.after(() => second.stop());
-    await until(async () => (await sent("keys")).length === 2);
-    assert.deepEqual((await sent("keys"))[1].down, ["right"]);
+    assert.deepEqual((await until(async () => (await sent("keys"))[before])).down, ["right"]);
     await page.waitForFunction((body) => !window.ballroom.prediction.holds(body), id);
     await page.getByText("Reconnecting").waitFor({ state: "detached" });
     await page.close();
@@ -176,7 +176,10 @@ suite("the way into a room", (world) => {
       const { drawn, client, canvas } = window.ballroom;
       window.path = [];
       canvas.addEventListener("pointermove", ({ buttons }) => buttons && window.path.push("moved"));
-      drawn.listen(({ x, tick }) => window.path.push({ drawn: x[0], server: client.frame.x[0], seconds: tick / 60 }));
+      drawn.listen(({ x, tick }) => {
+        const times = [tick / 60, performance.now() / 1000];
+        window.path.push({ drawn: x[0], times, isStarved: tick > client.frame.worldTick });
+      });
     });
     await hold(page, [20, 50]);
     await hover(page, [26, 50]);
@@ -186,15 +189,21 @@ suite("the way into a room", (world) => {
     assertNear(dragged[dragged.indexOf("moved") + 1].drawn, 26, 0.3);
 
     const speed = 30;
+    await page.evaluate(() => addEventListener("pointerup", () => window.path.splice(0)));
     await flick(page, [26, 50], [38, 50], speed);
-    await page.evaluate(() => window.path.splice(0));
-    await until(async () => (await drawnBodies(page))[0].position[0] > 110);
+    await page.waitForFunction(() => window.path.some(({ drawn }) => drawn > 110));
+    await room.command({ type: "pause" });
     const flight = (await page.evaluate(() => window.path)).filter((entry) => entry !== "moved");
-    for (const [i, { drawn, seconds }] of flight.slice(1).entries()) {
-      const [moved, took] = [drawn - flight[i].drawn, seconds - flight[i].seconds];
-      assert.ok(moved > -1 && moved < 2 * speed * took + 1, `it moved ${moved} m in ${took} s`);
+    for (let i = 1; flight[i - 1].drawn <= 110; i++) {
+      const [before, now] = [flight[i - 1], flight[i]];
+      const moved = now.drawn - before.drawn;
+      const took = Math.max(...now.times.map((seconds, clock) => seconds - before.times[clock]));
+      // A stream that stalls leaves the page nothing to go on with, and its clock is then set back.
+      const isStalled = before.isStarved || now.isStarved;
+      assert.ok((moved > -1 || isStalled) && moved < 2 * speed * took + 1, `it moved ${moved} m in ${took} s`);
     }
-    assertNear(flight.at(-1).drawn, flight.at(-1).server, speed / 3);
+    const [x] = (await room.state()).bodies[0].position;
+    await until(async () => Math.abs((await drawnBodies(page))[0].position[0] - x) < 0.1);
   });
 });
 

@@ -15,13 +15,13 @@ const setHidden = (page, hidden) =>
     document.dispatchEvent(new Event("visibilitychange"));
   }, hidden);
 
-/** Runs in the page: keeps the next frames as they arrive, and returns a function that plays them on a screen. */
+/** Runs in the page: keeps the next frames, and returns a function that plays them on a screen, each one on time. */
 async function record(count) {
   const { client, timeline } = window.ballroom;
   const arrivals = [];
   await new Promise((resolve) =>
     client.frames.listen((frame) =>
-      arrivals.length < count ? arrivals.push({ frame, at: performance.now() }) : resolve(),
+      arrivals.length < count ? arrivals.push({ frame, at: frame.tick / 0.06 }) : resolve(),
     ),
   );
   return (hertz) => {
@@ -47,7 +47,7 @@ suiteWithAndWithoutWebGl("screens and input", (world) => {
     const play = await page.evaluateHandle(record, 40);
     const poses = await play.evaluate((at) => at(1000).map(({ x, angle }) => [x[0], angle[0]]));
     const steps = poses.slice(1).map(([x, angle], i) => [x - poses[i][0], Math.sin(angle - poses[i][1])]);
-    // A clock that is corrected after a stall may step back a little, and then the two go back together.
+    // A page that falls behind is skipped ahead, which may be to the left.
     const wraps = steps.filter(([moved]) => moved < -9);
     assert.ok(wraps.length >= 2, "it wrapped");
     assert.ok(
@@ -239,6 +239,7 @@ suiteWithAndWithoutWebGl("screens and input", (world) => {
     const page = await world.open((await world.server.room("ships")).url, PHONE);
     const sent = await noteCommands(page);
     await button(page, "Up").tap();
+    await until(async () => (await sent("keys")).length >= 2);
     assert.deepEqual(
       (await sent("keys")).map(({ down }) => down),
       [["up"], []],

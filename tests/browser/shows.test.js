@@ -22,21 +22,32 @@ const LOGO = `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 100 100"><pat
  * the track that the speaker is playing, and the frame's tick.
  */
 function listenToMusic() {
+  // A starved audio thread slips while a frame is painted, so the page's own last reading of its clock is used.
+  const { getOutputTimestamp } = AudioContext.prototype;
+  AudioContext.prototype.getOutputTimestamp = function () {
+    this.lastReading = getOutputTimestamp.call(this);
+    return this.lastReading;
+  };
   const { start } = AudioBufferSourceNode.prototype;
   AudioBufferSourceNode.prototype.start = function (when, offset) {
     start.call(this, when, offset);
     window.stopListening?.();
     window.heard = [];
     window.stopListening = window.ballroom.drawn.listen(({ tick }) => {
-      const { contextTime, performanceTime } = this.context.getOutputTimestamp();
+      const { contextTime, performanceTime } = this.context.lastReading;
       const audioTime = contextTime + (document.timeline.currentTime - performanceTime) / 1000;
       window.heard.push({ second: audioTime - when + offset, tick });
     });
   };
 }
 
-const rocketsSent = (page) =>
-  page.evaluate(() => [...window.ballroom.client.frame.props.values()].filter(({ type }) => type === "firework"));
+/** Runs in the page. It keeps each rocket that arrives, since one is gone a few seconds after it bursts. */
+function noteRockets() {
+  window.rockets = new Map();
+  window.ballroom.client.frames.listen(({ props }) => {
+    for (const [id, prop] of props) if (prop.type === "firework") window.rockets.set(id, prop);
+  });
+}
 
 suite("a show", (world) => {
   it("is tapped out, saved, opened again and played in time with its music", async () => {
@@ -75,16 +86,18 @@ suite("a show", (world) => {
     await choose(page, "Open a show", "bad.toml", "[[cues]]\nburst = 'soon'");
     await sees(page, "bad.toml:2");
     // A busy machine taps late, so the cues are brought to the start. The third is there to be stopped.
-    const moved = [0, 0.5, 50].map((burst, index) => ({ ...cues[index % 2], burst }));
+    const moved = [0, 0.5, 250].map((burst, index) => ({ ...cues[index % 2], burst }));
     await choose(page, "Open a show", file.name, JSON.stringify({ size, cues: moved }));
     await sees(page, "show.json · 3 cues");
     const { tick: before } = await room.state();
+    await page.evaluate(noteRockets);
     await button(page, "Start the show").click();
-    const fromShow = async () => (await rocketsSent(page)).filter(({ burst_tick }) => burst_tick > before + 30);
-    const rockets = await until(async () => (await fromShow()).length === 3 && fromShow());
+    const fromShow = () =>
+      page.evaluate((tick) => [...window.rockets.values()].filter(({ burst_tick }) => burst_tick > tick), before + 30);
+    const rockets = await until(() => fromShow().then((sent) => sent.length === 3 && sent));
     assert.deepEqual(
       rockets.map(({ burst_tick }) => burst_tick - rockets[0].burst_tick),
-      [0, 30, 3000],
+      [0, 30, 15_000],
     );
     assert.deepEqual(rockets[0].picture, cues[0].picture);
     const assertInTime = async (from) => {
@@ -100,7 +113,9 @@ suite("a show", (world) => {
     await button(page, "Play on").click();
     await assertInTime(0.5);
     await button(page, "Stop").click();
-    await until(async () => (await fromShow()).every(({ burst_tick }) => burst_tick < rockets[2].burst_tick));
+    await until(async () =>
+      (await drawnProps(page, "firework")).every(({ burst_tick }) => burst_tick < rockets[2].burst_tick),
+    );
   });
 
   it("has each guest's message approved or refused from the host's phone", async () => {

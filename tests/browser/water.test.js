@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { it } from "node:test";
 import { button, colorAt } from "./support/observe.js";
-import { hold } from "./support/play.js";
+import { hold, shown } from "./support/play.js";
 import { suite, until } from "./support/suite.js";
 
 const isGreen = ([red, green, blue]) => green > 30 + Math.max(red, blue);
@@ -26,6 +26,7 @@ suite("water", (world) => {
     const poured = async () =>
       (await room.scene()).liquids.find((liquid) => liquid.poured)?.state.positions.length ?? 0;
     await button(page, "Water").click();
+    await shown(page);
     await hold(page, [20, 6]);
     await until(async () => (await poured()) > 150);
     await page.mouse.up();

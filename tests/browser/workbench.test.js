@@ -14,6 +14,7 @@ const field = async (page, label) => Number(await page.getByLabel(label).inputVa
 async function openWorkbench(page) {
   await button(page, "Lab").click();
   await button(page, "Build").click();
+  await shown(page);
 }
 
 /** A click, or a drag from one point to another. */
@@ -84,9 +85,13 @@ suite("the workbench", (world) => {
 
     await button(page, "Measure").click();
     await button(page, "Play").click();
-    await page.waitForFunction(() => window.ballroom.drawnFrame.tick > 170);
+    await page.waitForFunction(() => window.ballroom.client.frame.worldTick > 170);
     await button(page, "Pause").click();
     await sees(page, "Paused");
+    // A busy machine pauses late, by when the car may have reached the wall.
+    const tick = await page.evaluate(async () => (await window.ballroom.client.measures.next()).totals.tick);
+    await room.command({ type: "rewind", seconds: (tick - 170) / 60 });
+    await page.waitForFunction(() => window.ballroom.drawnFrame.tick === 170);
 
     const [light, heavy] = [await choose(page, 0), await choose(page, 1)];
     await page.getByLabel("Graph", { exact: true }).selectOption("Acceleration");
@@ -127,11 +132,12 @@ suite("the workbench", (world) => {
     const bothSee = (wanted) =>
       Promise.all([laptop, tablet].map((p) => until(async () => (await heights(p)) === wanted)));
 
-    await shown(tablet);
     const touch = await fingers(tablet);
     await touch("Start", await toScreen(tablet, [10, 9]));
+    // A drag counts once it is too late for a pinch, so the finger keeps moving.
+    let moves = 0;
     await until(async () => {
-      await touch("Move", await toScreen(tablet, [10 + Math.random() / 5, 13]));
+      await touch("Move", await toScreen(tablet, [10 + (moves++ % 2) / 5, 13]));
       return (await heights(laptop)) === "13,9";
     });
     await touch("End");

@@ -5,6 +5,9 @@ import { chromium } from "playwright-core";
 /** A name for this machine that, like an address on a LAN, is not a secure context. */
 export const INSECURE_HOST = "party.test";
 
+/** How long a test waits for anything. Only a failure takes this long, so it is far more than a busy machine needs. */
+export const TIMEOUT_MS = 90_000;
+
 export const DESKTOP = { viewport: { width: 1280, height: 720 } };
 export const PHONE = { viewport: { width: 360, height: 740 }, deviceScaleFactor: 3, hasTouch: true, isMobile: true };
 
@@ -31,7 +34,7 @@ export function launchBrowser({ webgl = false } = {}) {
 /** Opens a page as a new visitor, and waits until it is in the room. Its errors collect in `page.errors`. */
 export async function visit(browser, url, { prepare, joined = true, ...device } = {}) {
   const context = await browser.newContext({ ...DESKTOP, ...device });
-  context.setDefaultTimeout(20_000);
+  context.setDefaultTimeout(TIMEOUT_MS);
   const page = await context.newPage();
   page.errors = [];
   page.on("pageerror", (error) => page.errors.push(error.stack));

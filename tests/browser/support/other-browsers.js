@@ -4,15 +4,16 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { createServer } from "node:net";
 import puppeteer from "puppeteer-core";
-import { findProgram } from "./browser.js";
+import { findProgram, TIMEOUT_MS } from "./browser.js";
 import { until } from "./suite.js";
 
 const mouse = (actions) => [{ type: "pointer", id: "mouse", parameters: { pointerType: "mouse" }, actions }];
 
 export async function launchFirefox() {
   const executablePath = findProgram("firefox-esr", "firefox");
-  const browser = await puppeteer.launch({ browser: "firefox", executablePath });
+  const browser = await puppeteer.launch({ browser: "firefox", executablePath, timeout: TIMEOUT_MS });
   const page = await browser.newPage();
+  page.setDefaultTimeout(TIMEOUT_MS);
   return {
     goto: (url) => page.goto(url),
     evaluate: (script, argument) => page.evaluate(script, argument),

@@ -49,6 +49,7 @@ export async function startServer(...flags) {
         delete: () =>
           fetch(`${base}/api/rooms/${id}`, { method: "DELETE", headers: { authorization: `Bearer ${key}` } }),
         state: () => api(`rooms/${id}/state`),
+        game: () => api(`rooms/${id}/game`, undefined, key),
         scene: () => api(`rooms/${id}/scene`),
       };
     },

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { after, afterEach, before, describe } from "node:test";
 import { setTimeout } from "node:timers/promises";
-import { launchBrowser, visit } from "./browser.js";
+import { launchBrowser, TIMEOUT_MS, visit } from "./browser.js";
 import { useFreshAssets } from "./fresh-assets.js";
 import { startServer } from "./server.js";
 
@@ -55,7 +55,7 @@ export function suiteWithAndWithoutWebGl(title, define, options) {
 
 /** Asks again and again until the answer is truthy, and returns it. */
 export async function until(ask) {
-  for (const deadline = Date.now() + 20_000; Date.now() < deadline; await setTimeout(25)) {
+  for (const deadline = Date.now() + TIMEOUT_MS; Date.now() < deadline; await setTimeout(25)) {
     const answer = await ask();
     if (answer) return answer;
   }
