@@ -3,7 +3,7 @@ import { it } from "node:test";
 import { touchScreen } from "./support/browser.js";
 import { graph, valueIn } from "./support/lab.js";
 import { button, drawnProps, sees } from "./support/observe.js";
-import { drawnBodies, fingers, hover, shown, toScreen } from "./support/play.js";
+import { drawnBodies, fingers, hover, shown, tap, toScreen } from "./support/play.js";
 import { ball, space } from "./support/scenes.js";
 import { assertNear, suite, until } from "./support/suite.js";
 
@@ -118,6 +118,32 @@ suite("the workbench", (world) => {
 
     await room.command({ type: "reset" });
     assertNear((await room.state()).bodies[3].position, [3, 0.4], 1e-5);
+  });
+
+  it("turns and resizes a box in the room's corner, and selects a wheel under its hinge or with the ruler", async () => {
+    const bodies = [{ shape: { box: [4, 2] }, position: [30, 17] }, ball([8, 9], { name: "wheel" })];
+    const room = await world.server.room({ ...space(bodies), joints: [{ kind: "hinge", b: 1 }] });
+    await room.command({ type: "pause" });
+    const page = await world.open(room.hostUrl, { viewport: { width: 900, height: 600 } });
+    await openWorkbench(page);
+    const pixel = 1 / (await page.evaluate(() => window.ballroom.renderer.camera.scale));
+    const box = async () => (await room.scene()).bodies[0];
+    await choose(page, 0);
+    await press(page, [32 - 14 * pixel, 16 - 16 * pixel], [31 - 7 * pixel, 16.5 - 8 * pixel]);
+    await until(async () => (await box()).shape.box[0] === 2);
+    await page.waitForFunction(() => window.ballroom.drawnFrame.looks[0].shape.box[0] === 2);
+    await press(page, [30, 16.5 - 26 * pixel], [26, 17]);
+    await until(async () => Math.abs((await box()).angle + Math.PI / 2) < 1e-6);
+
+    for (const caption of ["Hinge", "wheel"]) {
+      await press(page, [8, 9]);
+      await page.locator(".selection").getByText(caption).waitFor();
+    }
+    await button(page, "Measure").click();
+    await button(page, "Ruler").click();
+    await shown(page);
+    await tap(page, [30, 17]);
+    await sees(page, /^Body \d+$/);
   });
 
   it("is shared: a finger's drag is seen live, each undoes their own, and a lost selection gets a sentence", async () => {

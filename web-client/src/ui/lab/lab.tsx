@@ -79,6 +79,7 @@ export function Lab({ room, scene, report, setHasTool }: LabProps) {
             <Toggle label="Ruler" isOn={!!ruler} set={(on) => setRuler(on ? new Ruler() : undefined)} />
             <Toggle label="Forces" isOn={showsForces} set={setShowsForces} />
           </div>
+          {ruler && <small>Drag across the room to measure.</small>}
           {part}
           <Graphs client={client} readings={readings} seconds={seconds} setSeconds={setSeconds} report={report} />
         </>

@@ -10,7 +10,7 @@ const COLOR = "#ffd166";
 const SNAP = 10;
 const MARK_GAP = 12;
 
-/** A line that only this viewer sees, with its length and its angle. It stays until the next is drawn. */
+/** A line that only this viewer sees, with its length and its angle. It stays until the next is drawn. A tap selects. */
 export class Ruler {
   private ends?: [Point, Point];
 
@@ -25,6 +25,10 @@ export class Ruler {
         waitsForDrag: true,
         move: (to) => {
           this.ends = [from, snapped(to)];
+        },
+        end({ at, isTap }) {
+          const body = isTap && pick(at);
+          if (body) room.onSelect?.(body.id);
         },
       };
     }) satisfies Tool,

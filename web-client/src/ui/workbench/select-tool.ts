@@ -25,10 +25,15 @@ export function selectTool(bench: Bench): Tool {
     const pixel = 1 / room.renderer.camera.scale;
     const { selected } = bench;
     const handles = handlesOf(frame, selected, pixel);
-    if (handles && distance(at, handles.turn) < HANDLE_SLOP * pixel) return turning(bench, at, handles.middle);
-    if (handles && distance(at, handles.resize) < HANDLE_SLOP * pixel) return resizing(bench, at, handles.middle);
-
     const body = press.pick(at)?.id;
+    // In empty space, a near miss would lose the selection.
+    const reach = (body === undefined ? HANDLE_GAP : HANDLE_SLOP) * pixel;
+    if (handles) {
+      const [toTurn, toResize] = [distance(at, handles.turn), distance(at, handles.resize)];
+      if (Math.min(toTurn, toResize) < reach)
+        return (toTurn < toResize ? turning : resizing)(bench, at, handles.middle);
+    }
+
     const joint = pickJoint(frame, at, JOINT_SLOP * pixel, body !== undefined);
     const hit = joint === undefined ? { ...NOTHING, bodies: [body ?? []].flat() } : { ...NOTHING, joints: [joint] };
     if (body === undefined && joint === undefined) return enclosing(bench, press);
@@ -36,6 +41,9 @@ export function selectTool(bench: Bench): Tool {
     const isSelected = selected.bodies.includes(body ?? -1) || selected.joints.includes(joint ?? -1);
     const dragged = isSelected ? selected : body === undefined ? hit : { ...NOTHING, bodies: [body] };
     const drag = moving(bench, dragged, frame, at, body);
+    // A joint may cover all of a small wheel, so a second tap goes through it.
+    const isCovered = body !== undefined && selected.joints.includes(joint ?? -1);
+    const tapped = isCovered ? { ...NOTHING, bodies: [body] } : hit;
     let hasMoved = false;
     return {
       ...drag,
@@ -44,7 +52,7 @@ export function selectTool(bench: Bench): Tool {
         hasMoved = true;
         drag.move?.(to);
       },
-      end: () => hasMoved || bench.select(bench.extendsSelection ? toggled(selected, hit) : hit),
+      end: () => hasMoved || bench.select(bench.extendsSelection ? toggled(selected, hit) : tapped),
     };
   };
 }
@@ -54,19 +62,23 @@ export function paintHandles(painting: Painting, selected: Selected): void {
   const { frame, pixel } = painting;
   const handles = handlesOf(frame, selected, pixel);
   if (!handles) return;
-  line(painting, [handles.turn, add(handles.turn, [0, 4 - HANDLE_GAP], pixel)], "#fff", pixel);
+  line(painting, [handles.turn, add(handles.turn, [0, 4 - HANDLE_GAP], handles.side * pixel)], "#fff", pixel);
   dot(painting, handles.turn, 6 * pixel, "#fff");
   const [low, high] = [-3, 3].map((by) => add(handles.resize, [by, by], pixel));
   line(painting, cornersOf([low, high]), "#fff", 6 * pixel);
 }
 
+/** Beyond the room's top or right side a handle may be off the screen, so it keeps within them. */
 function handlesOf(frame: InterpolatedFrame, { bodies }: Selected, pixel: number) {
   const shown = bodies.flatMap((id) => frame.body(id) ?? []);
   if (shown.length === 0) return undefined;
   const [low, high] = boundsOf(shown.flatMap(bodyBounds));
   const middle = shown.length === 1 ? shown[0].position : lerpPoint(low, high, 0.5);
-  const turn: Point = [middle[0], high[1] + HANDLE_GAP * pixel];
-  return { middle, turn, resize: add([high[0], low[1]], [0.6, -0.6], HANDLE_GAP * pixel) };
+  const [gap, [right, top]] = [HANDLE_GAP * pixel, add(frame.size, [-HANDLE_SLOP, -HANDLE_SLOP], pixel)];
+  const side = high[1] + gap < top ? 1 : -1;
+  const turn: Point = [middle[0], side > 0 ? high[1] + gap : low[1] - gap];
+  const resize: Point = [Math.min(high[0] + 0.6 * gap, right), low[1] - 0.6 * gap];
+  return { middle, side, turn, resize };
 }
 
 function toggled(selected: Selected, hit: Selected): Selected {
