@@ -2,12 +2,19 @@
 import assert from "node:assert/strict";
 import { it } from "node:test";
 import { touchScreen } from "./support/browser.js";
-import { button, noteCommands, noteText } from "./support/observe.js";
+import { button, noteCommands, noteText, sees } from "./support/observe.js";
 import { drawnBodies, fingers, flick, shown, showWholeRoom, toScreen } from "./support/play.js";
 import { ball, space } from "./support/scenes.js";
 import { assertNear, suite, until } from "./support/suite.js";
 
 const UPRIGHT = touchScreen(390, 844);
+const SIZES = [
+  [390, 844],
+  [320, 568],
+  [844, 390],
+  [568, 320],
+  [900, 600],
+];
 
 async function isOnScreen(page, point) {
   const [x] = await toScreen(page, point);
@@ -31,7 +38,7 @@ function locate(which) {
 
 /** Runs in the page: each pair of controls that overlap, and each that is off the screen or over the room's floor. */
 function findClashes() {
-  const controls = [...document.querySelectorAll("main .card, .panel, .hint span")]
+  const controls = [...document.querySelectorAll("main .card, .stick, .fire, .match-banner, .panel, .hint span")]
     .map((element) => ({ name: element.ariaLabel ?? element.className, box: element.getBoundingClientRect() }))
     .filter(({ box }) => box.width > 0);
   const overlap = (a, b) =>
@@ -148,13 +155,36 @@ suite("a phone", (world) => {
     assert.deepEqual([...new Set((await sent("keys")).map(({ down }) => String(down)))], ["left", "right", ""]);
   });
 
-  for (const [width, height] of [
-    [390, 844],
-    [320, 568],
-    [844, 390],
-    [568, 320],
-    [900, 600],
-  ]) {
+  it("is told that a pool table is larger sideways, and keeps the cue ball in a closer view", async () => {
+    const page = await world.open((await world.server.room("pool")).url, UPRIGHT);
+    await sees(page, "Turn your phone");
+    await button(page, "Fill the screen").tap();
+    await page.getByText("Turn your phone").waitFor({ state: "hidden" });
+    await until(() => isOnScreen(page, [0.7, 0.85]));
+  });
+
+  it("of any size has a match's stick, score and countdown clear of the other controls", async () => {
+    const room = await world.server.room("football");
+    await room.command({ type: "pause" });
+    const page = await world.open(room.hostUrl, UPRIGHT);
+    await until(async () => {
+      await room.command({ type: "step" });
+      return (await room.game()).phase === "countdown";
+    });
+    await page.locator(".match-banner strong").waitFor();
+    await button(page, "Thumb stick").waitFor();
+    for (const [width, height] of SIZES) {
+      await page.setViewportSize({ width, height });
+      await page.waitForFunction((wanted) => window.ballroom.canvas.width === wanted, width);
+      await shown(page);
+      assert.deepEqual(await page.evaluate(findClashes), [], `${width}×${height}`);
+      const score = await page.getByRole("region", { name: "Score" }).boundingBox();
+      const [, centreCircle] = await toScreen(page, [17, 11.4]);
+      assert.ok(score.y + score.height < centreCircle, `${width}×${height}`);
+    }
+  });
+
+  for (const [width, height] of SIZES) {
     it(`at ${width}×${height} has no control over another or over the floor, and whole, legible captions`, async () => {
       const labels = [0.2, 16, 31.8].map((x) => ({ text: "a long caption", position: [x, 9] }));
       const avatar = ball([16, 4], { steer: { ball: 30 } });

@@ -25,7 +25,7 @@ export interface PlayerState {
   wantsStillView: boolean;
 }
 
-/** Keeps a zoomed camera on the player's avatar, their last throw, the scene's vehicle, or else the action. */
+/** Keeps a zoomed camera on the player's avatar, their last throw, a vehicle or a shot, or else the action. */
 export class Follower {
   private readonly activity = new Activity();
   private recent?: { id: BodyId; at: number };
@@ -51,7 +51,7 @@ export class Follower {
       return;
     }
     const recent = this.recent && now - this.recent.at < BRIEF_FOLLOW_MS ? this.recent.id : undefined;
-    const body = frame.body(avatarOf(frame, player.me) ?? recent ?? vehicleIn(frame));
+    const body = frame.body(avatarOf(frame, player.me) ?? recent ?? vehicleIn(frame) ?? shotIn(frame));
     if (body) {
       const ball = player.isInMatch ? ballIn(frame) : undefined;
       const goal = ball ? lerpPoint(body.position, ball, 0.5) : keeping(camera, body.position, DEAD_ZONE);
@@ -90,6 +90,9 @@ function vehicleIn({ props }: InterpolatedFrame): BodyId | null | undefined {
   if (!sceneOf(props)?.controls.length) return undefined;
   return propsOf(props, "joint").find(([, { kind }]) => kind === "wheel")?.[1].a.body;
 }
+
+/** The first body that players shoot, such as a cue ball. */
+const shotIn = ({ ids, looks }: InterpolatedFrame): BodyId | undefined => ids[looks.findIndex(({ pull }) => pull)];
 
 /** Returns the nearest centre at which `point` is within the middle `zone` of the view. */
 function keeping({ centre, span }: Camera, point: Point, zone: number): Point {

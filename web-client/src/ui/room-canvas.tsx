@@ -70,7 +70,7 @@ export function ZoomButton({ room, offersFill }: { room: RoomView; offersFill: b
   return (
     <button
       type="button"
-      class="zoom card over-room"
+      class={`zoom card over-room ${offer ?? ""}`}
       hidden={!offer}
       aria-label={label}
       onClick={() => offer && camera.setFraming(offer)}

@@ -48,8 +48,8 @@ export function Viewer({ room }: { room: RoomView }) {
   const title = titleOf(client);
 
   // A word of dots can be read, and a shot aimed, only when all of it is in view.
-  const startsWhole =
-    display || (client.frame && (propsOf(client.frame.props, "dots").length > 0 || hasShot(client.frame.looks)));
+  const isAimed = client.frame && hasShot(client.frame.looks);
+  const startsWhole = display || isAimed || (client.frame && propsOf(client.frame.props, "dots").length > 0);
   useLayoutEffect(() => {
     room.renderer.camera.firstFraming = startsWhole ? "whole" : "auto";
   }, [room, startsWhole]);
@@ -102,6 +102,7 @@ export function Viewer({ room }: { room: RoomView }) {
                 <span key={tip || scene?.hint}>{tip || scene?.hint}</span>
               </p>
             )}
+            {isAimed && <p class="pill note sideways">Turn your phone for a larger view</p>}
             {showsControls && <SceneControls client={client} report={report} />}
             {showsControls && <UndoOffer client={client} />}
             {showsControls && <ApprovalNotice client={client} />}
