@@ -4,10 +4,10 @@ use fearless_simd::Level;
 use glam::{Vec2, Vec3A};
 
 use crate::{
-    Edges, FluidSettings, ImmersedBody, Particle, Stirrer, TICK,
+    BodyPiece, Edges, FluidSettings, ImmersedBody, Particle, Stirrer, TICK, advection,
     grid::StaggeredGrid,
     jobs::each_job,
-    layout::{BLOCK, GridLayout},
+    layout::GridLayout,
     projection::Projection,
     solids::{CutCells, Obstacles, Reactions, SmallBodies},
     transfer,
@@ -34,6 +34,7 @@ pub struct Fluid {
     reactions: Reactions,
     /// The root mean square and the greatest of the particles' speeds, once a step has been taken.
     speeds: Option<[f32; 2]>,
+    is_overloaded: bool,
 }
 
 impl Fluid {
@@ -50,6 +51,7 @@ impl Fluid {
             obstacles: Obstacles::new(layout),
             reactions: Reactions::default(),
             speeds: None,
+            is_overloaded: false,
         }
     }
 
@@ -75,6 +77,16 @@ impl Fluid {
         self.speeds.unwrap_or_default()
     }
 
+    /// Whether the last step had more to do among the bodies than it may, and so held particles still or left pieces out.
+    pub fn is_overloaded(&self) -> bool {
+        self.is_overloaded
+    }
+
+    /// The most cells that a step visits to list a piece, when no point of it is faster than `speed`.
+    pub fn cells_to_list(&self, piece: &BodyPiece, speed: f32) -> usize {
+        Obstacles::cells_to_list(self.grid.layout, piece, speed * TICK)
+    }
+
     /// Advances by a tick, just after the `bodies` have. They must be in the order of their ids. Returns the force and
     /// the torque to apply to each throughout its next tick. A large liquid uses the current rayon pool.
     pub fn step(&mut self, gravity: Vec2, edges: Edges, bodies: &[ImmersedBody]) -> Vec<(Vec2, f32)> {
@@ -94,10 +106,11 @@ impl Fluid {
 
         reactions.begin(bodies, settings.density, layout);
         obstacles.place(layout, bodies, &reactions.list);
-        let outcomes = each_job(particles, parallel, |job| transfer::advect(job, layout, edges, obstacles));
-        reactions.take_hits(outcomes.iter().flat_map(|(hits, _)| hits), particle_mass);
+        let collisions = advection::advect(particles, layout, edges, obstacles, parallel);
+        reactions.take_hits(collisions.iter().flat_map(|job| &job.hits), particle_mass);
         cross_edges(particles, layout.size, edges);
-        if outcomes.iter().any(|&(_, any_wedged)| any_wedged) {
+        self.is_overloaded = obstacles.is_full() || collisions.iter().any(|job| job.any_skipped);
+        if collisions.iter().any(|job| job.any_wedged) {
             self.remove_buried();
         }
 
@@ -171,13 +184,10 @@ impl Fluid {
         positions.fold([first; 2], |[min, max], at| [min.min(at), max.max(at)])
     }
 
-    /// Whether a rectangle may have been within two cells of a particle in the last step.
+    /// Whether a rectangle may have been within two cells of a particle in the last step. Its size costs nothing.
     pub fn is_near(&self, min: Vec2, max: Vec2) -> bool {
-        let (layout, blocks) = (self.grid.layout, &self.grid.blocks);
-        let (first, last) = (layout.cell_at(min), layout.cell_at(Vec2::new(max.x, min.y)));
-        (0..=layout.cell_at(max) - last)
-            .step_by(layout.stride)
-            .any(|up| (first..last).step_by(BLOCK).chain([last]).any(|cell| blocks.contains(cell + up)))
+        let layout = self.grid.layout;
+        self.grid.blocks.any_between(layout, layout.cell_at(min), layout.cell_at(max))
     }
 }
 

@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use crate::Particle;
 
 /// Particles in one job. Results are added up job by job, so it must not depend on the number of threads.
-const JOB: usize = 2_048;
+pub const JOB: usize = 2_048;
 
 pub fn each_job<R: Send>(
     particles: &mut [Particle],

@@ -181,12 +181,14 @@ pub struct Blocks {
     is_active: Vec<bool>,
     /// The same for the next list, before the rows above and below are added.
     marks: Vec<bool>,
+    /// A summed-area table: for every block, how many are listed in the rows up to its own and the columns up to its own.
+    sums: Vec<u32>,
 }
 
 impl Blocks {
     pub fn new(layout: GridLayout) -> Self {
         let none = vec![false; layout.len() / BLOCK];
-        Self { starts: Vec::new(), is_active: none.clone(), marks: none }
+        Self { starts: Vec::new(), sums: vec![0; none.len()], is_active: none.clone(), marks: none }
     }
 
     #[inline(always)]
@@ -206,6 +208,26 @@ impl Blocks {
         self.marks.fill(false);
         self.starts.clear();
         self.starts.extend((0..count).filter(|&block| self.is_active[block]).map(|block| block * BLOCK));
+        let mut below: &[u32] = &[];
+        for (sums, is_active) in self.sums.chunks_mut(row).zip(self.is_active.chunks(row)) {
+            let mut in_row = 0;
+            for (column, (sum, &is_active)) in sums.iter_mut().zip(is_active).enumerate() {
+                in_row += u32::from(is_active);
+                *sum = in_row + below.get(column).unwrap_or(&0);
+            }
+            below = sums;
+        }
+    }
+
+    /// Whether any is listed in the rectangle between a bottom-left and a top-right cell, both within the room.
+    pub fn any_between(&self, layout: GridLayout, first: usize, last: usize) -> bool {
+        let [(left, bottom), (right, top)] =
+            [first, last].map(|cell| (cell % layout.stride / BLOCK, cell / layout.stride));
+        let in_columns = |row: usize| {
+            let sums = &self.sums[row * (layout.stride / BLOCK)..];
+            sums[right].saturating_sub(left.checked_sub(1).map_or(0, |before| sums[before]))
+        };
+        in_columns(top) > in_columns(bottom - 1)
     }
 
     #[inline(always)]

@@ -19,6 +19,7 @@
 //!
 //! To read the source, start at `fluid.rs`: it lists the stages of a tick in order.
 
+mod advection;
 mod faces;
 mod fluid;
 mod grid;

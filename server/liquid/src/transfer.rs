@@ -1,15 +1,14 @@
-//! How particles move, and what they give to the grid and take from it.
+//! What particles give to the grid and take from it.
 
 use glam::Vec2;
 
 use crate::{
-    Edges, Particle, TICK,
+    Particle, TICK,
     faces::PIC_SHARE,
     grid::StaggeredGrid,
     jobs::join,
-    layout::{CENTRE, FACE, GridLayout},
-    particle::SKIN,
-    solids::{Hit, Obstacles},
+    layout::{CENTRE, FACE},
+    solids::Obstacles,
 };
 
 /// Cells a tick. A particle that is faster is slowed.
@@ -18,27 +17,6 @@ const MAX_TRAVEL: f32 = 8.0;
 const FOAM_JOLT: f32 = 2.0;
 /// The share of its foam that a particle keeps from tick to tick.
 const FOAM_KEPT: f32 = 0.97;
-
-/// Moves particles on, and returns their impacts on bodies, and whether any is wedged among solids.
-pub fn advect(particles: &mut [Particle], layout: GridLayout, edges: Edges, obstacles: &Obstacles) -> (Vec<Hit>, bool) {
-    let (mut hits, mut any_wedged, skin) = (Vec::new(), false, Vec2::splat(SKIN * layout.side));
-    let (least, most) = if edges == Edges::Walls { (skin, layout.size - skin) } else { (Vec2::MIN, Vec2::MAX) };
-    for particle in particles {
-        let (from, free) = (particle.position, particle.position + particle.travel);
-        particle.position = free.max(least).min(most);
-        if particle.position != free {
-            let inward = particle.position - free;
-            for axis in (0..2).filter(|&axis| inward[axis] != 0.0) {
-                particle.land(Vec2::AXES[axis] * inward[axis].signum(), Vec2::ZERO);
-            }
-        }
-        if obstacles.may_meet(layout, from, particle.position) {
-            any_wedged |= !obstacles.collide(layout, from, particle, &mut hits);
-            particle.position = particle.position.max(least).min(most);
-        }
-    }
-    (hits, any_wedged)
-}
 
 /// Gives the particles' area and momentum to the grid, and lists the blocks that they are in. Each field adds them up
 /// in their own order, whichever thread it is on.

@@ -13,7 +13,7 @@ use glam::Vec2;
 
 pub use self::{
     cut_cells::CutCells,
-    obstacles::{Hit, Obstacles, PlacedPiece},
+    obstacles::{Collisions, Hit, Obstacles, PlacedPiece},
     piece::BodyPiece,
     reactions::Reactions,
     small_bodies::{SmallBodies, Stirrer},

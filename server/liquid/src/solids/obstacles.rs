@@ -19,6 +19,11 @@ const MAX_LOOKUPS: f32 = 24.0;
 const MAX_SWEEP: f32 = 12.0;
 /// The most pieces that one cell lists, which bounds the work in a heap of overlapping bodies.
 const MAX_PER_CELL: u32 = 12;
+/// The most that all cells list together, which is two for each cell of the largest grid. It bounds their memory, and
+/// the work of cutting cells.
+const MAX_ENTRIES: usize = 1_000_000;
+/// The tests that keeping a hit is worth, which bounds their memory.
+const HIT_TESTS: usize = 4;
 /// Times that a particle is pushed out of pieces before it is taken to be wedged.
 const PASSES: usize = 3;
 
@@ -37,6 +42,18 @@ pub struct Hit {
     pub point: Vec2,
     /// In the particle's velocity.
     pub change: Vec2,
+}
+
+/// What came of some particles' collisions.
+#[derive(Default)]
+pub struct Collisions {
+    pub hits: Vec<Hit>,
+    /// The cells and pieces that their paths were tested against.
+    pub tests: usize,
+    /// Whether any could not be pushed clear of every piece.
+    pub any_wedged: bool,
+    /// Whether any was held still, for lack of tests.
+    pub any_skipped: bool,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -80,9 +97,19 @@ impl Obstacles {
         }
     }
 
+    /// Whether pieces may have been left out, for lack of entries.
+    pub fn is_full(&self) -> bool {
+        self.entries.len() >= MAX_ENTRIES
+    }
+
+    pub fn cells_to_list(layout: GridLayout, piece: &BodyPiece, travel: f32) -> usize {
+        let [min, max] = piece.bounds();
+        (((max - min + 2.0 * margin(layout, travel)).min(layout.size) * layout.scale).element_product()) as usize
+    }
+
     fn insert(&mut self, layout: GridLayout, piece: &BodyPiece, obstacle: PlacedPiece) {
         let travel = piece.corners().iter().map(|&at| obstacle.carry(at).distance(at)).fold(0.0, f32::max);
-        let margin = MARGIN * layout.side + travel.min(MAX_SWEEP * layout.side);
+        let margin = margin(layout, travel);
         let [min, max] = piece.bounds();
         // The first and the last cell whose centre lies in a range, with one cell beyond each edge of the room.
         let cells = |axis: usize, from: f32, to: f32| {
@@ -100,7 +127,7 @@ impl Obstacles {
             for cell in cells(0, left, right).map(|column| row * layout.stride + column) {
                 let next = self.first[cell];
                 let length = self.entries[next as usize].length + 1;
-                if length <= MAX_PER_CELL {
+                if length <= MAX_PER_CELL && !self.is_full() {
                     self.cells.extend((next == 0).then_some(cell));
                     self.first[cell] = self.entries.len() as u32;
                     self.entries.push(Entry { obstacle: self.list.len() as u32, next, length });
@@ -131,16 +158,18 @@ impl Obstacles {
     }
 
     /// Keeps a particle that has just moved on the side of each piece where it began. Its path is traced as each piece
-    /// sees it, so that a wall holds however thin or fast it is. Returns whether it came clear of them all.
+    /// sees it, so that a wall holds however thin or fast it is.
     #[inline(never)]
-    pub fn collide(&self, layout: GridLayout, from: Vec2, particle: &mut Particle, hits: &mut Vec<Hit>) -> bool {
+    pub fn collide(&self, layout: GridLayout, from: Vec2, particle: &mut Particle, collisions: &mut Collisions) {
         let skin = SKIN * layout.side;
         for pass in 0..=PASSES {
             let end = particle.position;
             let (steps, mut was_pushed) =
                 ((from.distance(end) / (LOOKUP_STEP * layout.side)).min(MAX_LOOKUPS) as usize + 1, false);
             let cells = (1..=steps).map(|step| layout.cell_at(from.lerp(end, step as f32 / steps as f32)));
+            collisions.tests += steps;
             for obstacle in cells.flat_map(|cell| self.near(cell)) {
+                collisions.tests += 1;
                 let (start, to) = (obstacle.carry(from), particle.position);
                 let entry = obstacle.solid.entry(start, to, 0.1 * skin);
                 if pass == PASSES {
@@ -152,15 +181,17 @@ impl Obstacles {
                 if depth > 0.01 * skin {
                     (particle.position, was_pushed) = (to + side.normal * depth, true);
                     let change = particle.land(side.normal, (start - from) / TICK);
-                    let hit = Hit { body: obstacle.body, point: particle.position, change };
-                    hits.extend((change != Vec2::ZERO && !obstacle.is_fixed).then_some(hit));
+                    if change != Vec2::ZERO && !obstacle.is_fixed {
+                        collisions.hits.push(Hit { body: obstacle.body, point: particle.position, change });
+                        collisions.tests += HIT_TESTS;
+                    }
                 }
             }
-            if !was_pushed {
-                return pass < PASSES;
+            if !was_pushed && pass < PASSES {
+                return;
             }
         }
-        false
+        collisions.any_wedged = true;
     }
 
     /// Whether a point and all that is within `depth` of it are inside fixed pieces, which may be several.
@@ -181,6 +212,11 @@ impl Obstacles {
             }
         }
     }
+}
+
+/// How far around a piece it is listed, when it has travelled so far in the last tick.
+fn margin(layout: GridLayout, travel: f32) -> f32 {
+    MARGIN * layout.side + travel.min(MAX_SWEEP * layout.side)
 }
 
 impl PlacedPiece {
