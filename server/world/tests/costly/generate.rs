@@ -33,6 +33,11 @@ fn body(shape: Value, position: [f32; 2]) -> Value {
     json!({"shape": shape, "position": position})
 }
 
+/// An object with more keys.
+fn with(object: &Value, more: Value) -> Value {
+    Value::Object([object, &more].into_iter().flat_map(|keys| keys.as_object().unwrap().clone()).collect())
+}
+
 fn fixed(shape: Value) -> Value {
     json!({"shape": shape, "position": MIDDLE, "fixed": true})
 }
@@ -99,7 +104,7 @@ pub fn known() -> Vec<Case> {
     ]
 }
 
-/// So did these, in which all the cost is the engine's. They take too long for the short run.
+/// So did these, in which all the cost is the engine's or the water's. They take too long for the short run.
 pub fn known_dense() -> Vec<Case> {
     let ball = body(json!({"circle": 0.5}), MIDDLE);
     vec![
@@ -107,7 +112,52 @@ pub fn known_dense() -> Vec<Case> {
         case("5,000 fast balls of 2 mm", gas(5_000, 0.002), vec![]),
         case("two loose bitmaps", json!({"bodies": vec![body(chequers(256, 0.05), MIDDLE); 2]}), vec![]),
         case("25,000 balls on one spot", json!({"bodies": vec![&ball; 25_000]}), vec![]),
+        case("water crushed in large boxes", crushed(json!({"box": [SIDE - 0.01, SIDE - 0.01]}), 0.0), vec![]),
+        case("water crushed in a ring of octagons", crushed(json!({"polygon": around(8, |_| 3.0)}), 1.5), vec![]),
+        case("10,000 dry boxes between two drops", between_drops(json!({"box": [90, 90]}), 10_000), vec![]),
+        case("300 zigzags between two drops", between_drops(zigzag(), 300), vec![]),
+        case("256 wide taps", wide_taps(), vec![]),
+        case("long lines in a shallow pool", lines_in_water(), vec![]),
     ]
+}
+
+/// Taps whose mouths lie almost wholly outside the room.
+fn wide_taps() -> Value {
+    let tap = |index| json!({"position": [5 + 2 * index, 0.05], "width": 700, "velocity": [10, 0]});
+    let settings = json!({"position": [0, 0], "size": [0, 0], "spacing": 0.01});
+    json!({"world": {"size": [700, 0.1]}, "liquids": [settings], "taps": Value::from_iter((0..256).map(tap))})
+}
+
+/// A quarter of a million particles on one spot, inside twelve heavy bodies that pass through each other.
+fn crushed(shape: Value, spread: f32) -> Value {
+    let heavy = |[x, y]: [f32; 2]| {
+        let position = [MIDDLE[0] + x, MIDDLE[1] + y];
+        json!({"shape": shape, "position": position, "layer": 1, "ignores": [1], "density": 1e6})
+    };
+    let liquid = json!({"position": MIDDLE, "size": [3.1, 3.1], "spacing": 0.1});
+    let bodies = Value::from_iter(around(12, |_| spread).into_iter().map(heavy));
+    json!({"world": {"size": [SIDE, SIDE], "gravity": [0, 0]}, "liquids": vec![liquid; 256], "bodies": bodies})
+}
+
+/// Dry scenery over most of a large grid, with a little water in two corners.
+fn between_drops(shape: Value, count: usize) -> Value {
+    let liquids = [0.5, 109.0].map(|at| json!({"position": [at, at], "size": [0.4, 0.4], "spacing": 0.1}));
+    let scenery = json!({"shape": shape, "position": [55, 55], "fixed": true});
+    json!({"world": {"size": [110, 110], "gravity": [0, 0]}, "liquids": liquids, "bodies": vec![scenery; count]})
+}
+
+/// A chain that starts in such a corner, and then crosses the room 200 times.
+fn zigzag() -> Value {
+    let point =
+        |index: u8| [0.0, 0.01 * f32::from(index)].map(|up| up + if index.is_multiple_of(2) { 45.0 } else { -45.0 });
+    json!({"chain": {"points": Value::from_iter([[-54.0; 2]].into_iter().chain((0..200).map(point)))}})
+}
+
+/// Pieces that cover no area, but cross 35,000 cells each.
+fn lines_in_water() -> Value {
+    let line = json!({"shape": {"segment": {"from": [0, 0], "to": [700, 0]}}, "position": [0, 0.05], "fixed": true});
+    let liquid = json!({"position": [5, 0.05], "size": [1, 0.1], "spacing": 0.01});
+    json!({"world": {"size": [700, 0.1]}, "liquids": [liquid], "bodies": vec![line; 10_000]})
 }
 
 /// A mixture of a few costly parts and commands. Each part has up to `most_vertices`; at 60,000, some reach a limit.
@@ -119,7 +169,17 @@ pub fn generated(seed: u64, most_vertices: usize) -> Case {
     for _ in 0..dice.0.u8(1..4) {
         dice.add_part(&mut scene, most_vertices);
     }
-    let steps = (0..dice.0.u8(..4)).flat_map(|_| dice.steps(most_vertices / 300)).collect();
+    if dice.0.u8(..3) == 0 {
+        dice.add_water(&mut scene, most_vertices);
+    }
+    if dice.0.u8(..4) == 0 {
+        dice.add_game(&mut scene, most_vertices);
+    }
+    let steps = (0..dice.0.u8(..4)).flat_map(|_| dice.steps(most_vertices / 300));
+    // A match begins with a countdown, in which nothing moves.
+    let start = [Step::Ticks(1), Step::Host(json!({"type": "match", "do": "start"}))];
+    let start = start.into_iter().filter(|_| !scene["teams"].is_null());
+    let steps = start.chain(steps).collect();
     case(&format!("seed {seed}"), scene, steps)
 }
 
@@ -169,7 +229,7 @@ impl Dice {
         let mut bodies: Vec<Value> = (0..count).map(|_| self.moving_body(&shape, spread, speed)).collect();
         let spray =
             json!({"rate": 1, "life": [15, 15], "radius": [9, 9], "colors": ["red"], "speed": [1, 1], "drag": 0});
-        match self.0.u8(..12) {
+        match self.0.u8(..15) {
             0 => {
                 (template["position"], bodies) = (json!(MIDDLE), Vec::new());
                 scene["fills"] = json!([{"count": count, "size": [SIDE - 2.0, SIDE - 2.0], "body": template}]);
@@ -180,9 +240,9 @@ impl Dice {
             }
             2 => bodies.iter_mut().for_each(|body| body["movers"] = json!([{"turn": 100}, {"chase": 200}])),
             3 => {
-                let (kind, hub) = (self.one_of(&["hinge", "spring", "weld", "rope"]), self.0.bool());
-                let joint = |b| json!({"kind": kind, "a": if hub { first } else { b - 1 }, "b": b});
-                scene["joints"] = (first + 1..first + count).map(joint).collect();
+                let (joint, hub) = (self.joint(), self.0.bool());
+                let between = |b| with(&joint, json!({"a": if hub { first } else { b - 1 }, "b": b}));
+                scene["joints"] = (first + 1..first + count).map(between).collect();
             }
             4 | 5 => {
                 let actions = [
@@ -220,16 +280,106 @@ impl Dice {
                 scene["weather"] = json!({"snow": 1, "ground_snow": [16]});
             }
             10 => scene["avatar"] = template,
+            11 => {
+                let (attractors, mass) = (self.count(count), self.one_of(&[1.0, 1e9]));
+                bodies[..attractors]
+                    .iter_mut()
+                    .for_each(|body| *body = with(body, json!({"attracts": true, "mass": mass})));
+                scene["world"]["gravitation"] = json!(self.one_of(&[1e-3, 1e3]));
+            }
+            12 | 13 if vertices <= 64 => bodies.iter_mut().for_each(|body| body["break_impulse"] = json!(1e-6)),
             _ => {}
         }
         scene["bodies"].as_array_mut().unwrap().append(&mut bodies);
+    }
+
+    /// A joint without its bodies.
+    fn joint(&mut self) -> Value {
+        let mut kinds = Vec::from(["hinge", "spring", "weld", "rope"].map(|kind| json!({"kind": kind})));
+        kinds.push(json!({"kind": "pulley", "over": [[1, 31], [31, 31]]}));
+        kinds.push(json!({"kind": "gear", "ratio": self.one_of(&[0.001, -1.0, 1000.0])}));
+        with(&self.one_of(&kinds), json!({"break_force": self.one_of(&[None, None, Some(0.001), Some(1e3)])}))
+    }
+
+    /// Up to three particles for each vertex, in blocks that may overlap, and perhaps taps and drains.
+    fn add_water(&mut self, scene: &mut Value, most_vertices: usize) {
+        // At the finest, the grid takes half of a visitor's memory.
+        let finest = 0.03 * (60_000.0 / most_vertices as f32).sqrt();
+        let (spacing, particles) =
+            (self.one_of(&[finest, 0.1, 1.0]), 3 * most_vertices / self.one_of(&[1, 1, 10, 1_000]));
+        let blocks = self.one_of(&[1, 16, 256]).min(particles);
+        let side = ((particles / blocks).isqrt() as f32 * spacing).min(SIDE - 2.0);
+        let (spread, density) = (self.one_of(&[0.0, SIDE - 2.0 - side]), self.one_of(&[1e-6, 2.0, 1e6]));
+        let speed = self.one_of(&[0.0, 140.0]);
+        let block = |_| {
+            let (position, velocity) = (self.near_middle(spread), [0, 1].map(|_| speed * (2.0 * self.0.f32() - 1.0)));
+            json!({"position": position, "size": [side, side], "spacing": spacing, "density": density, "velocity": velocity})
+        };
+        scene["liquids"] = (0..blocks).map(block).collect();
+        if self.0.bool() {
+            let (width, velocity) = (self.one_of(&[0.1, SIDE]), self.one_of(&[[0, -3], [140, 140]]));
+            let taps = self.count((most_vertices / 200).min(256));
+            let tap = |_| json!({"position": self.near_middle(SIDE - 1.0), "width": width, "velocity": velocity});
+            scene["taps"] = (0..taps).map(tap).collect();
+        }
+        if self.0.bool() {
+            let size = self.one_of(&[0.01, 4.0]);
+            let drains = 0..self.count(256);
+            scene["drains"] =
+                drains.map(|_| json!({"position": self.near_middle(side), "size": [size, size]})).collect();
+        }
+    }
+
+    /// Teams with bots, and rules that set each other off.
+    fn add_game(&mut self, scene: &mut Value, most_vertices: usize) {
+        let ball = json!({"name": "ball", "shape": {"circle": 0.4}, "position": MIDDLE, "velocity": [50, 0]});
+        scene["bodies"].as_array_mut().unwrap().push(ball);
+        let avatar = json!({"tag": "it", "steer": {"ball": 1000}, "kick": {"speed": 100, "reach": 20}});
+        scene["avatar"] = with(&body(self.shape(most_vertices / 20).0, MIDDLE), avatar);
+        let team =
+            |index| json!({"name": format!("team {index}"), "color": "red", "bot": {"ball": "ball", "target": [1, 1]}});
+        scene["teams"] = (0..self.one_of(&[1, 2, 8])).map(team).collect();
+        scene["match"] = json!({"pause": 0, "score": self.one_of(&[None, Some(1)])});
+        (scene["counters"], scene["absent"]) = (json!([{"name": "count", "by_player": true}]), json!(["it", "shard"]));
+        let causes = [
+            json!({"every": 0.01}),
+            json!({"touch": {"body": "it"}}),
+            json!({"match": self.one_of(&["start", "kickoff", "score", "end"])}),
+            json!({"reach": {"counter": "count", "value": 1}}),
+            json!({"break": "it"}),
+            json!({"rest": "it"}),
+            json!({"strike": "it"}),
+        ];
+        let actions = [
+            json!("kickoff"),
+            json!("rebuild"),
+            json!({"score": "team 0"}),
+            json!({"win": "team 0"}),
+            json!({"add": {"counter": "count"}}),
+            json!({"set": {"counter": "count", "value": 0}}),
+            json!({"move": {"body": "it", "to": MIDDLE}}),
+            json!({"color": {"body": "it", "to": "blue"}}),
+            json!({"respawn": "it"}),
+            json!({"remove": self.one_of(&["shard", "team 0"])}),
+            json!({"report": "it"}),
+        ];
+        let (kinds, triggers) = (self.count(6), self.count(256));
+        let actions: Vec<Value> = (0..kinds).map(|_| self.one_of(&actions)).collect();
+        let trigger = |_| {
+            let chosen = Value::from_iter((0..self.count(16)).map(|_| self.one_of(&actions)));
+            json!({"when": self.one_of(&causes), "do": chosen})
+        };
+        scene["triggers"] = (0..triggers).map(trigger).collect();
     }
 
     fn steps(&mut self, most_repeats: usize) -> Vec<Step> {
         let ((shape, _), at, times) = (self.shape(250), self.near_middle(0.5), self.count(most_repeats));
         let spawn = spawn(&self.moving_body(&shape, 0.0, 0.0));
         let (undo, id) = (json!({"type": "undo"}), self.0.u32(..3));
-        let round = match self.0.u8(..8) {
+        let (bodies, joint) = (Vec::from_iter(0..self.count(5 * most_repeats)), self.joint());
+        let joints = Value::from_iter(bodies.iter().take(500).map(|b| with(&joint, json!({"a": 0, "b": b + 1}))));
+        let resize = |scale| json!({"type": "transform", "bodies": bodies, "scale": scale, "turn": 1, "about": MIDDLE});
+        let round = match self.0.u8(..15) {
             0 => vec![spawn],
             1 => vec![spawn, undo],
             2 => vec![json!({"type": "edit", "id": id, "shape": shape})],
@@ -237,6 +387,21 @@ impl Dice {
             4 => vec![json!({"type": "pin", "at": at}), json!({"type": "rope", "from": at, "to": [1, 30]})],
             5 => vec![json!({"type": "cut", "from": [0, 0], "to": [SIDE, SIDE]}), undo],
             6 => vec![json!({"type": "firework", "at": at}), json!({"type": "tap", "at": at})],
+            7 => vec![json!({"type": "pour", "at": at, "velocity": [0, -140]}), json!({"type": "soak", "at": at})],
+            8 => vec![json!({"type": "duplicate", "bodies": bodies, "by": [0, 0]})],
+            9 => vec![resize(0.5), resize(2.0)],
+            10 => vec![json!({"type": "join", "joints": joints})],
+            11 => vec![
+                json!({"type": "delete", "bodies": bodies}),
+                undo,
+                json!({"type": "redo"}),
+                json!({"type": "undo"}),
+            ],
+            12 => vec![
+                json!({"type": "edit", "id": id, "attracts": true, "mass": 1e9}),
+                json!({"type": "tune", "gravitation": 1}),
+            ],
+            13 => vec![json!({"type": "match", "do": "start"}), json!({"type": "act", "do": ["kickoff"]})],
             _ => vec![json!({"type": "spell", "rows": vec!["#".repeat(200); 200]})],
         };
         let sender = if self.0.bool() { Step::Host } else { Step::Guest };

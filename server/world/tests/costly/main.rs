@@ -1,7 +1,8 @@
 //! Costly input, under a cap on memory. Passing a cap aborts the run, and `--nocapture` shows on which case.
 //!
 //! This is the short run, with small seeded cases. `tests/stress/run costly` sends 500 large ones, and the dense known
-//! ones, to a real server. To look into one of those here, set `COSTLY` to its seed, or to `dense`.
+//! ones, to a real server. To look into one of those here, set `COSTLY` to its seed, to a range such as
+//! `0..20`, or to `dense`.
 
 #![allow(clippy::disallowed_methods, reason = "made-up shapes need not be the same to the bit")]
 
@@ -10,7 +11,7 @@ mod generate;
 use std::{
     alloc::System,
     sync::{Mutex, MutexGuard},
-    time::Instant,
+    time::{Duration, Instant},
 };
 
 use ballroom_protocol::{PlayerId, command::Command};
@@ -67,13 +68,15 @@ fn play(Case { name, scene, steps }: Case) -> bool {
         };
         eprint!("loaded in {:.1?}, ", started.elapsed());
         (1..=8).for_each(|player| world.join(PlayerId(player), ""));
+        let mut slowest = (Duration::ZERO, String::new());
         for step in steps {
-            take(step, &mut world);
+            slowest = slowest.max(take(step, &mut world));
             let (usage, budget) = (world.usage(), LIMITS.budget());
             // One removal or one change may pass it until the next step.
             assert!(usage.work <= budget.work && usage.bytes <= 2 * budget.bytes, "{name}: {usage:?}");
         }
-        eprintln!("played by {:.1?}, in {} MB", started.elapsed(), MEMORY.allocated().saturating_sub(before) / MB);
+        let megabytes = MEMORY.allocated().saturating_sub(before) / MB;
+        eprintln!("played by {:.1?}, in {megabytes} MB; the slowest took {slowest:.1?}", started.elapsed());
         let save = world.save();
         drop(world);
         World::restore(save, LIMITS).unwrap_or_else(|fault| panic!("{name}: {fault}")).step();
@@ -81,22 +84,28 @@ fn play(Case { name, scene, steps }: Case) -> bool {
     })
 }
 
-fn take(step: Step, world: &mut World) {
+/// Returns how long its slowest tick or command took, and which that was. It is only shown.
+fn take(step: Step, world: &mut World) -> (Duration, String) {
     let (is_host, command) = match step {
         Step::Host(command) => (true, command),
         Step::Guest(command) => (false, command),
         Step::Ticks(ticks) => {
-            return (0..ticks).for_each(|_| {
+            let tick = |_| {
+                let started = Instant::now();
                 world.step();
                 assert!(world.frame().positions.iter().all(|position| position.is_finite()));
-            });
+                (started.elapsed(), format!("tick {}", world.tick()))
+            };
+            return (0..ticks).map(tick).max().unwrap_or_default();
         }
     };
+    let (name, started) = (command["type"].as_str().unwrap().to_owned(), Instant::now());
     match serde_json::from_value(command).unwrap() {
         command @ (Command::Pause | Command::Resume) => world.set_paused(command == Command::Pause),
         // Refusals are expected.
         command => drop(world.apply(Actor { is_host, ..Actor::guest(PlayerId(1 + u32::from(is_host))) }, &command)),
     }
+    (started.elapsed(), name)
 }
 
 #[test]
@@ -109,9 +118,12 @@ fn known_costly_cases_are_refused_or_stay_within_the_cap() {
 fn generated_costly_cases_are_refused_or_stay_within_the_cap() {
     let _turn = turn();
     let cases: Box<dyn Iterator<Item = Case>> = match std::env::var("COSTLY").as_deref() {
-        Err(_) => Box::new((0..12).map(|seed| generate::generated(seed, 3_000))),
+        Err(_) => Box::new((0..9).map(|seed| generate::generated(seed, 3_000))),
         Ok("dense") => Box::new(generate::known_dense().into_iter().rev()),
-        Ok(seed) => Box::new([generate::generated(seed.parse().unwrap(), 60_000)].into_iter()),
+        Ok(seeds) => {
+            let ends: Vec<u64> = seeds.split("..").map(|seed| seed.parse().unwrap()).collect();
+            Box::new((ends[0]..*ends.get(1).unwrap_or(&(ends[0] + 1))).map(|seed| generate::generated(seed, 60_000)))
+        }
     };
     let accepted: Vec<bool> = cases.map(play).collect();
     assert!(accepted.iter().filter(|&&accepted| accepted).count() >= accepted.len() / 2, "{accepted:?}");
