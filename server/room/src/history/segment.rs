@@ -25,6 +25,11 @@ const MEMORY_PER_ENCODED_BYTE: usize = 16;
 /// What a copy of an empty world weighs.
 pub const LEAST_WEIGHT: usize = 100;
 
+/// What a segment that starts with this world weighs, before it has any inputs.
+pub fn weight_of_copy(world: &World) -> usize {
+    world.copy_weight().max(LEAST_WEIGHT)
+}
+
 /// Everything but a step that changes a world.
 #[derive(Clone)]
 pub enum WorldInput {
@@ -36,6 +41,7 @@ pub enum WorldInput {
     Paused(bool),
     GrowthLimit(usize),
     RemoveAddedBy(PlayerId),
+    RemoveTiesAndWaterOf(PlayerId),
     Command(Actor, Command),
 }
 
@@ -50,6 +56,7 @@ impl WorldInput {
             Self::Paused(paused) => world.set_paused(*paused),
             Self::GrowthLimit(weight) => world.set_growth_limit(*weight),
             Self::RemoveAddedBy(player) => world.remove_added_by(*player),
+            Self::RemoveTiesAndWaterOf(player) => world.remove_ties_and_water_of(*player),
             Self::Command(actor, command) => drop(world.apply(*actor, command)),
         }
     }
@@ -66,7 +73,7 @@ impl WorldInput {
                 size_of::<Moderation>() + 2 * persons * size_of::<PlayerId>()
             }
             Self::Leave(_) | Self::LetGo(_) | Self::Away(_) => 0,
-            Self::Paused(_) | Self::GrowthLimit(_) | Self::RemoveAddedBy(_) => 0,
+            Self::Paused(_) | Self::GrowthLimit(_) | Self::RemoveAddedBy(_) | Self::RemoveTiesAndWaterOf(_) => 0,
         };
         size_of::<(u64, Self)>() + held
     }
@@ -95,7 +102,7 @@ impl Segment {
     }
 
     pub fn weight(&self) -> usize {
-        self.start.copy_weight().max(LEAST_WEIGHT) + self.input_weight()
+        weight_of_copy(&self.start) + self.input_weight()
     }
 
     /// Replays the segment, from its start or a checkpoint in it, up to `end` and the inputs made then. Shows the

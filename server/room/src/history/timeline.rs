@@ -11,7 +11,7 @@ use ballroom_protocol::frame::Frame;
 use ballroom_world::{Actor, Outcome, Refusal, World};
 
 use super::checkpoints::Checkpoints;
-use super::segment::{LEAST_WEIGHT, SEGMENT_TICKS, Segment, WorldInput};
+use super::segment::{LEAST_WEIGHT, SEGMENT_TICKS, Segment, WorldInput, weight_of_copy};
 use super::{History, REACH};
 
 /// The most that the past may weigh, in bodies, at about a kilobyte each. A room of 20,000 keeps its whole minute.
@@ -69,17 +69,16 @@ impl Timeline {
 
     /// What the past would need to reach all the way back, with space for the newest segment's inputs to double.
     pub(crate) fn wanted_weight(&self) -> usize {
-        let copy = self.world.copy_weight().max(LEAST_WEIGHT);
         let inputs: usize =
             self.segments.iter().chain(self.segments.back()).map(|segment| segment.input_weight()).sum();
         let copies: usize = self.segments.iter().map(|segment| segment.weight() - segment.input_weight()).sum();
-        let to_come = FULL_SEGMENTS.saturating_sub(self.segments.len()).max(1) * copy;
+        let to_come = FULL_SEGMENTS.saturating_sub(self.segments.len()).max(1) * weight_of_copy(&self.world);
         MOST_WEIGHT.min(copies + to_come + inputs + Checkpoints::wanted_weight(&self.world))
     }
 
     pub(crate) fn set_allowance(&mut self, weight: usize) {
         if weight < std::mem::replace(&mut self.allowance, weight) {
-            self.trim();
+            self.trim(1, weight);
             self.checkpoints.trim_to(self.spare_weight());
         }
     }
@@ -173,16 +172,16 @@ impl Timeline {
             self.segments.pop_front();
         }
         // The memory is given up before the copy takes it.
-        let copy = self.world.copy_weight().max(LEAST_WEIGHT);
-        while self.weight_of_segments() + copy > self.allowance && self.segments.pop_front().is_some() {}
-        let spare = self.spare_weight().min(self.allowance.saturating_sub(self.weight_of_segments() + copy));
+        let left = self.allowance.saturating_sub(weight_of_copy(&self.world));
+        self.trim(0, left);
+        let spare = self.spare_weight().min(left.saturating_sub(self.weight_of_segments()));
         self.checkpoints.keep(now.saturating_sub(REACH)..now, spare);
         self.segments.push_back(Arc::new(Segment::starting_at(&self.world)));
     }
 
-    /// Drops the oldest segments that do not fit in the allowance. The newest always stays.
-    fn trim(&mut self) {
-        while self.segments.len() > 1 && self.weight_of_segments() > self.allowance {
+    /// Drops the oldest segments until the rest fit in a weight, or only the `kept` newest are left.
+    fn trim(&mut self, kept: usize, weight: usize) {
+        while self.segments.len() > kept && self.weight_of_segments() > weight {
             self.segments.pop_front();
         }
     }

@@ -36,6 +36,9 @@ pub struct Members {
     count_by_person: Counts<PlayerId>,
     /// The players whose connection has gone and whose avatar waits, each with the room's tick at which it stops.
     pub awaited: BTreeMap<PlayerId, (Member, u64)>,
+    /// The guests who have ties or water in `main` and no connection, each with the tick since which that has been so.
+    /// Adding something over HTTP starts it anew.
+    pub absent_since: BTreeMap<PlayerId, u64>,
     /// Those who have gone, and those who play over HTTP. Newest first.
     departed: VecDeque<Member>,
 }

@@ -114,6 +114,7 @@ impl Room {
             // An edit would discard all that came after.
             return Err(ErrorCode::Forbidden.because("the host has rewound the room; you can do that when it plays on"));
         }
+        self.check_share_of_main(sender, &command)?;
         self.charge(policy.cost, sender)?;
         match self.execute(sender, &command)? {
             Executed::Pending => return Ok(()),

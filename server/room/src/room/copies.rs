@@ -2,7 +2,7 @@
 
 use ballroom_protocol::message::Refused;
 use ballroom_protocol::{ErrorCode, PlayerId, RoomId};
-use ballroom_world::{Moderation, SavedWorld, World, WorldSnapshot};
+use ballroom_world::{SavedWorld, World, WorldSnapshot};
 use serde::{Deserialize, Serialize};
 
 use super::Room;
@@ -36,14 +36,7 @@ impl Room {
     /// The room as it is now.
     pub fn copy(&self) -> RoomCopy {
         let RoomMeta { ref title, paused, speed, last_player, .. } = self.meta;
-        let world = if self.hides_words() {
-            let mut world = self.world().clone();
-            world.moderate(&Moderation { erases: true, ..self.moderation() });
-            world.snapshot()
-        } else {
-            self.world_snapshot()
-        };
-        RoomCopy(Inherited { title: title.clone(), paused, speed, last_player }, world)
+        RoomCopy(Inherited { title: title.clone(), paused, speed, last_player }, self.snapshot_as_shown())
     }
 
     /// A new room from an encoded [`RoomCopy`]. Its `reset` returns to that state. Building its world is slow.

@@ -3,6 +3,7 @@
 mod approval;
 mod commands;
 mod copies;
+mod guest_shares;
 mod membership;
 mod moderation;
 mod resources;
@@ -218,6 +219,7 @@ impl Room {
         self.meta.tick += 1;
         let now = self.meta.tick;
         self.stop_awaiting(|_, until| until <= now);
+        self.release_scene();
         self.broadcast.note_change();
         // After a crash the tick is worked out from the time, so it alone is no reason to save.
         if !self.world().is_at_rest() {

@@ -6,7 +6,7 @@ use ballroom_protocol::command::{Guests, RoomSettings};
 use ballroom_protocol::hosting::{Presence, Visitor};
 use ballroom_protocol::message::Refused;
 use ballroom_protocol::{ErrorCode, PlayerId};
-use ballroom_world::{Moderation, shown_name};
+use ballroom_world::{Moderation, WorldSnapshot, shown_name};
 
 use super::Room;
 use crate::bans::Ban;
@@ -94,7 +94,17 @@ impl Room {
         self.note_change();
     }
 
-    pub(super) fn moderation(&self) -> Moderation {
+    /// The world without the words that it hides, for a use in which nothing would hide them any more.
+    pub(super) fn snapshot_as_shown(&self) -> WorldSnapshot {
+        if !self.hides_words() {
+            return self.world_snapshot();
+        }
+        let mut world = self.world().clone();
+        world.moderate(&Moderation { erases: true, ..self.moderation() });
+        world.snapshot()
+    }
+
+    fn moderation(&self) -> Moderation {
         Moderation {
             removed: self.meta.bans.iter().map(|ban| ban.person).collect(),
             muted_builders: (!self.meta.messages).then(|| self.meta.builders.keys().copied().collect()),

@@ -1,14 +1,12 @@
 //! Keeps a room within its quotas, whether it grows by a command, by a new scene or by its own triggers.
 
-use ballroom_protocol::PlayerId;
 use ballroom_protocol::command::Cost;
 use ballroom_protocol::message::Refused;
 use ballroom_world::{Growth, shape_area};
 
 use super::commands::Sender;
 use super::{Room, busy};
-use crate::history::WorldInput;
-use crate::members::guest_quota::GuestQuota;
+use crate::members::guest_quota::Resource;
 use crate::source::SceneSource;
 
 /// About what one body adds to a save.
@@ -24,8 +22,8 @@ pub fn stored_bytes(source: &SceneSource, weight: usize) -> usize {
 
 impl Room {
     /// Checks a command's cost, before it is carried out.
-    pub(super) fn charge(&mut self, cost: Cost, Sender { actor, address, .. }: Sender) -> Result<(), Refused> {
-        let (world, members) = (self.timeline.world(), &self.members);
+    pub(super) fn charge(&mut self, cost: Cost, sender: Sender) -> Result<(), Refused> {
+        let (world, actor) = (self.timeline.world(), sender.actor);
         let growth = match cost {
             Cost::Free => return Ok(()),
             Cost::Cpu if self.is_stopping => return Err(busy()),
@@ -40,28 +38,9 @@ impl Room {
         if growth.weight == 0 {
             return Ok(());
         }
-        if actor.is_host {
-            // What a player added before they showed the key is the host's too.
-            self.meta.builders.remove(&actor.person);
-        } else {
-            let guests =
-                GuestQuota { max_weight: self.config.max_guest_weight, is_main: self.id.is_main(), world, members };
-            guests.check(actor.person, address, growth, &mut self.meta)?;
-        }
+        self.check_share(sender, &[(Resource::Weight, growth.weight as f64), (Resource::Area, growth.area.into())])?;
         self.quota.reserve_storage(growth.weight * STORED_BYTES_PER_WEIGHT)?;
-        self.quota.reserve(world.usage().in_bodies() + growth.weight)
-    }
-
-    /// In `main`, makes space for what a guest has just added.
-    pub(super) fn remove_leftovers(&mut self, player: PlayerId) {
-        let (max_weight, is_main) = (self.config.max_guest_weight, self.id.is_main());
-        while let Some(departed) = (GuestQuota { max_weight, is_main, world: self.world(), members: &self.members })
-            .next_to_remove(player, &self.meta)
-        {
-            self.timeline.perform(WorldInput::RemoveAddedBy(departed));
-            self.meta.builders.remove(&departed);
-            self.saves.note_unlogged_edit();
-        }
+        self.quota.reserve(self.world().usage().in_bodies() + growth.weight)
     }
 
     /// Checks that the room may start over as a world of this weight.

@@ -51,7 +51,7 @@ impl Room {
 
     /// Makes the world as it is now the scene that `reset` returns to. The scene before stays in a version.
     pub(super) fn set_start(&mut self) -> Result<(), Refused> {
-        let source = SceneSource::from(&self.world().to_scene());
+        let source = SceneSource::from(&self.snapshot_as_shown().to_scene());
         self.reserve_for_scene(&source, self.world().weight())?;
         self.keep_version(VersionReason::Keep);
         self.source = source;

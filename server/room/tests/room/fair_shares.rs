@@ -90,6 +90,85 @@ fn a_guest_cannot_cover_a_room_with_one_body_or_main_with_many() {
     assert_eq!([1, 2, 3, 4, 5].map(&mut fill), [4, 6, 7, 8, 8]);
 }
 
+/// `main`, with 200 loose balls of the scene's own.
+fn crowded_main() -> Driver {
+    let ball = |index: u32| json!({ "shape": { "circle": 0.2 }, "position": [0.5 + index as f32, 9] });
+    let scene =
+        json!({ "world": { "size": [200, 18], "gravity": [0, 0] }, "bodies": Value::from_iter((0..200).map(ball)) });
+    Driver::with("main", scene, RoomConfig { max_guest_weight: 10_000, ..config() })
+}
+
+fn weld(bodies: std::ops::Range<u32>) -> Value {
+    json!({ "type": "join", "joints": Value::from_iter(bodies.map(|b| json!({ "kind": "weld", "b": b }))) })
+}
+
+#[test]
+fn guests_tie_only_a_share_of_mains_bodies_by_any_command() {
+    let mut driver = crowded_main();
+    assert_eq!(visit(&mut driver, 1, weld(0..200)), Err(ErrorCode::Quota));
+    driver.command(guest(1), weld(0..50)).unwrap();
+    driver.command(guest(1), json!({ "type": "undo" })).unwrap();
+    visit(&mut driver, 1, weld(0..51)).unwrap();
+    let (pin, rope) =
+        (json!({ "type": "pin", "at": [99.5, 9] }), json!({ "type": "rope", "from": [99.5, 9], "to": [99, 17] }));
+    for command in [json!({ "type": "redo" }), weld(99..100), pin.clone(), rope] {
+        assert_eq!(driver.command(guest(1), command), Err(ErrorCode::Quota));
+    }
+    driver.command(guest(1), spawn(9.0)).unwrap();
+    driver.command(guest(1), json!({ "type": "pin", "at": [9, 3] })).unwrap();
+    driver.command(guest(2), pin).unwrap();
+    driver.command(host(), weld(0..200)).unwrap();
+}
+
+#[test]
+fn a_guests_ties_in_main_go_a_minute_after_they_do() {
+    let mut driver = crowded_main();
+    driver.command(host(), weld(0..1)).unwrap();
+    let resident = driver.member(guest(1));
+    driver.send(resident, None, weld(1..3));
+    driver.command(guest(2), spawn(9.0)).unwrap();
+    driver.command(guest(2), weld(197..201)).unwrap();
+    visit(&mut driver, 3, weld(10..20)).unwrap();
+    let joints = |driver: &Driver| driver.room.world().to_scene().joints.len();
+    let mut restarted = driver.after_crash(1);
+    driver.run(3500);
+    assert_eq!(joints(&driver), 17);
+    driver.run(300);
+    // The host's, the resident's, and that on a guest's own body.
+    assert_eq!((joints(&driver), joints(&driver.after_crash(1))), (4, 4));
+    restarted.run(3800);
+    assert_eq!(joints(&restarted), 2);
+}
+
+#[test]
+fn an_address_pours_only_its_share_of_main_and_the_water_goes_after_it() {
+    let mut driver = Driver::with("main", json!({ "world": { "size": [1, 18] } }), config());
+    let pour = json!({ "type": "pour", "at": [0.5, 15] });
+    let area = |driver: &Driver| {
+        let liquids = driver.room.world().to_scene().liquids.into_iter();
+        liquids.map(|liquid| liquid.state.unwrap().positions.len() as f32 * 0.01).sum::<f32>()
+    };
+    let refusal = (0..100).find_map(|_| (driver.run(15), visit(&mut driver, 1, pour.clone()).err()).1);
+    assert_eq!(refusal, Some(ErrorCode::Quota));
+    assert!((18.0 / 8.0..18.0 / 5.0).contains(&area(&driver)), "{}", area(&driver));
+    visit(&mut driver, 2, pour).unwrap();
+    driver.run(3800);
+    assert_eq!(area(&driver), 0.0);
+}
+
+#[test]
+fn a_drag_that_shrank_a_body_cannot_grow_it_back_past_the_share() {
+    let mut driver = room("main", 1000);
+    let id = driver.command(guest(1), disc(14.0)).unwrap();
+    let resize = |scale| json!({ "type": "transform", "bodies": [id], "scale": scale, "about": [99, 9], "gesture": 1 });
+    driver.command(guest(1), resize(0.1)).unwrap();
+    let other = driver.member(guest(1));
+    (0..2).for_each(|_| driver.send(other, None, disc(11.0)));
+    for command in [resize(1.0), json!({ "type": "undo" })] {
+        assert_eq!(driver.command(guest(1), command), Err(ErrorCode::Quota));
+    }
+}
+
 #[test]
 fn what_triggers_add_counts_against_the_creators_quota_and_not_the_guests() {
     let mut driver = Driver::with("lab", breeding(), RoomConfig { max_guest_weight: 5, ..config() });

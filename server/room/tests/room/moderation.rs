@@ -120,6 +120,26 @@ fn a_removed_guests_words_return_neither_in_a_copy_nor_in_a_rewinds_events() {
 }
 
 #[test]
+fn hidden_words_return_neither_in_a_duplicate_nor_in_a_new_start() {
+    let mut driver = Driver::new(drifting());
+    let (pest, welcome) = driver.join(0, named("Pat")).unwrap();
+    let picture = json!({ "type": "spawn", "body": { "shape": bitmap(), "position": [30, 3] } });
+    let [label, picture, plain] =
+        [labelled("rude"), picture, spawn(9.0)].map(|it| request(&mut driver, pest, it).unwrap());
+    kick(&mut driver, welcome.player).unwrap();
+    for caller in [guest(7), host()] {
+        let mut duplicate =
+            |id| driver.command(caller.clone(), json!({ "type": "duplicate", "bodies": [id], "by": [0, 2] }));
+        assert_eq!([label, picture].map(&mut duplicate), [Err(ErrorCode::Forbidden); 2]);
+        duplicate(plain).unwrap();
+    }
+    for command in ["set_start", "reset"] {
+        driver.command(host(), json!({ "type": command })).unwrap();
+        assert_eq!((seen(&driver, "rude"), driver.room.state().bodies.len()), ((0, 0), 6));
+    }
+}
+
+#[test]
 fn messages_off_reaches_a_guests_word_of_dots_and_a_figures_name_even_in_a_pause() {
     let mut driver = Driver::new(drifting());
     driver.command(host(), json!({ "type": "load", "scene": "name" })).unwrap();

@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use ballroom_protocol::scene::{Body, Shape};
 
-use super::Core;
+use super::{Core, bodies::BodyRecord};
 use crate::moderation::Moderation;
 
 impl Core {
     /// Hides the labels and bitmaps of those who are muted, and shows everyone else's.
     pub(crate) fn moderate(&mut self, moderation: &Moderation) {
-        let has_words = |body: &Body| body.label.is_some() || matches!(body.shape, Shape::Bitmap { .. });
+        self.moderation = Arc::new(moderation.clone());
         let records = self.bodies.records().iter();
         let owned = records.filter_map(|record| {
             let owner = record.owner.filter(|_| has_words(&record.body))?;
@@ -36,6 +36,10 @@ impl Core {
         self.refresh_name_labels();
     }
 
+    pub(super) fn hides_words_of(&self, record: &BodyRecord) -> bool {
+        has_words(&record.body) && record.owner.is_some_and(|owner| self.moderation.mutes_owner(owner))
+    }
+
     /// A figure writes its player's name above itself on each step, but a paused room takes none.
     fn refresh_name_labels(&mut self) {
         let named = self.bodies.records().iter().filter(|record| record.label.is_some() && record.body.label.is_none());
@@ -47,6 +51,10 @@ impl Core {
             self.show_label(id, name, Some(color));
         }
     }
+}
+
+fn has_words(body: &Body) -> bool {
+    body.label.is_some() || matches!(body.shape, Shape::Bitmap { .. })
 }
 
 /// A bitmap as the plain rectangle that it lies in. Any other shape is left as it is.

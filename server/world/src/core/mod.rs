@@ -37,7 +37,10 @@ mod steering;
 mod view;
 mod watched;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
 
 use ballroom_physics::{Engine, Settings};
 use ballroom_protocol::{BodyId, PlayerId, command::Command, scene::Scene};
@@ -74,6 +77,7 @@ pub(crate) use self::{
 };
 use crate::{
     error::Invalid,
+    moderation::Moderation,
     setup::{Setup, WorldLimits},
 };
 
@@ -102,6 +106,8 @@ pub(crate) struct Core {
     players: Players,
     hands: Hands,
     undo: UndoStacks,
+    /// What the host forbids, as last told.
+    moderation: Arc<Moderation>,
     watched: Watched,
     props: Props,
     /// The bodies that have changed place since the last frame without travelling there.
@@ -171,6 +177,7 @@ impl Core {
             players: Players::new(scene),
             hands: Hands::default(),
             undo: UndoStacks::default(),
+            moderation: Arc::default(),
             jumped: BTreeSet::new(),
             events: Events::default(),
             issued: Vec::new(),

@@ -117,7 +117,7 @@ impl Core {
         self.note_overload(self.engine.stats().overcrowded);
     }
 
-    fn note_overload(&mut self, is_overloaded: bool) {
+    pub(super) fn note_overload(&mut self, is_overloaded: bool) {
         if is_overloaded {
             self.resources.overloaded_until = self.tick + OVERLOAD_NOTICE;
         }

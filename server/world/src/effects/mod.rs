@@ -69,13 +69,16 @@ pub(crate) struct Transients {
     pub(crate) authors: Authors,
 }
 
-/// Which guests made what the effects show, so that it can be moderated.
+/// Which guests made what the effects show, so that it can be moderated and counted.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Authors {
     /// By the rocket's place among the rockets.
     pub(crate) rockets: BTreeMap<usize, PlayerId>,
     /// Who spelled the dots' word, and the rows that they had before any guest did.
     pub(crate) word: Option<(PlayerId, Vec<String>)>,
+    /// Who poured the last of the poured water's particles, and how many each.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) water: Vec<(PlayerId, usize)>,
 }
 
 /// An effect must check, load and export itself. Of the other hooks, it implements those that it needs.
@@ -181,6 +184,14 @@ pub(crate) trait Effect: DynClone + Send + Sync {
 
     /// Is told to remove what players have added.
     fn clear(&mut self, view: &mut View) {}
+
+    /// The square metres that a person has poured into it.
+    fn area_poured_by(&self, person: PlayerId) -> f32 {
+        0.0
+    }
+
+    /// Is told to remove that.
+    fn remove_poured_by(&mut self, view: &mut View, person: PlayerId) {}
 
     /// Is offered a command that is not the core's. It has no actor if another effect [issued](View::issue) it.
     fn command(&mut self, view: &mut View, actor: Option<Actor>, command: &Command) -> CommandResult {

@@ -1,6 +1,7 @@
 //! The world as its users see it: a core and its effects, made from a scene, stepped, and looked at.
 
 mod commands;
+mod resources;
 mod save;
 
 use ballroom_protocol::{
@@ -19,7 +20,6 @@ pub use self::{
     save::{SavedWorld, WorldSnapshot},
 };
 use crate::{
-    budget::Usage,
     check::{Checked, Checker},
     core::{Core, View, Watched},
     effects::{Effect, KINDS},
@@ -253,59 +253,6 @@ impl World {
     /// Bodies in the room, fixed ones included.
     pub fn body_count(&self) -> usize {
         self.core.body_count()
-    }
-
-    /// How many moving bodies would make snapshots as large as this world's may be.
-    pub fn traffic(&self) -> usize {
-        self.body_count() + self.effects.iter().map(|effect| effect.traffic()).sum::<usize>()
-    }
-
-    /// All that counts against the [budget](WorldLimits::budget): bodies, joints and effects, what can be undone, and
-    /// what has been removed since the last step.
-    pub fn usage(&self) -> Usage {
-        self.core.usage()
-    }
-
-    /// What the bodies and joints that one player has added use.
-    pub fn usage_of(&self, player: PlayerId) -> Usage {
-        self.core.usage_of(player)
-    }
-
-    /// How many moving circles would use as much as the world's bodies, joints and effects do.
-    pub fn weight(&self) -> usize {
-        self.core.content().in_bodies()
-    }
-
-    /// What a copy of the world weighs. Where bodies lie in heaps, their contacts make that more than its weight.
-    pub fn copy_weight(&self) -> usize {
-        self.core.copy_weight()
-    }
-
-    /// What those contacts add to the weight that a loaded room is allowed memory for.
-    pub fn crowding_weight(&self) -> usize {
-        self.core.crowding_weight()
-    }
-
-    /// The weight of what one player has added.
-    pub fn weight_added_by(&self, player: PlayerId) -> usize {
-        self.usage_of(player).in_bodies()
-    }
-
-    /// The square metres that the bodies which one player has added cover.
-    pub fn area_added_by(&self, player: PlayerId) -> f32 {
-        self.core.area_added_by(player)
-    }
-
-    /// Removes the bodies and joints that a player has added. It cannot be undone.
-    pub fn remove_added_by(&mut self, player: PlayerId) {
-        self.quiet_steps = 0;
-        self.core.remove_added_by(player);
-    }
-
-    /// Keeps triggers, avatars and figures from adding what would take the [weight](Self::weight) past this, and
-    /// rations contacts that would. It is not saved.
-    pub fn set_growth_limit(&mut self, weight: usize) {
-        self.core.set_growth_limit(weight);
     }
 
     /// Width and height.

@@ -151,6 +151,45 @@ fn an_effect_under_a_heap_gives_up_and_screens_are_told() {
 }
 
 #[test]
+fn taps_pay_for_what_falls_outside_the_room_and_lines_for_the_cells_that_they_cross() {
+    let room = "world.size = [400, 0.1]\nliquids = [{ position = [5, 0.05], size = [1, 0.1], spacing = 0.01 }]";
+    let tap = "{ position = [9, 0.05], width = 400, velocity = [10, 0] },";
+    let line = "{ shape.segment = { from = [0, 0], to = [400, 0] }, position = [0, 0.05], fixed = true },";
+    for (key, part, few, many) in [("taps", tap, 1, 8), ("bodies", line, 10, 300)] {
+        for (count, is_too_many) in [(few, false), (many, true)] {
+            let mut play = Play::toml(&format!("{room}\n{key} = [{}]", part.repeat(count)));
+            play.ticks(1);
+            assert_eq!(is_overloaded(&mut play), is_too_many, "{count} {key}");
+        }
+    }
+}
+
+#[test]
+fn crushed_water_gives_up_and_none_is_lost() {
+    let liquid = json!({"position": [16, 16], "size": [3.1, 3.1], "spacing": 0.1});
+    let heavy = json!({"shape": {"box": [31, 31]}, "position": [16, 16], "layer": 1, "ignores": [1], "density": 1e6});
+    let scene = json!({"liquids": vec![liquid; 32], "bodies": vec![heavy; 12]});
+    let mut play = build(scene, VISITOR, Origin::Visitor).unwrap();
+    play.ticks(1);
+    assert!(is_overloaded(&mut play));
+    assert_eq!(crate::water::particles(&play).len(), 32 * 31 * 31);
+}
+
+#[test]
+fn a_body_that_is_named_many_times_grows_once() {
+    let square = json!({"shape": {"box": [1, 1]}, "position": [16, 16]});
+    let mut play = build(json!({"bodies": [square, square]}), VISITOR, Origin::Visitor).unwrap();
+    let resize = |bodies: &[u32], scale| json!({"type": "transform", "bodies": bodies, "scale": scale, "about": [16, 16], "gesture": 1});
+    let area = |play: &Play, command| play.world.growth_of(HOST, &serde_json::from_value(command).unwrap()).area;
+    assert_near(area(&play, json!({"type": "duplicate", "bodies": [0, 0, 0], "by": [0, 0]})), 1.0, 1e-3);
+    // The first shrinks from 9 m² to 4, and the second grows from 1.
+    play.send(HOST, resize(&[0], 3.0));
+    assert_near(area(&play, resize(&[0, 0, 0, 0, 1], 2.0)), -5.0 + 3.0, 1e-3);
+    play.send(HOST, resize(&[0], 0.5));
+    assert_near(area(&play, json!({"type": "undo"})), 0.75, 1e-3);
+}
+
+#[test]
 fn events_past_the_limit_are_counted() {
     let triggers = vec![json!({"when": {"every": 0.01}, "do": vec![json!({"say": "hello"}); 10]}); 110];
     let mut play = build(json!({"triggers": triggers}), VISITOR, Origin::Visitor).unwrap();
@@ -167,8 +206,9 @@ fn no_built_in_scene_comes_near_a_visitors_budget() {
         let setup = Setup { limits: VISITOR, ..Setup::default() };
         let mut play = Play { world: World::new(&builtin_scene(name).unwrap(), setup).unwrap() };
         play.keys(ANN, &["right", "up"]);
-        for _ in 0..3 {
-            play.run(0.5);
+        // The notice lasts for a second, and is also given for a room that is overcrowded.
+        for _ in 0..5 {
+            play.run(0.8);
             assert!(!is_overloaded(&mut play), "{name}");
         }
         assert!(3 * play.world.usage().in_bodies() < VISITOR.budget().work, "{name}");

@@ -135,6 +135,41 @@ fn a_guest_soaks_up_only_what_was_poured_and_it_shows_in_a_pause() {
 }
 
 #[test]
+fn each_persons_water_is_known_also_after_a_restart_and_goes_by_itself() {
+    let mut play = pool(8.0, "");
+    for (actor, at) in [(BOB, [6, 6]), (ANN, [2, 6]), (BOB, [6, 6])] {
+        play.send(actor, json!({"type": "pour", "at": at}));
+        play.run(0.2);
+    }
+    let all = particles(&play).len();
+    let poured =
+        |play: &Play| [ANN, BOB].map(|actor| (play.world.area_poured_by(actor.person) * 100.0).round() as usize);
+    let [ann, bob] = poured(&play);
+    assert!(0 < ann && ann < bob && ann + bob == all - 2_400, "{ann} and {bob} of {all}");
+    for mut play in [play.restored(), play] {
+        play.world.remove_ties_and_water_of(BOB.person);
+        assert!(particles(&play)[2_400..].iter().all(|[at, _]| at.x < 4.0));
+        play.run(0.2);
+        assert_eq!((poured(&play), particles(&play).len()), ([ann, 0], all - bob));
+    }
+}
+
+#[test]
+fn a_room_keeps_its_waters_settings_when_the_liquid_that_gave_them_has_drained() {
+    for setting in ["spacing = 0.2", "density = 5", "color = 'red'"] {
+        let mut play = Play::toml(&format!(
+            "world.size = [32, 18]
+             liquids = [{{ position = [5, 1], size = [1, 1], poured = true, {setting} }}]
+             drains = [{{ position = [5, 1], size = [10, 2] }}]"
+        ));
+        let settings = |play: &Play| play.world.to_scene().liquids.pop().map(|it| (it.spacing, it.density, it.color));
+        let before = settings(&play);
+        play.ticks(2);
+        assert!(particles(&play).is_empty() && settings(&play.restored()) == before, "{setting}");
+    }
+}
+
+#[test]
 fn pouring_stays_within_the_rooms_quota() {
     let mut play = pool(8.0, "");
     let limit = play.world.weight() + 20;

@@ -24,8 +24,8 @@ impl Core {
         near.into_iter().map(|(handle, _)| self.id_of(handle)).collect()
     }
 
-    pub(crate) fn contains(&self, id: BodyId, point: Vec2) -> bool {
-        self.engine.at_point(point, 0.0).into_iter().any(|(handle, _)| self.id_of(handle) == id)
+    pub(crate) fn bodies_containing(&self, point: Vec2) -> impl Iterator<Item = BodyId> {
+        self.engine.at_point(point, 0.0).into_iter().map(|(handle, _)| self.id_of(handle))
     }
 
     /// The loose body that a player means by a point, and where on it. `seen` is the one that their picture showed.

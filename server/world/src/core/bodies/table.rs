@@ -6,7 +6,11 @@ use std::{
 };
 
 use ballroom_physics::BodyHandle;
-use ballroom_protocol::{BodyId, Color, PlayerId, PropId, look::Look, scene::Body};
+use ballroom_protocol::{
+    BodyId, Color, PlayerId, PropId,
+    look::Look,
+    scene::{Body, Shape},
+};
 
 use crate::{budget::Usage, core::boundaries::RegionIndex, shapes};
 
@@ -43,6 +47,11 @@ impl BodyRecord {
     /// Whose avatar or bone it is. A bot's and an extra's are nobody's.
     pub(crate) fn player(&self) -> Option<PlayerId> {
         self.avatar_of.filter(|&player| player != PlayerId::default())
+    }
+
+    /// The area that it would have with a checked shape.
+    pub(crate) fn area_as(&self, shape: &Shape) -> f32 {
+        if *shape == self.body.shape { self.area } else { crate::shape_area(shape).unwrap_or(self.area) }
     }
 
     fn look(&self) -> Look {

@@ -1,13 +1,14 @@
 //! Adding, changing and cutting joints.
 
 use ballroom_protocol::{
-    BodyId, PropId,
-    command::JointEdit,
+    BodyId, PlayerId, PropId,
+    command::{Command, JointEdit},
     scene::{BodyRef, Joint, JointKind},
 };
 use glam::Vec2;
 
 use super::{
+    Direction,
     edit::{Change, Edit},
     may_change,
 };
@@ -26,11 +27,11 @@ impl Core {
     pub(crate) fn add_joints(&mut self, actor: Actor, joints: &[Joint]) -> Result<(), Refusal> {
         let mut found = Vec::new();
         for (index, joint) in joints.iter().enumerate() {
-            let ends = [self.find_end(joint.a.as_ref())?, self.find_end(joint.b.as_ref())?];
+            let ends = self.ends_of(joint)?;
             check::joint_ends(ends).map_err(|fault: Invalid| fault.under_item("joints", index))?;
             found.push((joint.clone(), ends));
         }
-        self.tie(actor, found)
+        self.connect(actor, found)
     }
 
     pub(crate) fn edit_joint(&mut self, actor: Actor, edit: &JointEdit) -> Result<(), Refusal> {
@@ -45,21 +46,32 @@ impl Core {
     }
 
     pub(crate) fn pin(&mut self, actor: Actor, at: Vec2) -> Result<(), Refusal> {
-        let mut under = self.bodies_at(at).into_iter();
-        let top = under.find(|&id| self.bodies.get(id).is_some_and(|record| record.is_free()));
-        let top = top.ok_or_else(|| Refusal::not_found("there is nothing loose there to pin"))?;
-        let behind = self.bodies_at(at).into_iter().find(|&id| id != top && self.contains(id, at));
-        self.tie(actor, vec![(between(JointKind::Hinge, at, at), [behind, Some(top)])])
+        self.connect(actor, vec![(between(JointKind::Hinge, at, at), self.ends_of_pin(at)?)])
     }
 
     pub(crate) fn rope(&mut self, actor: Actor, from: Vec2, to: Vec2) -> Result<(), Refusal> {
-        let ends = [from, to].map(|point| self.bodies_at(point).first().copied());
-        let is_loose =
-            |id: Option<BodyId>| id.and_then(|id| self.bodies.get(id)).is_some_and(|record| record.is_free());
-        if ends[0] == ends[1] || !ends.into_iter().any(is_loose) || from.distance(to) < 0.01 {
-            return Err(Refusal::not_found("a rope needs a loose body at one end, and something else at the other"));
-        }
-        self.tie(actor, vec![(between(JointKind::Rope, from, to), ends)])
+        self.connect(actor, vec![(between(JointKind::Rope, from, to), self.ends_of_rope(from, to)?)])
+    }
+
+    /// How many ties a checked command would add.
+    pub(crate) fn ties_in(&self, actor: Actor, command: &Command) -> usize {
+        let ends = match *command {
+            Command::Pin { at } => Vec::from_iter(self.ends_of_pin(at.into())),
+            Command::Rope { from, to } => Vec::from_iter(self.ends_of_rope(from.into(), to.into())),
+            Command::Join { ref joints } => joints.iter().flat_map(|joint| self.ends_of(joint)).collect(),
+            Command::Undo => return self.ties_in_undo(actor.person, Direction::Undo),
+            Command::Redo => return self.ties_in_undo(actor.person, Direction::Redo),
+            _ => return 0,
+        };
+        ends.into_iter().filter(|&ends| self.is_tie(actor.person, ends)).count()
+    }
+
+    pub(crate) fn ties_of(&self, player: PlayerId) -> usize {
+        self.joints.ties_of(player).count()
+    }
+
+    pub(crate) fn remove_ties_of(&mut self, player: PlayerId) {
+        self.take_joints(&Vec::from_iter(self.joints.ties_of(player)));
     }
 
     /// Cuts the joints that a stroke crosses, and returns whether there were any.
@@ -76,7 +88,7 @@ impl Core {
         Ok(true)
     }
 
-    fn tie(&mut self, actor: Actor, joints: Vec<(Joint, Ends)>) -> Result<(), Refusal> {
+    fn connect(&mut self, actor: Actor, joints: Vec<(Joint, Ends)>) -> Result<(), Refusal> {
         let mut tied = joints.iter().flat_map(|(_, ends)| ends).filter_map(|&id| self.bodies.get(id?));
         if !actor.is_host && self.has_teams() && tied.any(|record| self.is_in_play(&record.body) || !record.is_saved())
         {
@@ -91,6 +103,28 @@ impl Core {
         let removed_joints = joints.into_iter().map(add).collect();
         self.remember(actor, Edit { removed_joints, ..Edit::default() });
         Ok(())
+    }
+
+    fn ends_of_pin(&self, at: Vec2) -> Result<Ends, Refusal> {
+        let mut under = self.bodies_at(at).into_iter();
+        let top = under.find(|&id| self.bodies.get(id).is_some_and(|record| record.is_free()));
+        let top = top.ok_or_else(|| Refusal::not_found("there is nothing loose there to pin"))?;
+        let behind = self.bodies_containing(at).filter(|&id| id != top).max();
+        Ok([behind, Some(top)])
+    }
+
+    fn ends_of_rope(&self, from: Vec2, to: Vec2) -> Result<Ends, Refusal> {
+        let ends = [from, to].map(|point| self.bodies_at(point).first().copied());
+        let is_loose =
+            |id: Option<BodyId>| id.and_then(|id| self.bodies.get(id)).is_some_and(|record| record.is_free());
+        if ends[0] == ends[1] || !ends.into_iter().any(is_loose) || from.distance(to) < 0.01 {
+            return Err(Refusal::not_found("a rope needs a loose body at one end, and something else at the other"));
+        }
+        Ok(ends)
+    }
+
+    fn ends_of(&self, joint: &Joint) -> Result<Ends, Refusal> {
+        Ok([self.find_end(joint.a.as_ref())?, self.find_end(joint.b.as_ref())?])
     }
 
     fn find_end(&self, end: Option<&BodyRef>) -> Result<Option<BodyId>, Refusal> {

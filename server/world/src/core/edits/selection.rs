@@ -17,7 +17,7 @@ use crate::{
     actor::Actor,
     budget::Growth,
     check,
-    core::{Core, joints::JointRecord},
+    core::{Core, bodies::BodyRecord, joints::JointRecord},
     error::Refusal,
     math::{Similarity, wrap_angle},
     setup::Origin,
@@ -60,7 +60,11 @@ impl Core {
     pub(crate) fn duplicate(&mut self, actor: Actor, bodies: &[BodyId], by: Vec2) -> Result<Option<BodyId>, Refusal> {
         let map = Similarity { by, turn: 0.0, scale: 1.0, about: Vec2::ZERO };
         let mut added_bodies = BTreeMap::new();
-        for record in bodies.iter().filter_map(|&id| self.bodies.get(id)).filter(|record| record.is_saved()) {
+        for record in self.selected(bodies).filter(|record| record.is_saved()) {
+            // The copy is the actor's, so its words would be shown.
+            if record.owner != Some(actor.person) && self.hides_words_of(record) {
+                return Err(Refusal::forbidden("the host has hidden that body's words, so it cannot be copied"));
+            }
             let body = Body { name: None, start: None, ..transformed(&self.export_body(record), map) };
             self.check_changed(actor, &body, true)?;
             added_bodies.insert(record.id, AddedBody { body, owner: Some(actor.person), area: record.area });
@@ -91,7 +95,7 @@ impl Core {
 
     /// What copies of these bodies and their joints would add.
     pub(crate) fn growth_of_copies(&self, bodies: &[BodyId]) -> Growth {
-        let records = || bodies.iter().filter_map(|&id| self.bodies.get(id));
+        let records = || self.selected(bodies);
         let joints = self.joints_among(bodies.iter().copied(), std::iter::empty()).len();
         Growth {
             weight: joints + records().map(|record| record.usage.in_bodies()).sum::<usize>(),
@@ -102,12 +106,17 @@ impl Core {
     /// What a resize would add. A drag scales from the sizes that it began with.
     pub(crate) fn growth_of_resize(&self, actor: Actor, resize: &Transform) -> Growth {
         let begun = self.undo.gesture(actor.person, resize.gesture);
-        let added = resize.bodies.iter().filter_map(|&id| self.bodies.get(id)).map(|record| {
+        let added = self.selected(&resize.bodies).map(|record| {
             let start = begun.and_then(|edit| edit.changed_bodies.get(&record.id));
-            let area = start.and_then(|change| crate::shape_area(&change.to.shape)).unwrap_or(record.area);
+            let area = start.map_or(record.area, |change| record.area_as(&change.to.shape));
             area * resize.scale * resize.scale - record.area
         });
         Growth { weight: 1, area: added.sum() }
+    }
+
+    /// Those of the bodies that still exist, once each however often a command names them.
+    fn selected(&self, bodies: &[BodyId]) -> impl Iterator<Item = &BodyRecord> + use<'_> {
+        BTreeSet::from_iter(bodies.iter().copied()).into_iter().filter_map(|id| self.bodies.get(id))
     }
 
     /// Those of the bodies and joints that still exist, if the actor may change them all.
@@ -117,7 +126,7 @@ impl Core {
         bodies: &[BodyId],
         joints: &[PropId],
     ) -> Result<(BTreeSet<BodyId>, Vec<JointRecord>), Refusal> {
-        let bodies: BTreeSet<BodyId> = bodies.iter().copied().filter(|&id| self.bodies.get(id).is_some()).collect();
+        let bodies: BTreeSet<BodyId> = self.selected(bodies).map(|record| record.id).collect();
         bodies.iter().try_for_each(|&id| self.own_body(actor, id).map(drop))?;
         let joints = self.joints_among(std::iter::empty(), joints.iter().copied());
         if joints.iter().any(|joint| !may_change(actor, joint.owner)) {

@@ -106,10 +106,19 @@ impl Core {
         let changes = edit.changed_bodies.values();
         let rebuilt =
             changes.filter(|change| change.from.shape != change.to.shape || change.from.fixed != change.to.fixed);
+        let resized = edit.changed_bodies.iter().filter(|(_, change)| change.from.shape != change.to.shape);
+        let resized =
+            resized.filter_map(|(&id, change)| self.bodies.get(id).map(|now| now.area_as(&change.to.shape) - now.area));
         Growth {
             weight: edit.added_bodies.len() + edit.added_joints.len() + rebuilt.count(),
-            area: edit.added_bodies.values().map(|added| added.area).sum(),
+            area: edit.added_bodies.values().map(|added| added.area).chain(resized).sum(),
         }
+    }
+
+    /// How many ties it would bring back.
+    pub(super) fn ties_in_undo(&self, person: PlayerId, direction: Direction) -> usize {
+        let joints = self.next_edit((person, direction)).into_iter().flat_map(|(_, edit)| &edit.added_joints);
+        joints.filter(|joint| joint.owner == Some(person) && self.is_tie(person, joint.ends())).count()
     }
 
     /// Whether this is more of the drag that the person last made.

@@ -11,7 +11,7 @@ use std::{
 
 use ballroom_physics::{Bounds, JointHandle, Kinematics, Pose, Shape, overlap};
 use ballroom_protocol::{
-    PlayerId, PropId,
+    BodyId, PlayerId, PropId,
     prop::Prop,
     scene::{BodyRef, Scene},
 };
@@ -35,6 +35,8 @@ pub(crate) struct Joints {
     breakable: BTreeMap<PropId, f32>,
     /// How many each player has added.
     owned: BTreeMap<PlayerId, usize>,
+    /// The ties, by owner. A tie is a player's joint on a loose body that is not theirs.
+    ties: BTreeSet<(PlayerId, PropId)>,
 }
 
 impl Joints {
@@ -65,6 +67,11 @@ impl Joints {
 
     pub(crate) fn owned_by(&self, player: PlayerId) -> usize {
         self.owned.get(&player).copied().unwrap_or(0)
+    }
+
+    /// A player's ties, oldest first.
+    pub(crate) fn ties_of(&self, player: PlayerId) -> impl Iterator<Item = PropId> {
+        self.ties.range((player, PropId(0))..).take_while(move |(owner, _)| *owner == player).map(|&(_, id)| id)
     }
 }
 
@@ -104,10 +111,19 @@ impl Core {
         self.joints.breakable.extend(joint.break_force().map(|force| (id, force)));
         if let Some(owner) = joint.owner {
             *self.joints.owned.entry(owner).or_default() += 1;
+            if self.is_tie(owner, joint.ends()) {
+                self.joints.ties.insert((owner, id));
+            }
         }
         Arc::make_mut(&mut self.joints.ids).insert(handle, id);
         Arc::make_mut(&mut self.joints.records).insert(id, (joint, handle));
         id
+    }
+
+    /// Whether a player's joint between these bodies is a tie.
+    pub(super) fn is_tie(&self, owner: PlayerId, ends: [Option<BodyId>; 2]) -> bool {
+        let mut bodies = ends.into_iter().filter_map(|end| self.bodies.get(end?));
+        bodies.any(|record| record.is_free() && record.owner != Some(owner))
     }
 
     /// The engine takes a joint to be at rest when it is added. One that is not, such as a saved wheel under load,
@@ -134,6 +150,7 @@ impl Core {
         self.engine.remove_joint(handle);
         self.joints.keyed.remove(&id);
         self.joints.breakable.remove(&id);
+        joint.owner.inspect(|&owner| _ = self.joints.ties.remove(&(owner, id)));
         self.props.remove(id);
         if let Some(Entry::Occupied(mut count)) = joint.owner.map(|owner| self.joints.owned.entry(owner)) {
             *count.get_mut() -= 1;

@@ -194,6 +194,11 @@ impl View {
         self.has_tests_left()
     }
 
+    /// Tells screens that an effect has left work undone, by a limit of its own.
+    pub(crate) fn note_overload(&mut self) {
+        self.0.note_overload(true);
+    }
+
     pub(crate) fn has_tests_left(&self) -> bool {
         self.0.has_tests_left()
     }

@@ -11,8 +11,9 @@ use crate::{
 
 /// Metres a second. A body that is faster may be noticed a tick late.
 const MAX_EXPECTED_SPEED: f32 = 60.0;
-/// The tests that a piece is worth, besides one for each cell of its bounds.
+/// The tests that a piece is worth, besides one for every few cells around it.
 const PIECE_TESTS: usize = 100;
+const CELLS_PER_TEST: usize = 4;
 
 /// The bodies that may touch the water in a tick, in the order of ids. `area` holds all of the water, which is on
 /// layer 0.
@@ -40,15 +41,13 @@ pub(super) fn speed(body: BodyView) -> f32 {
 
 /// Copies the bodies near the water. When the allowance of tests runs out, the water passes through the newest.
 pub(super) fn copy_near(view: &mut View, fluid: &Fluid, area: Bounds) -> Vec<ImmersedBody> {
-    let mut bodies: Vec<ImmersedBody> =
-        near(view, fluid, area).into_iter().map(|body| copy(body, view, fluid)).collect();
-    let (size, spacing) = (view.size(), fluid.settings().spacing);
-    let tests = |piece: &BodyPiece| {
-        let [min, max] = piece.bounds();
-        PIECE_TESTS + (((max - min).min(size) / (2.0 * spacing)).element_product() / 4.0) as usize
+    let with_tests = |body: BodyView| {
+        let (copy, speed) = (copy(body, view, fluid), speed(body));
+        let tests = |piece| PIECE_TESTS + fluid.cells_to_list(piece, speed) / CELLS_PER_TEST;
+        (copy.pieces.iter().map(tests).sum(), copy)
     };
-    bodies.retain(|body| view.spend(body.pieces.iter().map(tests).sum()));
-    bodies
+    let copies: Vec<(usize, ImmersedBody)> = near(view, fluid, area).into_iter().map(with_tests).collect();
+    copies.into_iter().filter(|&(tests, _)| view.spend(tests)).map(|(_, copy)| copy).collect()
 }
 
 fn copy(body: BodyView, view: &View, fluid: &Fluid) -> ImmersedBody {

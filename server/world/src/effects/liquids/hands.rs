@@ -40,29 +40,38 @@ pub(super) struct Pouring {
     pub(super) at: Vec2,
     target: Vec2,
     velocity: Vec2,
+    /// That of its particles.
+    pub(super) tag: u16,
     stream: Outflow,
     until: u64,
 }
 
 impl Hands {
     /// Starts a player's stream, or moves it and keeps it going.
-    pub(super) fn pour(&mut self, player: Option<PlayerId>, target: Vec2, velocity: Option<Vec2>, view: &View) {
+    pub(super) fn pour(
+        &mut self,
+        player: Option<PlayerId>,
+        tag: u16,
+        target: Vec2,
+        velocity: Option<Vec2>,
+        view: &View,
+    ) {
         let downwards = view.gravity().normalize_or(Vec2::NEG_Y) * POUR_SPEED * view.screen_height();
         let (at, stream) = self.pouring.get(&player).map_or((target, Outflow::default()), |old| (old.at, old.stream));
         let (velocity, until) = (velocity.unwrap_or(downwards), view.tick() + POUR_TICKS);
-        self.pouring.insert(player, Pouring { at, target, velocity, stream, until });
+        self.pouring.insert(player, Pouring { at, target, velocity, tag, stream, until });
     }
 
     /// `space` is how many more particles players may pour.
-    pub(super) fn step(&mut self, pool: &mut Pool, tag: u16, mut space: usize, view: &mut View) {
+    pub(super) fn step(&mut self, pool: &mut Pool, mut space: usize, view: &mut View) {
         let screen = view.screen_height();
         self.pouring.retain(|_, pouring| view.tick() <= pouring.until);
         for pouring in self.pouring.values_mut() {
             pouring.at = pouring.at.lerp(pouring.target, SMOOTHING);
-            let mut new = pouring.stream.advance(&pool.fluid, pouring.at, pouring.velocity, POUR_WIDTH * screen);
+            let mut new = pouring.stream.advance(&pool.fluid, pouring.at, pouring.velocity, POUR_WIDTH * screen, view);
             new.truncate(space);
             space -= new.len();
-            pool.add(new, pouring.velocity, tag, view);
+            pool.add(new, pouring.velocity, pouring.tag, view);
         }
         let spacing = pool.fluid.settings().spacing;
         let radius = (STIR_RADIUS * screen).max(3.0 * spacing);

@@ -7,36 +7,30 @@ mod check;
 mod hands;
 mod picture;
 mod pool;
+mod pourers;
 mod stream;
+mod water;
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use ballroom_liquid::Particle;
-use ballroom_physics::Bounds;
 use ballroom_protocol::{
-    Color, PropId,
+    PlayerId, PropId,
     command::Command,
-    prop::{LiquidProp, Prop, PropData},
-    scene::{Drain, Liquid, LiquidState, Scene, WaterTap},
+    prop::PropData,
+    scene::{Scene, WaterTap},
 };
 use glam::Vec2;
 
-use self::{hands::Hands, picture::Picture, pool::Pool, stream::Outflow};
-use super::{CommandResult, Effect, Loaded};
+use self::water::Water;
+use super::{CommandResult, Effect, Loaded, Transients};
 use crate::{
     actor::{Actor, Outcome},
     check::{Checked, Checker},
     core::{HandId, View},
-    error::{Invalid, Refusal},
-    math::StateHasher,
+    error::Refusal,
+    math::{StateHasher, square},
 };
 
-const USUAL_COLOR: Color = Color::hex(0x22b4ff);
-/// Taps stop when water covers this share of the room, and players' pouring when theirs covers the second.
-const TAPPED_SHARE: f32 = 0.75;
-const POURED_SHARE: f32 = 0.3;
-/// The particles that there must be budget for, for a pour to be accepted: a few ticks' worth.
-const POUR_AHEAD: usize = 32;
 /// How near a pointer must be to a tap's mouth, in screen heights.
 const HANDLE: f32 = 0.06;
 /// The fill at which a pointer is in the water.
@@ -46,126 +40,6 @@ const PARTICLES_PER_BODY: usize = 20;
 
 #[derive(Clone, Default)]
 pub(super) struct Liquids(Option<Box<Water>>);
-
-#[derive(Clone)]
-struct Water {
-    /// The scene's liquids without their state. A particle's tag is the one that it came from, and the last is what
-    /// players pour.
-    sources: Arc<[Liquid]>,
-    taps: Vec<(WaterTap, Outflow)>,
-    drains: Vec<Drain>,
-    pool: Pool,
-    hands: Hands,
-    prop: PropId,
-    picture: Picture,
-}
-
-impl Water {
-    fn new(liquids: &[Liquid], taps: &[WaterTap], drains: &[Drain], view: &mut View) -> Result<Self, Invalid> {
-        let settings = check::settings(liquids, view.size());
-        let count = liquids.iter().map(|liquid| check::particle_count(liquid, settings.spacing)).sum();
-        let mut pool = Pool::new(settings, count, view)?;
-        let mut sources: Vec<Liquid> = liquids.iter().filter(|liquid| !liquid.poured).map(without_state).collect();
-        if sources.is_empty() && !taps.is_empty() {
-            sources.push(Liquid::default());
-        }
-        let color = liquids.iter().find_map(|liquid| liquid.color);
-        let (spacing, density) = (Some(settings.spacing), Some(settings.density));
-        sources.push(Liquid { poured: true, spacing, density, color, ..Liquid::default() });
-
-        let mut scenes_own = 0..;
-        for liquid in liquids {
-            let tag = if liquid.poured { sources.len() as u16 - 1 } else { scenes_own.next().unwrap_or_default() };
-            let particle = |(&at, &velocity): (&[f32; 2], &[f32; 2])| Particle::new(at.into(), velocity.into(), tag);
-            let lattice = check::lattice(liquid, settings.spacing).into();
-            pool.fluid.particles.extend(match &liquid.state {
-                Some(state) => state.positions.iter().zip(&state.velocities).map(particle).collect(),
-                None => stream::block(liquid.position.into(), lattice, settings.spacing, liquid.velocity.into(), tag),
-            });
-        }
-        pool.refresh(view);
-        if liquids.iter().any(|liquid| liquid.state.is_none()) {
-            pool.fluid.remove_buried();
-        }
-        let water = Self {
-            sources: sources.into(),
-            taps: taps.iter().map(|&tap| (tap, Outflow::default())).collect(),
-            drains: drains.to_vec(),
-            hands: Hands::default(),
-            prop: view.props().reserve(),
-            picture: Picture::new(&pool.fluid),
-            pool,
-        };
-        water.show(view);
-        Ok(water)
-    }
-
-    fn show(&self, view: &mut View) {
-        let prop = LiquidProp {
-            cells: self.pool.fluid.settings().cells().into(),
-            color: self.sources.iter().find_map(|liquid| liquid.color).unwrap_or(USUAL_COLOR),
-            taps: self.taps.iter().map(|&(tap, _)| tap).collect(),
-            drains: self.drains.clone(),
-        };
-        view.props().set(self.prop, Prop::Liquid(prop));
-    }
-
-    fn poured_tag(&self) -> u16 {
-        self.sources.len() as u16 - 1
-    }
-
-    /// How many particles would cover a share of the room.
-    fn particles_in(&self, share: f32) -> usize {
-        let settings = self.pool.fluid.settings();
-        (share * (settings.size / settings.spacing).element_product()) as usize
-    }
-
-    /// How many more particles players may pour.
-    fn space_to_pour(&self) -> usize {
-        let (particles, tag) = (&self.pool.fluid.particles, self.poured_tag());
-        let poured = particles.iter().filter(|particle| particle.tag == tag).count();
-        self.particles_in(POURED_SHARE).saturating_sub(poured)
-    }
-
-    fn step(&mut self, view: &mut View) {
-        let most = self.particles_in(TAPPED_SHARE);
-        for (tap, stream) in self.taps.iter_mut().filter(|(tap, _)| tap.on) {
-            if self.pool.fluid.particles.len() < most && view.has_tests_left() {
-                let new = stream.advance(&self.pool.fluid, tap.position.into(), tap.velocity.into(), tap.width);
-                if view.spend(new.len()) {
-                    self.pool.add(new, tap.velocity.into(), 0, view);
-                }
-            }
-        }
-        let (tag, space) = (self.poured_tag(), if self.hands.pouring.is_empty() { 0 } else { self.space_to_pour() });
-        self.hands.step(&mut self.pool, tag, space, view);
-        for drain in &self.drains {
-            let bounds = Bounds::around(drain.position.into(), Vec2::from(drain.size) / 2.0);
-            if !self.pool.is_asleep() && self.pool.may_visit(bounds, view) {
-                self.pool.remove(|particle| bounds.contains(particle.position));
-            }
-        }
-        self.pool.step(view);
-    }
-
-    /// Removes water at once, even in a pause.
-    fn remove(&mut self, view: &mut View, is_doomed: impl Fn(&Particle) -> bool) {
-        if self.pool.remove(is_doomed) && view.is_paused() {
-            self.pool.refresh(view);
-        }
-    }
-
-    /// Whether the scene has no water of its own, and none of the players' is left.
-    fn is_gone(&self) -> bool {
-        let is_dry = self.pool.fluid.particles.is_empty() && self.hands.pouring.is_empty();
-        is_dry && self.sources.len() == 1 && self.drains.is_empty()
-    }
-}
-
-fn without_state(liquid: &Liquid) -> Liquid {
-    let &Liquid { position, size, spacing, density, color, velocity, poured, state: _ } = liquid;
-    Liquid { position, size, spacing, density, color, velocity, poured, state: None }
-}
 
 impl Liquids {
     fn pour(&mut self, view: &mut View, actor: Option<Actor>, at: Vec2, velocity: Option<Vec2>) -> Result<(), Refusal> {
@@ -177,12 +51,7 @@ impl Liquids {
                 none.insert(Water::new(&[], &[], &[], view)?.into())
             }
         };
-        if water.space_to_pour() == 0 {
-            return Err(Refusal::quota("poured water may cover 30% of the room; soak some up", None));
-        }
-        water.pool.reserve(POUR_AHEAD, view)?;
-        water.hands.pour(actor.map(|actor| actor.player), at, velocity, view);
-        Ok(())
+        water.pour(view, actor, at, velocity)
     }
 }
 
@@ -201,17 +70,17 @@ impl Effect for Liquids {
     }
 
     fn export(&self, _: &View, scene: &mut Scene) {
-        let Some(water) = &self.0 else { return };
-        let mut states = vec![LiquidState::default(); water.sources.len()];
-        for particle in &water.pool.fluid.particles {
-            let state = &mut states[usize::from(particle.tag)];
-            state.positions.push(particle.position.into());
-            state.velocities.push(particle.velocity.into());
+        self.0.iter().for_each(|water| water.export(scene));
+    }
+
+    fn save(&self, _: &View, transients: &mut Transients) {
+        transients.authors.water = self.0.as_ref().map_or_else(Vec::new, |water| water.pourers.save());
+    }
+
+    fn restore(&mut self, _: &mut View, transients: &Transients) {
+        if let Some(water) = &mut self.0 {
+            water.pourers.restore(&transients.authors.water, &mut water.pool.fluid.particles);
         }
-        let all =
-            water.sources.iter().zip(states).filter(|(liquid, state)| !liquid.poured || !state.positions.is_empty());
-        scene.liquids = all.map(|(liquid, state)| Liquid { state: Some(state), ..liquid.clone() }).collect();
-        (scene.taps, scene.drains) = (water.taps.iter().map(|&(tap, _)| tap).collect(), water.drains.clone());
     }
 
     fn is_at_rest(&self) -> bool {
@@ -292,10 +161,20 @@ impl Effect for Liquids {
 
     fn clear(&mut self, view: &mut View) {
         if let Some(water) = &mut self.0 {
-            let tag = water.poured_tag();
+            let first_poured = water.pourers.first_tag;
             water.hands.pouring.clear();
-            water.remove(view, |particle| particle.tag == tag);
+            water.remove(view, |particle| particle.tag >= first_poured);
         }
+    }
+
+    fn area_poured_by(&self, person: PlayerId) -> f32 {
+        let area =
+            |water: &Water| water.pourers.particles_of(person) as f32 * square(water.pool.fluid.settings().spacing);
+        self.0.as_deref().map_or(0.0, area)
+    }
+
+    fn remove_poured_by(&mut self, view: &mut View, person: PlayerId) {
+        self.0.iter_mut().for_each(|water| water.remove_poured_by(view, person));
     }
 
     fn command(&mut self, view: &mut View, actor: Option<Actor>, command: &Command) -> CommandResult {
@@ -305,10 +184,10 @@ impl Effect for Liquids {
             }
             Command::Soak { at } => {
                 if let Some(water) = &mut self.0 {
-                    let (tag, takes_any) = (water.poured_tag(), actor.is_none_or(|actor| actor.is_host));
+                    let least_tag = if actor.is_none_or(|actor| actor.is_host) { 0 } else { water.pourers.first_tag };
                     let (at, radius) = (Vec2::from(at), hands::SPONGE_RADIUS * view.screen_height());
                     water.remove(view, |particle| {
-                        (takes_any || particle.tag == tag) && particle.position.distance_squared(at) < radius * radius
+                        particle.tag >= least_tag && particle.position.distance_squared(at) < radius * radius
                     });
                 }
                 Some(Ok(Outcome::PLAY))

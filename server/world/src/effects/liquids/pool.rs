@@ -170,6 +170,9 @@ impl Pool {
         self.forces =
             bodies.iter().zip(forces).map(|(body, (force, torque))| (BodyId(body.id), force, torque)).collect();
         self.has_changed = true;
+        if self.fluid.is_overloaded() {
+            view.note_overload();
+        }
         let usage = usage(self.fluid.settings(), self.fluid.particles.len());
         view.deallocate(std::mem::replace(&mut self.usage, usage) - usage);
 

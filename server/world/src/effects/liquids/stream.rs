@@ -3,7 +3,7 @@
 use ballroom_liquid::{Fluid, Particle};
 use glam::Vec2;
 
-use crate::math::TICK;
+use crate::{core::View, math::TICK};
 
 /// With a higher fill at its mouth, a stream is running into a full container, and stops.
 const BLOCKED: f32 = 1.6;
@@ -18,8 +18,15 @@ pub(super) struct Outflow {
 }
 
 impl Outflow {
-    /// Returns where this tick's particles appear.
-    pub(super) fn advance(&mut self, fluid: &Fluid, mouth: Vec2, velocity: Vec2, width: f32) -> Vec<Vec2> {
+    /// Returns where this tick's particles appear. Each costs a test, even if it would lie outside the room.
+    pub(super) fn advance(
+        &mut self,
+        fluid: &Fluid,
+        mouth: Vec2,
+        velocity: Vec2,
+        width: f32,
+        view: &mut View,
+    ) -> Vec<Vec2> {
         let (settings, ahead) = (fluid.settings(), velocity.normalize_or(Vec2::NEG_Y));
         if fluid.fill_at(mouth) > BLOCKED {
             return Vec::new();
@@ -27,6 +34,9 @@ impl Outflow {
         let moved = self.phase + (velocity.length() * TICK / settings.spacing).min(MAX_ROWS);
         self.phase = moved.fract();
         let (across, phase) = ((width / settings.spacing).round().max(1.0), self.phase);
+        if !view.spend(moved as usize * across as usize) {
+            return Vec::new();
+        }
         let row = |row: u32| {
             let offset = move |column: u32| Vec2::new(row as f32 + phase, column as f32 + 0.5 - across / 2.0);
             (0..across as u32).map(move |column| mouth + ahead.rotate(offset(column)) * settings.spacing)
