@@ -16,12 +16,12 @@ const SIZES: [usize; 2] = [10_000, 500];
 
 /// Each standard scene, and how many times as fast as the faster peer Ballroom must be with 10,000 bodies.
 const STANDARD: [(&str, Generator, f64); 6] = [
-    ("gas", generate::gas, 10.0),
-    ("pit", generate::pit, 5.0),
-    ("mixed", generate::mixed, 4.0),
-    ("chains", generate::chains, 4.0),
-    ("pyramids", generate::pyramids, 2.0),
-    ("sizes", generate::sizes, 2.0),
+    ("gas", generate::gas, 15.0),
+    ("pit", generate::pit, 7.0),
+    ("mixed", generate::mixed, 5.0),
+    ("chains", generate::chains, 5.0),
+    ("pyramids", generate::pyramids, 3.5),
+    ("sizes", generate::sizes, 5.0),
 ];
 
 /// The same for any other scene or size.
@@ -100,7 +100,7 @@ pub fn scaling(bench: &Bench, scores: &mut Scores) -> anyhow::Result<()> {
     });
     scores.heading(&format!("A pit of 50,000, as the median of {ROUNDS} runs"));
     scores.note("milliseconds a tick", alone);
-    scores.at_most("times as long as 5,000 take", alone / base, 15.0);
+    scores.at_most("times as long as 5,000 take", alone / base, 14.0);
     scores.at_least("times as fast on two threads", alone / shared, 1.4);
 
     large.world.sleep = true;

@@ -202,11 +202,14 @@ impl Job<'_> {
             } else {
                 Bounds::around(vec2(x, y), Vec2::splat(radius))
             };
+            // A pair that rounding left out now would never be new again.
+            let bounds = bounds.grown(4e-6 * (radius + x.abs() + y.abs()));
             for run in targets.scan(bounds) {
                 found.tested += run.entries.len();
                 let mut first = run.entries.start;
                 while first < run.entries.end && !is_crowded {
-                    let overlapping = bits(Circles::new(simd, targets, first).overlap(x, y, radius));
+                    let circles = Circles::new(simd, targets, first);
+                    let overlapping = bits(circles.overlap(x, y, radius) & circles.reach_into(bounds));
                     let lanes =
                         overlapping & targets.belonging(simd, first, &run) & first_lanes(run.entries.end - first);
                     hits.push(Hit { one: one as u32, sixteen: first as u32, lanes });
@@ -276,5 +279,14 @@ impl<S: Simd> Circles<S> {
     fn overlap(&self, x: f32, y: f32, radius: f32) -> Mask<S> {
         let reach = self.radii + radius;
         Wide2::new(self.centres.x - x, self.centres.y - y).length_squared().simd_lt(reach * reach)
+    }
+
+    #[inline(always)]
+    fn reach_into(&self, Bounds { min, max }: Bounds) -> Mask<S> {
+        let (Wide2 { x, y }, reach) = (self.centres, self.radii);
+        (x + reach).simd_ge(min.x)
+            & (x - reach).simd_le(max.x)
+            & (y + reach).simd_ge(min.y)
+            & (y - reach).simd_le(max.y)
     }
 }

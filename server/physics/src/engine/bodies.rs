@@ -1,6 +1,7 @@
 //! Adding, reading, changing and removing bodies.
 
 use glam::Vec2;
+use rayon::prelude::*;
 
 use super::{Engine, sleep::Activity};
 use crate::{
@@ -10,6 +11,9 @@ use crate::{
     parts::{NULL_PART, Wall},
     slots::{ContactProperties, DeltaPose, Motion},
 };
+
+/// Fewer are not worth handing to another thread.
+const POSES_PER_JOB: usize = 10_000;
 
 #[derive(Clone)]
 pub(super) struct Body {
@@ -179,6 +183,14 @@ impl Engine {
     pub fn pose(&self, handle: BodyHandle) -> Pose {
         let body = &self.bodies[handle];
         Pose::new(self.shape_frame(body).origin, self.slots.angle[body.slot])
+    }
+
+    /// The positions and the angles of the bodies that `items` name. For very many it uses the current rayon pool.
+    pub fn poses<T: Sync>(&self, items: &[T], body: impl Fn(&T) -> BodyHandle + Sync) -> (Vec<Vec2>, Vec<f32>) {
+        let (mut positions, mut angles) = (Vec::new(), Vec::new());
+        let poses = items.par_iter().with_min_len(POSES_PER_JOB).map(|item| self.pose(body(item)));
+        poses.map(|pose| (pose.position, pose.angle)).unzip_into_vecs(&mut positions, &mut angles);
+        (positions, angles)
     }
 
     /// The velocity of the body's material at a point in the world.

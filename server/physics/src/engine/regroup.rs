@@ -6,7 +6,7 @@ use slotmap::Key;
 use super::Engine;
 use crate::{
     Bounds, Kind,
-    slots::{REGION, Slots},
+    slots::REGION,
     tier::{PerTier, Tier},
 };
 
@@ -38,23 +38,29 @@ impl Engine {
         self.extract_contacts(&|_| true, &mut contacts);
         self.clear_joint_rows();
 
-        let old = std::mem::take(&mut self.slots);
-        self.slots.with_static_friction = old.with_static_friction;
-        let mut tiers: Vec<Tier> = (0..old.owner.len()).map(|slot| old.tier_of(slot)).collect();
+        let mut tiers: Vec<Tier> = (0..self.slots.owner.len()).map(|slot| self.slots.tier_of(slot)).collect();
         moves.iter().for_each(|&(slot, tier)| tiers[slot] = tier);
         let (mut movable, mut fixed) = (PerTier::<Vec<_>>::default(), Vec::new());
-        for slot in (0..old.owner.len()).filter(|&slot| !old.owner[slot].is_null()) {
-            let is_fixed = self.bodies[old.owner[slot]].spec.kind == Kind::Fixed;
-            if is_fixed { &mut fixed } else { &mut movable[tiers[slot]] }.push((old.frame[slot].origin, slot));
+        for (slot, &owner) in self.slots.owner.iter().enumerate().filter(|(_, owner)| !owner.is_null()) {
+            if !self.slots.is_awake[slot] && self.bodies[owner].spec.kind == Kind::Fixed {
+                fixed.push(slot);
+            } else {
+                movable[tiers[slot]].push((self.slots.frame[slot].origin, slot));
+            }
         }
-        movable.0.iter_mut().for_each(|bodies| split_into_regions(bodies));
+        let mut order = PerTier(movable.0.map(|mut bodies| {
+            split_into_regions(&mut bodies);
+            bodies.into_iter().map(|(_, slot)| slot).collect::<Vec<_>>()
+        }));
+        order[Tier::Base].append(&mut fixed);
+        self.move_to_slots(&order);
 
         let timings = PerTier(Tier::ALL.map(|tier| self.solver.borders[tier].timing));
         self.solver = Default::default();
-        movable[Tier::Fine].iter().for_each(|&(_, from)| self.move_to_next_slot(&old, from, Tier::Fine));
-        self.slots.end_fine_tier();
-        movable[Tier::Base].iter().chain(&fixed).for_each(|&(_, from)| self.move_to_next_slot(&old, from, Tier::Base));
         self.solver.cover(self.slots.owner.len());
+        for (region, is_awake) in self.solver.regions.iter_mut().zip(self.slots.is_awake.chunks(REGION)) {
+            region.awake = is_awake.iter().filter(|&&is_awake| is_awake).count();
+        }
         for tier in Tier::ALL {
             self.solver.borders[tier].timing = timings[tier];
             self.solver.regions[self.slots.tier_regions(tier)]
@@ -66,15 +72,17 @@ impl Engine {
         self.restore_contacts(contacts);
     }
 
-    fn move_to_next_slot(&mut self, old: &Slots, from: usize, tier: Tier) {
-        let (body, slot) = (&mut self.bodies[old.owner[from]], self.slots.push_from(old, from));
-        body.slot = slot;
-        self.parts.edit_chain(body.first_part, |parts, part| {
-            parts.slot[part as usize] = slot as u32;
-            self.broad_phase.set_tier(part, tier);
-        });
-        self.solver.cover(slot + 1);
-        self.solver.regions[slot / REGION].awake += usize::from(body.activity.is_awake());
+    fn move_to_slots(&mut self, order: &PerTier<Vec<usize>>) {
+        let mut new_slots = vec![0; self.slots.owner.len()];
+        self.slots = self.slots.reordered(order);
+        let owned = (0..self.slots.owner.len()).filter(|&slot| !self.slots.owner[slot].is_null());
+        order[Tier::Fine].iter().chain(&order[Tier::Base]).zip(owned).for_each(|(&old, new)| new_slots[old] = new);
+        self.bodies.values_mut().for_each(|body| body.slot = new_slots[body.slot]);
+        // A part that is retired, or blank, has slot 0.
+        for (part, slot) in (0..).zip(self.parts.slot.iter_mut()).filter(|(_, slot)| **slot != 0) {
+            *slot = new_slots[*slot as usize] as u32;
+            self.broad_phase.set_tier(part, self.slots.tier_of(*slot as usize));
+        }
     }
 }
 

@@ -20,7 +20,7 @@ use crate::{
     geometry::Isometry,
     lanes::{LANES, Table},
     parts::Parts,
-    tier::Tier,
+    tier::{PerTier, Tier},
     timing::Timing,
 };
 
@@ -124,6 +124,12 @@ impl Slots {
             self.owner.push(BodyHandle::default());
         }
         self.owner.push(owner);
+        self.cover();
+        self.owner.len() - 1
+    }
+
+    /// Gives every table as many slots as there are owners.
+    fn cover(&mut self) {
         let count = self.owner.len();
         self.is_awake.resize(count, false);
         self.frame.cover(count, Isometry::IDENTITY);
@@ -140,35 +146,39 @@ impl Slots {
         self.size.cover(count, 1.0);
         self.sleep_time.cover(count, 0.0);
         self.demand.cover(count, IslandDemand::default());
-        count - 1
     }
 
-    /// Appends a copy of another table's slot.
-    pub fn push_from(&mut self, other: &Self, from: usize) -> usize {
-        let slot = self.push(other.owner[from]);
-        self.is_awake[slot] = other.is_awake[from];
-        self.frame[slot] = other.frame[from];
-        self.angle[slot] = other.angle[from];
-        self.motion[slot] = other.motion[from];
-        self.previous[slot] = other.previous[from];
-        self.delta[slot] = other.delta[from];
-        self.last_delta[slot] = other.last_delta[from];
-        self.free_forces[slot] = other.free_forces[from];
-        self.properties[slot] = other.properties[from];
-        self.sqrt_static_friction[slot] = other.sqrt_static_friction[from];
-        self.range[slot] = other.range[from];
-        self.inradius[slot] = other.inradius[from];
-        self.size[slot] = other.size[from];
-        self.sleep_time[slot] = other.sleep_time[from];
-        self.demand[slot] = other.demand[from];
-        slot
-    }
+    /// Returns the same bodies in new slots: those of the fine tier in this order, and then those of the base tier.
+    pub fn reordered(&self, order: &PerTier<Vec<usize>>) -> Self {
+        // Where each slot comes from. A region's first, like the end of the fine tier's last, is blank.
+        let in_regions = |tier| order[tier].chunks(REGION - 1).flat_map(|region| [0].iter().chain(region));
+        let mut sources: Vec<usize> = in_regions(Tier::Fine).copied().collect();
+        let fine_len = sources.len();
+        sources.resize(fine_len.next_multiple_of(REGION), 0);
+        sources.extend(in_regions(Tier::Base).chain(order[Tier::Base].is_empty().then_some(&0)));
 
-    /// Makes every slot so far the fine tier's, and starts a region for the base tier.
-    pub fn end_fine_tier(&mut self) {
-        self.fine_len = self.owner.len();
-        self.owner.resize(self.fine_len.next_multiple_of(REGION), BodyHandle::default());
-        self.push(BodyHandle::default());
+        let owner = sources.iter().map(|&from| self.owner[from]).collect();
+        let mut new = Self { owner, fine_len, with_static_friction: self.with_static_friction, ..Self::default() };
+        new.cover();
+        fn copy<T: Copy>(new: &mut [T], old: &[T], sources: &[usize]) {
+            new.iter_mut().zip(sources).filter(|(_, from)| **from != 0).for_each(|(new, &from)| *new = old[from]);
+        }
+        copy(&mut new.is_awake, &self.is_awake, &sources);
+        copy(&mut new.frame, &self.frame, &sources);
+        copy(&mut new.angle, &self.angle, &sources);
+        copy(&mut new.motion, &self.motion, &sources);
+        copy(&mut new.previous, &self.previous, &sources);
+        copy(&mut new.delta, &self.delta, &sources);
+        copy(&mut new.last_delta, &self.last_delta, &sources);
+        copy(&mut new.free_forces, &self.free_forces, &sources);
+        copy(&mut new.properties, &self.properties, &sources);
+        copy(&mut new.sqrt_static_friction, &self.sqrt_static_friction, &sources);
+        copy(&mut new.range, &self.range, &sources);
+        copy(&mut new.inradius, &self.inradius, &sources);
+        copy(&mut new.size, &self.size, &sources);
+        copy(&mut new.sleep_time, &self.sleep_time, &sources);
+        copy(&mut new.demand, &self.demand, &sources);
+        new
     }
 
     /// The slots that steps pass over, blanks and holes included.

@@ -53,8 +53,8 @@ impl BodyIndices {
 #[repr(C)]
 pub struct BodyColumns {
     pub slots: [Indices; 2],
-    pub locals: [Offsets; 2],
     pub inverse_inertias: [Column; 2],
+    pub locals: [Offsets; 2],
 }
 
 impl BodyColumns {

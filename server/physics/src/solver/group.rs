@@ -173,9 +173,9 @@ impl Group {
         dispatch!(cpu.level, simd => {
             self.scalars.relax(simd, bodies, timing);
             self.points.relax(simd, bodies);
-            self.has_impacts = self.balls.relax::<_, true>(simd, bodies, timing, look_ahead)
-                | self.discs.relax::<_, false>(simd, bodies, timing, look_ahead)
-                | self.hulls.relax::<_, false>(simd, bodies, timing, look_ahead);
+            self.has_impacts = self.balls.relax::<_, true>(simd, bodies, context, look_ahead)
+                | self.discs.relax::<_, false>(simd, bodies, context, look_ahead)
+                | self.hulls.relax::<_, false>(simd, bodies, context, look_ahead);
         });
     }
 }

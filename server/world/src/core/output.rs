@@ -14,8 +14,7 @@ use crate::math::StateHasher;
 impl Core {
     /// Returns what a viewer sees now, without the effects' data. Each jump of a body is in one frame only.
     pub(crate) fn frame(&mut self) -> Frame {
-        let poses = self.bodies.records().iter().map(|record| self.engine.pose(record.handle));
-        let (positions, angles) = poses.map(|pose| (pose.position, pose.angle)).unzip();
+        let (positions, angles) = self.engine.poses(self.bodies.records(), |record| record.handle);
         Frame {
             tick: self.tick,
             world_tick: self.tick,

@@ -29,7 +29,7 @@ const STEP_WORK: usize = 100;
 
 /// Reviews come further apart while they change nothing, up to a tick for this much work, and within these bounds.
 const WORK_PER_REVIEW_TICK: usize = 400;
-const LONGEST_INTERVAL: [u64; 2] = [8, 32];
+const LONGEST_INTERVAL: [u64; 2] = [8, 64];
 
 /// After an edit or a waking, a review waits one tick for this much work.
 const WORK_PER_DELAY_TICK: usize = 8_000;

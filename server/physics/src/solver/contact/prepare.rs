@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     collide::{OutlineAndDisc, Outlines, Placement, Sweep, TwoHulls, balls, time_of_impact_manifold},
-    lanes::{LoadLanes, Wide2, bits, gather, having, inverse, prefetch_beyond},
+    lanes::{LoadLanes, Wide2, bits, gather, having, inverse},
     slots::{SolverBodies, StepContext},
     solver::body_pair::BodyPair,
 };
@@ -114,8 +114,7 @@ impl<const POINTS: usize> Row<[Point; POINTS]> {
         geometry: Geometry<S, POINTS>,
     ) -> bool {
         if context.prefetch {
-            let [prepared, _] = Self::hot_bytes(BALLS);
-            prefetch_beyond(self, prepared);
+            self.prefetch_to_prepare(BALLS);
         }
         let (normal, flags, timing) = (geometry.normal, simd.indices(&self.flags), &context.timing);
         self.normal = normal.to_column();

@@ -8,7 +8,7 @@ use glam::Vec2;
 
 use super::cache::CachedPlacement;
 use crate::{
-    lanes::{Bits, Column, Column2, Indices, LANES, LoadLanes, Mask, Wide, Wide2},
+    lanes::{Bits, Column, Column2, Indices, LANES, LoadLanes, Mask, Wide, Wide2, prefetch_beyond},
     parts::NULL_PART,
     slots::DeltaPose,
     solver::body_pair::{BodyColumns, WideJacobian},
@@ -65,7 +65,7 @@ pub struct Point {
 
 /// An empty lane is all zero: it joins the blank slot to itself and does nothing.
 ///
-/// The more often a field is needed, the later it comes, so that each pass reads one unbroken stretch.
+/// The more often a field is needed, the later it comes, so that each pass reads few unbroken stretches.
 #[derive(Clone, Copy, Zeroable)]
 #[repr(C, align(64))]
 pub struct Row<Points>
@@ -79,9 +79,9 @@ where
     pub parts: [Indices; 2],
     pub flags: Indices,
     pub restitution: Column,
+    pub friction: Column,
     pub bodies: BodyColumns,
     pub normal: Column2,
-    pub friction: Column,
     /// See [`crate::tolerance`].
     pub size: Column,
     pub status: Status,
@@ -168,14 +168,42 @@ impl AnyRow {
 }
 
 impl<const POINTS: usize> Row<[Point; POINTS]> {
-    /// The bytes that preparing a row touches, and those that a substep does. Balls need fewer.
-    pub const fn hot_bytes(balls: bool) -> [Range<usize>; 2] {
-        let (start, end) = if balls {
-            (offset_of!(Self, parts), offset_of!(Self, points) + offset_of!(Point, angular))
-        } else {
-            (offset_of!(Self, cached), size_of::<Self>() - size_of::<Column>())
-        };
-        [start..end, offset_of!(Self, bodies.locals)..end]
+    /// Asks for what preparing the row after next will touch. Balls need less.
+    #[inline(always)]
+    pub fn prefetch_to_prepare(&self, balls: bool) {
+        prefetch_beyond(
+            self,
+            if balls { offset_of!(Self, parts) } else { offset_of!(Self, cached) }..offset_of!(Self, points),
+        );
+        self.prefetch_in_points(0..if balls { offset_of!(Point, angular) } else { offset_of!(Point, allowance) });
+    }
+
+    /// Each pass of a substep asks only for what it is the first to read, which spreads the traffic over both.
+    #[inline(always)]
+    pub fn prefetch_to_solve(&self, balls: bool) {
+        prefetch_beyond(self, offset_of!(Self, bodies.locals)..offset_of!(Self, points));
+        self.prefetch_in_points(0..offset_of!(Point, tangent_impulse));
+        if !balls {
+            prefetch_beyond(self, offset_of!(Self, bodies.inverse_inertias)..offset_of!(Self, bodies.locals));
+            self.prefetch_in_points(offset_of!(Point, angular)..offset_of!(Point, cached_separation));
+        }
+    }
+
+    #[inline(always)]
+    pub fn prefetch_to_relax(&self, balls: bool) {
+        prefetch_beyond(self, offset_of!(Self, friction)..offset_of!(Self, bodies));
+        self.prefetch_in_points(offset_of!(Point, tangent_impulse)..offset_of!(Point, angular));
+        if balls {
+            prefetch_beyond(self, offset_of!(Self, bodies.inverse_inertias)..offset_of!(Self, bodies.locals));
+        }
+    }
+
+    #[inline(always)]
+    fn prefetch_in_points(&self, bytes: Range<usize>) {
+        for point in 0..POINTS {
+            let start = offset_of!(Self, points) + point * size_of::<Point>();
+            prefetch_beyond(self, start + bytes.start..start + bytes.end);
+        }
     }
 
     #[inline(always)]

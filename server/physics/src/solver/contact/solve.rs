@@ -16,12 +16,9 @@ use bytemuck::Zeroable;
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
-use super::{
-    row::{Point, Row},
-    storage::Contacts,
-};
+use super::{row::Point, storage::Contacts};
 use crate::{
-    lanes::{LoadLanes, Mask, Wide, Wide2, bits, gather, prefetch_beyond},
+    lanes::{LoadLanes, Mask, Wide, Wide2, bits, gather},
     slots::{SolverBodies, StepContext},
     solver::body_pair::BodyPair,
     timing::Timing,
@@ -83,8 +80,7 @@ where
                 continue;
             }
             if context.prefetch {
-                let [_, solved] = Row::<[Point; POINTS]>::hot_bytes(BALLS);
-                prefetch_beyond(row, solved);
+                row.prefetch_to_solve(BALLS);
             }
             let (mut pair, normal) = (row.bodies.load(simd, bodies.motion), simd.wide2(&row.normal));
             let (bias_rate, mass_scale) = contact_softness(&pair, timing, POINTS);
@@ -117,13 +113,16 @@ where
         &mut self,
         simd: S,
         bodies: &mut SolverBodies,
-        timing: &Timing,
+        context: &StepContext,
         look_ahead: bool,
     ) -> bool {
-        let mut any_impending = false;
+        let (timing, mut any_impending) = (&context.timing, false);
         for row in self.rows_mut() {
             if row.status.active == 0 && !look_ahead {
                 continue;
+            }
+            if context.prefetch && row.status.active != 0 {
+                row.prefetch_to_relax(BALLS);
             }
             let (mut pair, normal) = (row.bodies.load(simd, bodies.motion), simd.wide2(&row.normal));
             let [ax, ay, turn_a, _] = gather(simd, bodies.delta, &row.bodies.locals[0]);
