@@ -27,6 +27,10 @@ const NOTICES_PER_OUTPUT: usize = 256;
 const SMALL_FRAME: usize = 256;
 const FEW_READERS: usize = 32;
 
+/// A room this large steps on every thread of Rayon's pool, and so is encoded on one of them. Any other thread would
+/// take the core of one that the rest are waiting for.
+const MANY_BODIES: usize = 20_000;
+
 fn is_small(TickOutput { frame, state, .. }: &TickOutput) -> bool {
     let size = |frame: &Frame| frame.ids.len() + frame.props.len() + frame.points.values().map(Vec::len).sum::<usize>();
     state.is_none() && frame.as_ref().map_or(0, size) <= SMALL_FRAME
@@ -84,7 +88,12 @@ impl Job for Arc<Queue> {
     fn run(&mut self, _: u64) -> Next {
         let mut encoding = self.encoding.lock();
         let Some(output) = self.backlog.lock().pop_front() else { return Next::Wait };
-        encoding.deliver_or_restart(output);
+        if output.frame.as_ref().is_some_and(|frame| frame.ids.len() >= MANY_BODIES) {
+            let encoding = &mut *encoding;
+            rayon::scope(|_| encoding.deliver_or_restart(output));
+        } else {
+            encoding.deliver_or_restart(output);
+        }
         if self.backlog.lock().is_empty() { Next::Wait } else { Next::Repeat }
     }
 }
