@@ -19,7 +19,7 @@ impl FromStr for RoomAddress {
     type Err = ClientError;
 
     fn from_str(page: &str) -> Result<Self, ClientError> {
-        let wrong = || ClientError::Address(page.into());
+        let wrong = || ClientError::address(page);
         let url = Url::parse(page).map_err(|_| wrong())?;
         let scheme = match url.scheme() {
             "http" | "ws" => "http",

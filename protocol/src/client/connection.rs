@@ -82,7 +82,7 @@ impl Connect {
 
     /// Connects, and returns the bare socket. [`client`](Self::client) is the usual way.
     pub async fn open(&self) -> Result<Connection, ClientError> {
-        let address = self.socket_address().ok_or_else(|| ClientError::Address(self.url.clone()))?;
+        let address = self.socket_address().ok_or_else(|| ClientError::address(&self.url))?;
         let config = WebSocketConfig::default()
             .read_buffer_size(READ_BUFFER_BYTES)
             .max_frame_size(Some(MAX_MESSAGE_BYTES))
@@ -215,6 +215,16 @@ mod tests {
             assert_eq!(Connect::new(page).socket_address().unwrap().as_str(), socket);
         }
         assert_eq!(Connect::new("localhost:8080").socket_address(), None);
+    }
+
+    #[tokio::test]
+    async fn a_mistyped_address_is_quoted_without_its_key() {
+        for page in ["htp://localhost/r/gas#key=secret", "localhost/r/gas?resume=secret"] {
+            for error in [page.parse::<RoomAddress>().err(), Connect::new(page).open().await.err()] {
+                let text = format!("{0} {0:?}", error.unwrap());
+                assert!(text.contains("localhost/r/gas") && !text.contains("secret"), "{text}");
+            }
+        }
     }
 
     #[test]

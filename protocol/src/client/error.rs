@@ -10,7 +10,7 @@ use crate::snapshot::SnapshotError;
 /// Why a client could not do what was asked.
 #[derive(Debug, thiserror::Error)]
 pub enum ClientError {
-    /// The text is not the address of a room's page.
+    /// The text is not the address of a room's page. It is quoted without its query and fragment, which may hold a key.
     #[error("{0:?} is not a room's address; it looks like http://127.0.0.1:8080/r/main")]
     Address(String),
     /// The connection could not be made, or broke.
@@ -34,6 +34,12 @@ pub enum ClientError {
     /// What was waited for did not come.
     #[error("nothing came within {0:?}")]
     TimedOut(Duration),
+}
+
+impl ClientError {
+    pub(super) fn address(text: &str) -> Self {
+        Self::Address(text.split(['?', '#']).next().unwrap_or_default().into())
+    }
 }
 
 // These are not `#[from]`, which would make each cause a source too, and so print it twice.

@@ -13,7 +13,7 @@ const LONGEST_SILENCE: f64 = 3.5;
 /// The figures that a test must reach. Each that is `None` is not checked.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 pub struct Thresholds {
-    /// Snapshots that a client must get each second.
+    /// Snapshots that every client must get each second.
     pub min_snapshots: Option<f64>,
     /// Ticks that every room must run each second.
     pub min_ticks: Option<f64>,
@@ -70,11 +70,13 @@ pub fn judge(load: &Load, report: &Report, causes: &Causes) -> Verdict {
         Some(Check {
             name: "heartbeat",
             passed: silence < LONGEST_SILENCE,
-            detail: format!("the longest silence from a room was {silence:.1} s"),
+            detail: format!("the longest silence from a room was {silence:.1} s; a viewer waits {LONGEST_SILENCE} s"),
         }),
-        min_snapshots.map(|least| at_least("min-snapshots", report.snapshots_per_client_s, least)),
-        min_ticks.map(|least| at_least("min-ticks", report.ticks_per_s, least)),
-        max_latency.map(|most| at_most("max-latency", report.input_to_snapshot_ms.p99, most)),
+        min_snapshots.map(|least| {
+            at_least("min-snapshots", "the slowest client got", "snapshots", report.fewest_snapshots_per_s, least)
+        }),
+        min_ticks.map(|least| at_least("min-ticks", "the slowest room ran", "ticks", report.ticks_per_s, least)),
+        max_latency.map(|most| latency_at_most(report, most)),
         max_behind.map(|most| at_most("max-behind", report.behind_ms.p99, most)),
     ];
     let checks: Vec<Check> = checks.into_iter().flatten().collect();
@@ -87,7 +89,9 @@ pub fn judge(load: &Load, report: &Report, causes: &Causes) -> Verdict {
             report.generator.lag_ms.max.unwrap_or(0.0),
         )
     });
-    Verdict { passed: failures.is_empty(), failures, warnings: warning.into_iter().collect(), checks }
+    let untested = (load.clients < load.rooms.len())
+        .then(|| format!("only {} of the {} rooms had a client to test them", load.clients, load.rooms.len()));
+    Verdict { passed: failures.is_empty(), failures, warnings: warning.into_iter().chain(untested).collect(), checks }
 }
 
 /// The error, with advice if a quota is the cause.
@@ -105,10 +109,18 @@ fn without_fault(name: &'static str, count: String, cause: &Option<String>) -> C
     Check { name, passed: cause.is_none(), detail }
 }
 
-fn at_least(name: &'static str, rate: f64, least: f64) -> Check {
+fn at_least(name: &'static str, subject: &str, unit: &str, rate: f64, least: f64) -> Check {
     let passed = rate >= least;
     let relation = if passed { "meets" } else { "is below" };
-    Check { name, passed, detail: format!("{rate:.1} a second {relation} --{name} {least}") }
+    Check { name, passed, detail: format!("{subject} {rate:.1} {unit} a second, which {relation} --{name} {least}") }
+}
+
+fn latency_at_most(report: &Report, most: f64) -> Check {
+    let mut check = at_most("max-latency", report.input_to_snapshot_ms.p99, most);
+    if !check.passed && report.overdue_commands > 0 {
+        check.detail += &format!(" ({} commands were never shown)", report.overdue_commands);
+    }
+    check
 }
 
 fn at_most(name: &'static str, p99: Option<f64>, most: f64) -> Check {

@@ -1,18 +1,20 @@
 //! One client of a load test.
 
 use std::convert::Infallible;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use tokio::time::MissedTickBehavior;
 
+use super::arrivals::Stamp;
 use super::room::{DecodedRoom, TargetRoom};
-use super::timing::CommandTimer;
+use super::tally::{ClientCounts, lock};
 use super::{Player, Turn};
 use crate::PlayerId;
 use crate::client::{ClientError, Connection};
+use crate::command::{Command, Request};
 use crate::message::ServerMessage;
 use crate::snapshot::Decoder;
 
@@ -47,17 +49,26 @@ struct Glance<'a> {
     kind: &'a str,
     #[serde(default)]
     tick: u64,
+    world_tick: Option<u64>,
     keyframe: Option<IgnoredAny>,
     #[serde(default)]
     applied: Vec<(PlayerId, u64)>,
+}
+
+impl Glance<'_> {
+    /// A snapshot leaves out the world's tick if that has advanced as far as the room's.
+    fn stamp(&self, previous: Stamp) -> Stamp {
+        let world_tick = self.world_tick.unwrap_or(previous.world_tick + self.tick.saturating_sub(previous.tick));
+        Stamp { tick: self.tick, world_tick, is_keyframe: self.keyframe.is_some() }
+    }
 }
 
 pub struct LoadClient {
     connection: Connection,
     role: Role,
     decoder: Option<Box<Decoder>>,
-    timer: CommandTimer,
-    last_tick: Option<u64>,
+    own: Arc<Mutex<ClientCounts>>,
+    last_snapshot: Option<Stamp>,
     room: Arc<TargetRoom>,
 }
 
@@ -68,13 +79,13 @@ impl LoadClient {
         let mut visitor = Self {
             connection: room.connect.open().await?,
             decoder: role.decodes.then(Box::default),
-            timer: CommandTimer::default(),
-            last_tick: None,
+            own: Arc::default(),
+            last_snapshot: None,
             role,
             room,
         };
         let keyframe = async {
-            while visitor.last_tick.is_none() {
+            while visitor.last_snapshot.is_none() {
                 let bytes = visitor.connection.receive().await?;
                 visitor.read(&bytes)?;
             }
@@ -83,7 +94,7 @@ impl LoadClient {
         tokio::time::timeout(patience, keyframe).await.map_err(|_| ClientError::TimedOut(patience))??;
         let (mut counts, is_measured) = (visitor.room.tally.counts(), visitor.role.habit == Habit::Steady);
         counts.progress.connected += u64::from(visitor.role.habit != Habit::Brief);
-        counts.clients += usize::from(is_measured);
+        counts.clients.extend(is_measured.then(|| visitor.own.clone()));
         counts.players += usize::from(is_measured && visitor.role.player.is_some());
         drop(counts);
         Ok(visitor)
@@ -99,6 +110,7 @@ impl LoadClient {
             None => self.watch().await,
         };
         self.room.tally.count_loss(&error);
+        lock(&self.own).is_lost = true;
     }
 
     async fn watch(&mut self) -> Result<Infallible, ClientError> {
@@ -122,23 +134,33 @@ impl LoadClient {
                     let command = player.act(&Turn { frame: &frame, game: game.as_deref(), me, number });
                     number += 1;
                     if let Some(command) = command {
-                        self.connection.send(&self.timer.start(command)).await?;
+                        let request = self.start_timing(command);
+                        self.connection.send(&request).await?;
                     }
                 }
             }
         }
     }
 
+    fn start_timing(&self, command: Command) -> Request {
+        let (mut own, now) = (lock(&self.own), Instant::now());
+        let (request, given_up) = (own.timer.start(command, now), own.timer.give_up(now));
+        drop(own);
+        if let Some(wait) = given_up {
+            let mut counts = self.room.tally.counts();
+            counts.latency.record(wait);
+            counts.commands_given_up += 1;
+        }
+        request
+    }
+
     fn read(&mut self, bytes: &[u8]) -> Result<(), ClientError> {
         let (glance, now): (Glance, _) = (rmp_serde::from_slice(bytes)?, Instant::now());
+        let stamp = (glance.kind == "snapshot").then(|| glance.stamp(self.last_snapshot.unwrap_or_default()));
         if self.role.habit == Habit::Steady {
-            self.count(&glance, bytes.len(), now);
+            self.count(&glance, stamp, bytes.len(), now);
         }
-        match glance.kind {
-            "snapshot" => self.last_tick = Some(glance.tick),
-            "heartbeat" => self.room.note_heartbeat(now),
-            _ => {}
-        }
+        self.last_snapshot = stamp.or(self.last_snapshot);
         if self.decoder.is_none() && glance.kind != "error" {
             return Ok(());
         }
@@ -156,7 +178,7 @@ impl LoadClient {
             // Every command has a `seq`, so this is the connection's last message.
             (ServerMessage::Error(refused), _) if refused.seq.is_none() => return Err(refused.into()),
             (ServerMessage::Error(refused), _) => {
-                self.timer.refused(refused.seq);
+                lock(&self.own).timer.refused(refused.seq);
                 self.room.tally.counts().count_refusal(&refused);
             }
             _ => {}
@@ -164,20 +186,23 @@ impl LoadClient {
         Ok(())
     }
 
-    fn count(&mut self, glance: &Glance, length: usize, now: Instant) {
+    fn count(&self, glance: &Glance, stamp: Option<Stamp>, length: usize, now: Instant) {
+        if glance.kind == "heartbeat" {
+            self.room.arrivals().note_heard(now);
+        }
         let mut counts = self.room.tally.counts();
         counts.progress.bytes += frame_length(length);
-        if glance.kind != "snapshot" {
-            return;
-        }
+        let Some(stamp) = stamp else { return };
+        let mut own = lock(&self.own);
+        own.snapshots += 1;
         counts.progress.snapshots += 1;
-        counts.progress.resyncs += u64::from(glance.keyframe.is_some() && self.last_tick.is_some());
+        counts.progress.resyncs += u64::from(stamp.is_keyframe && self.last_snapshot.is_some());
         // A paused room repeats its tick.
-        if self.last_tick < Some(glance.tick) {
-            counts.behind.record(self.room.lateness(glance.tick, now));
+        if self.last_snapshot.is_none_or(|last| last.tick < stamp.tick) {
+            counts.behind.record(self.room.arrivals().note_snapshot(stamp, now));
         }
         if let Some((_, seq)) = glance.applied.iter().find(|(player, _)| *player == self.connection.welcome().player) {
-            self.timer.applied(*seq, now).for_each(|latency| counts.latency.record(latency));
+            own.timer.applied(*seq, now).for_each(|latency| counts.latency.record(latency));
         }
     }
 }

@@ -14,6 +14,7 @@
 //! Most clients only count what arrives, which costs little more than the system call, so one core drives thousands.
 //! A sample decodes every snapshot and checks it against the server's checksum.
 
+mod arrivals;
 mod checks;
 mod extras;
 mod formats;
@@ -58,7 +59,7 @@ pub struct Load {
     pub players: usize,
     /// What the players do.
     pub behaviour: Behaviour,
-    /// How many of the clients decode every snapshot.
+    /// About how many of the clients decode every snapshot. Unless it is 0, each room has at least one.
     pub checkers: usize,
     /// How many more read no faster than a link of 256 kbit/s.
     pub slow: usize,
@@ -72,7 +73,7 @@ pub struct Load {
     pub link: Link,
     /// The time over which clients arrive. With zero, they come as fast as they can.
     pub ramp: Duration,
-    /// How long to measure, once all are in.
+    /// How long to measure, once all are in. A test that has lost every client ends early.
     pub duration: Duration,
     /// The figures that the test must reach to pass.
     pub thresholds: Thresholds,
@@ -110,6 +111,12 @@ impl Load {
     /// # Panics
     /// If a [`Player`] does.
     pub async fn run(&self) -> Result<Report, ClientError> {
+        self.run_until(|_| false).await
+    }
+
+    /// The same, but it ends early once `is_done`. That is given the figures so far, with no verdict, after each
+    /// [sample](Report::samples): twice a second, in a test of up to two minutes.
+    pub async fn run_until(&self, is_done: impl FnMut(&Report) -> bool) -> Result<Report, ClientError> {
         self.tally.reset();
         let rooms: Vec<_> = self.rooms.iter().map(|url| Arc::new(TargetRoom::new(url, self))).collect();
         if rooms.is_empty() {
@@ -129,7 +136,7 @@ impl Load {
         }
         visiting.spawn(extras::churn(rooms.clone(), self.churn));
 
-        let mut report = sampling::measure(self, &rooms[..rooms.len().min(self.clients)]).await;
+        let mut report = sampling::measure(self, &rooms[..rooms.len().min(self.clients)], is_done).await;
         while let Some(ended) = visiting.try_join_next() {
             ended.unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic()));
         }
@@ -164,15 +171,38 @@ impl Load {
         }
     }
 
-    /// Checkers are spread from the first to join to the last; players are the last, so that they find a full room.
+    /// A room's checkers are spread from its first client to its last. Players join last, so that they find a full room.
     fn role(&self, index: usize) -> Role {
         if index >= self.clients {
             let habit = if index < self.clients + self.slow { Habit::Slow } else { Habit::Stalled };
             return Role { habit, decodes: true, shares_frames: false, player: None };
         }
-        let checks = self.checkers > 0 && index.is_multiple_of(self.clients.div_ceil(self.checkers));
+        let [clients, checkers] = [self.clients, self.checkers].map(|count| count.div_ceil(self.rooms.len()));
+        let place_in_room = index / self.rooms.len();
+        let checks = checkers > 0 && place_in_room.is_multiple_of(clients.div_ceil(checkers));
         let shares_frames = index < self.rooms.len() && (self.players > 0 || self.churn > 0.0);
         let player = (index + self.players.min(self.clients)).checked_sub(self.clients);
         Role { habit: Habit::Steady, decodes: checks || shares_frames, shares_frames, player }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The indices of the clients that decode.
+    fn checkers(clients: usize, rooms: usize) -> Vec<usize> {
+        let load = Load { rooms: vec![String::new(); rooms], ..Load::new("", clients, 1.0) };
+        (0..clients).filter(|index| load.role(*index).decodes).collect()
+    }
+
+    #[test]
+    fn every_room_has_a_checker_and_few_clients_are_one() {
+        assert_eq!([checkers(1000, 1), checkers(1000, 2)], [[0, 250, 500, 750], [0, 1, 500, 501]]);
+        for (clients, rooms) in (1..=9).flat_map(|rooms| (rooms..200).map(move |clients| (clients, rooms))) {
+            let checkers = checkers(clients, rooms);
+            let has_checker = |room| checkers.iter().any(|index| index % rooms == room);
+            assert!((0..rooms).all(has_checker) && checkers.len() < 4 + rooms, "{clients}, {rooms}: {checkers:?}");
+        }
     }
 }

@@ -24,12 +24,16 @@ pub struct Report {
     pub jitter_ms: f64,
     /// What it was judged by.
     pub thresholds: Thresholds,
-    /// The snapshots that a client got each second.
+    /// The snapshots that a client got each second, on average.
     pub snapshots_per_client_s: f64,
+    /// The same, of the client that got the fewest.
+    pub fewest_snapshots_per_s: f64,
     /// The bytes that a client got each second, WebSocket headers included.
     pub bytes_per_client_s: f64,
     /// From sending a command to receiving the first snapshot that shows it.
     pub input_to_snapshot_ms: Percentiles,
+    /// Commands that no snapshot showed, though they had waited longer than the p99. Their waits count in those times.
+    pub overdue_commands: u64,
     /// How much later a client got a snapshot than the first client to get it.
     pub behind_ms: Percentiles,
     /// The tick rate of the slowest room.
@@ -67,12 +71,16 @@ pub struct IntervalReport {
     pub seconds: f64,
     /// The tick rate of the slowest room, if any snapshot was due.
     pub ticks_per_s: Option<f64>,
-    /// The snapshots that a client got each second.
+    /// The snapshots that a client got each second, on average.
     pub snapshots_per_client_s: f64,
+    /// The same, of the client that got the fewest.
+    pub fewest_snapshots_per_s: f64,
     /// The bytes that a client got each second.
     pub bytes_per_client_s: f64,
     /// From a command to the first snapshot that shows it.
     pub input_to_snapshot_ms: Percentiles,
+    /// The longest that a command had waited when the stretch ended, of those that no snapshot had shown.
+    pub longest_wait_ms: Option<f64>,
     /// How much later a client got a snapshot than the first.
     pub behind_ms: Percentiles,
     /// Mismatches, disconnects and refusals.
@@ -129,9 +137,13 @@ impl Report {
             ("clients", self.clients.to_string()),
             ("players", self.players.to_string()),
             ("ticks a second", format!("{:.1}", self.ticks_per_s)),
-            ("snapshots a second, each", format!("{:.1}", self.snapshots_per_client_s)),
+            (
+                "snapshots a second, each",
+                format!("mean {:.1}, fewest {:.1}", self.snapshots_per_client_s, self.fewest_snapshots_per_s),
+            ),
             ("bytes a second, each", format!("{:.0}", self.bytes_per_client_s)),
             ("input to snapshot, ms", self.input_to_snapshot_ms.to_string()),
+            ("overdue commands", self.overdue_commands.to_string()),
             ("behind the first, ms", self.behind_ms.to_string()),
             ("short visits", self.visits.to_string()),
             ("fireworks", self.fireworks.to_string()),

@@ -1,11 +1,12 @@
 //! What all the clients of a load test have seen.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use hdrhistogram::Histogram;
 
 use super::Percentiles;
+use super::timing::CommandTimer;
 use crate::client::ClientError;
 use crate::message::Refused;
 
@@ -18,11 +19,21 @@ pub(super) struct Counts {
     pub progress: Progress,
     pub causes: Causes,
     /// The clients that are measured, and the players among them, that have got in.
-    pub clients: usize,
+    pub clients: Vec<Arc<Mutex<ClientCounts>>>,
     pub players: usize,
     /// These two hold the times since the last sample.
     pub latency: Times,
     pub behind: Times,
+    /// Commands that waited too long to be remembered.
+    pub commands_given_up: u64,
+}
+
+/// What one client has seen. Whoever needs both locks takes that of [`Counts`] first.
+#[derive(Debug, Default)]
+pub(super) struct ClientCounts {
+    pub snapshots: u64,
+    pub timer: CommandTimer,
+    pub is_lost: bool,
 }
 
 /// The first fault of each kind, in words.
@@ -67,7 +78,7 @@ impl Progress {
 }
 
 /// In microseconds.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Times(Histogram<u64>);
 
 impl Default for Times {
@@ -80,6 +91,14 @@ impl Times {
     pub fn record(&mut self, time: Duration) {
         // The histogram grows to fit any value.
         self.0.record(time.as_micros() as u64).ok();
+    }
+
+    /// Records the unfinished waits that are already longer than the p99, and returns how many there are. A shorter one
+    /// may yet end on either side of it, and with no p99 there is nothing to judge by.
+    pub fn record_overdue(&mut self, waits: impl Iterator<Item = Duration>) -> u64 {
+        let (before, Some(p99)) = (self.0.len(), self.milliseconds().p99) else { return 0 };
+        waits.filter(|wait| wait.as_secs_f64() * 1e3 > p99).for_each(|wait| self.record(wait));
+        self.0.len() - before
     }
 
     pub fn milliseconds(&self) -> Percentiles {
@@ -130,7 +149,7 @@ impl Tally {
     /// Rates and times leave out what came before; faults do not.
     pub(super) fn start_measuring(&self) -> Progress {
         let mut counts = self.counts();
-        (counts.latency, counts.behind) = Default::default();
+        (counts.latency, counts.behind, counts.commands_given_up) = Default::default();
         counts.progress.is_measuring = true;
         counts.progress
     }

@@ -85,7 +85,7 @@ struct Extras {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Thresholds (missing one fails the run)")]
 struct Thresholds {
-    /// Snapshots that a client must get each second
+    /// Snapshots that every client must get each second
     #[arg(long, value_name = "RATE", value_parser = amount)]
     min_snapshots: Option<f64>,
     /// Ticks that every room must run each second

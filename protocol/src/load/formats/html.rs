@@ -43,10 +43,10 @@ impl Report {
     fn plots(&self) -> String {
         let limits = self.thresholds;
         let plots: [(&str, &[Series], _); 7] = [
-            ("Input to snapshot, ms", &[("p99", |s| s.input_to_snapshot_ms.p99), ("p50", |s| s.input_to_snapshot_ms.p50)], limits.max_latency),
+            ("Input to snapshot, ms", &[("p99", |s| s.input_to_snapshot_ms.p99), ("p50", |s| s.input_to_snapshot_ms.p50), ("waiting", |s| s.longest_wait_ms)], limits.max_latency),
             ("Behind the first client, ms", &[("p99", |s| s.behind_ms.p99), ("p50", |s| s.behind_ms.p50)], limits.max_behind),
             ("Ticks a second", &[("slowest room", |s| s.ticks_per_s)], limits.min_ticks),
-            ("Snapshots a second", &[("each client", |s| Some(s.snapshots_per_client_s))], limits.min_snapshots),
+            ("Snapshots a second", &[("fewest", |s| Some(s.fewest_snapshots_per_s)), ("mean", |s| Some(s.snapshots_per_client_s))], limits.min_snapshots),
             ("KB a second", &[("each client", |s| Some(s.bytes_per_client_s / 1e3))], None),
             ("Faults", &[("refusals, disconnects and mismatches", |s| Some(s.faults as f64))], None),
             ("Load generator", &[("% busy", |s| Some(s.generator_busy * 100.0))], None),
