@@ -8,7 +8,7 @@ use ballroom_protocol::client::Stream;
 use ballroom_protocol::command::Shell;
 use ballroom_protocol::event::Event;
 use ballroom_protocol::message::ServerMessage;
-use ballroom_tests::{Process, scenes};
+use ballroom_tests::{Process, eventually, scenes};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
@@ -125,28 +125,33 @@ async fn load_reports_in_json_cleans_up_its_rooms_and_fails_on_a_missed_threshol
     let running = Running::scene(scenes::gas(20)).await;
     let url = running.server.url();
     let base = ["load", &url, "--clients", "6", "--seconds", "1"];
-    let report = json_of(&[&base[..], &["--players", "2", "--rooms", "3", "--json"]].concat());
+    let report = eventually("a run times some input", async || {
+        let report = json_of(&[&base[..], &["--players", "2", "--rooms", "3", "--json"]].concat());
+        report["input_to_snapshot_ms"]["p50"].is_number().then_some(report)
+    })
+    .await;
     assert_eq!([&report["clients"], &report["mismatches"], &report["disconnects"]], [6, 0, 0]);
     for figure in
         ["/snapshots_per_client_s", "/bytes_per_client_s", "/input_to_snapshot_ms/p50", "/input_to_snapshot_ms/p99"]
     {
         assert!(report.pointer(figure).unwrap().as_f64().unwrap() > 0.0, "{report}");
     }
-    ballroom_tests::eventually("its rooms are gone", async || {
-        (running.guest.metric("rooms").await == 1.0).then_some(())
-    })
-    .await;
+    eventually("its rooms are gone", async || (running.guest.metric("rooms").await == 1.0).then_some(())).await;
     assert!(run(&[&base[..], &["--min-snapshots", "500"]].concat()).unwrap_err().contains("--min-snapshots"));
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn load_fails_when_it_loses_its_clients() {
+async fn load_fails_and_ends_early_when_it_loses_its_clients() {
     let running = Running::scene(scenes::gas(20)).await;
     let url = running.server.url();
-    let load = tokio::task::spawn_blocking(move || run(&["load", &url, "--clients", "3", "--seconds", "3"]));
-    ballroom_tests::eventually("all are in", async || (running.guest.metric("clients").await == 3.0).then_some(()))
-        .await;
+    let load = tokio::task::spawn_blocking(move || {
+        ballroom().args(["load", &url, "--clients", "3", "--seconds", "60", "--json"]).output()
+    });
+    eventually("all are in", async || (running.guest.metric("clients").await == 3.0).then_some(())).await;
     crate::watch(&mut running.client().await, 30).await;
     running.server.shut_down().await.unwrap();
-    assert!(load.await.unwrap().unwrap_err().contains("3 clients were disconnected"));
+    let output = load.await.unwrap().unwrap();
+    let report: Value = serde_json::from_slice(&output.stdout).unwrap();
+    assert!(!output.status.success() && report["seconds"].as_f64().unwrap() < 60.0, "{report}");
+    assert!(String::from_utf8(output.stderr).unwrap().contains("3 clients were disconnected"));
 }

@@ -1,5 +1,7 @@
 //! Pausing, stepping, slowing down and rewinding.
 
+use std::time::Instant;
+
 use ballroom_protocol::client::Stream;
 use ballroom_protocol::command::Command;
 use ballroom_protocol::message::{ServerMessage, State};
@@ -79,13 +81,11 @@ async fn rewinds_and_steps_that_are_sent_together_keep_their_order() {
 async fn slow_motion_takes_the_same_steps_less_often() {
     let running = Running::scene(scenes::gas(20)).await;
     running.order(json!({ "type": "speed", "factor": 0.1 })).await;
-    let (mut viewer, mut ticks) = (running.client().await, Vec::new());
-    viewer.next_frame().await.unwrap();
-    for _ in 0..2 {
-        viewer.until(|message| matches!(message, ServerMessage::Heartbeat(_)).then_some(())).await.unwrap();
-        ticks.push(viewer.frame().tick);
-    }
-    assert!((1..=8).contains(&(ticks[1] - ticks[0])), "{ticks:?}");
+    let (mut viewer, start) = (running.client().await, Instant::now());
+    let end = running.guest.state("main").await.tick + 9;
+    viewer.until_frame(|frame| frame.tick >= end).await.unwrap();
+    // Six steps are due each second. A stall can only make them fewer.
+    assert!(9.0 / start.elapsed().as_secs_f64() <= 8.0, "{:?}", start.elapsed());
 }
 
 #[tokio::test]

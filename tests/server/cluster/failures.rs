@@ -1,10 +1,12 @@
-//! Nodes that die, stop, freeze or are cut off, and a NATS that goes away.
+//! Nodes that die, stop, freeze or are cut off, and a NATS that goes away. `tests/stress/cluster.rs` times the pauses.
 
 use std::time::Duration;
 
 use ballroom_protocol::ErrorCode;
 use ballroom_protocol::client::ClientError;
-use ballroom_tests::{Cluster, Link, NatsServer, Quality, eventually, free_address, parsed, scenes};
+use ballroom_protocol::frame::Frame;
+use ballroom_tests::{Cluster, Link, NatsServer, PATIENCE, Quality, eventually, free_address, parsed, scenes};
+use futures_util::StreamExt;
 use serde_json::{Value, json};
 
 use super::witness::Witness;
@@ -26,7 +28,7 @@ async fn change_manifest(cluster: &Cluster, change: impl Fn(&mut Value) -> Optio
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn after_the_owner_is_killed_play_resumes_within_five_seconds_with_every_confirmed_edit() {
+async fn after_the_owner_is_killed_play_resumes_with_every_confirmed_edit() {
     let mut cluster = three(scenes::one_ball()).await;
     let owner = cluster.nodes.remove(cluster.owner().await);
     let witnesses = [Witness::on(&cluster.nodes[0], "Ada").await, Witness::on(&cluster.nodes[1], "Bo").await];
@@ -38,9 +40,6 @@ async fn after_the_owner_is_killed_play_resumes_within_five_seconds_with_every_c
         witness.sees_play().await;
         let (testimony, mut client) = witness.testify().await;
         testimony.assert_kept(&names(&cluster.nodes[0]).await);
-        assert!(testimony.longest_pause < Duration::from_secs(5), "{:?}", testimony.longest_pause);
-        // A page takes three silent seconds for a dead connection.
-        assert!(testimony.longest_silence < Duration::from_secs(3), "{:?}", testimony.longest_silence);
         assert!(testimony.refusals.iter().all(|code| code.contains("interrupted")), "{:?}", testimony.refusals);
         client.request(parsed!({ "type": "resume" })).await.expect("still the host");
         clients.push(client);
@@ -51,21 +50,29 @@ async fn after_the_owner_is_killed_play_resumes_within_five_seconds_with_every_c
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn a_node_that_is_stopped_hands_its_room_over_within_a_second_and_refuses_no_command() {
+async fn a_node_that_is_stopped_gives_up_its_lease_hands_its_room_over_and_refuses_no_command() {
     let mut cluster = three(scenes::one_ball()).await;
     let mut owner = cluster.nodes.remove(cluster.owner().await);
     let mut guest = connect(&owner).client().await.unwrap();
     let mine = guest.request(parsed!(mark("mine"))).await.unwrap().id;
     let witness = Witness::on(&cluster.nodes[0], "Ada").await;
+    let skipped_ticks = |frame: &Frame| frame.tick - frame.world_tick;
+    let skipped_before = skipped_ticks(guest.next_frame().await.unwrap());
+    let nats = async_nats::connect(cluster.nats.url()).await.unwrap();
+    let mut released_leases = nats.subscribe("$JS.API.STREAM.PURGE.KV_ballroom-leases").await.unwrap();
+    // The answer to a request shows that NATS has the subscription.
+    async_nats::jetstream::new(nats.clone()).get_stream("KV_ballroom-leases").await.unwrap();
 
     owner.signal("TERM");
     assert_eq!(next_error(&mut guest).await.code, ErrorCode::Restarting);
     assert!(owner.stop().success());
     assert_eq!(cluster.room_counts().await.iter().sum::<usize>(), 1);
     witness.sees_play().await;
-    let (testimony, _) = witness.testify().await;
+    let (testimony, client) = witness.testify().await;
     testimony.assert_kept(&names(&cluster.nodes[1]).await);
-    assert!(testimony.longest_pause < Duration::from_secs(1), "{:?}", testimony.longest_pause);
+    // Nobody had to wait for the lease to lapse, and the room went on from a last save, as it does not after a crash.
+    tokio::time::timeout(PATIENCE, released_leases.next()).await.expect("the lease is given up").unwrap();
+    assert_eq!(skipped_ticks(client.frame()), skipped_before);
     assert_eq!(testimony.refusals, Vec::<String>::new());
 
     let mut guest = connect(&cluster.nodes[1]).resume(&guest.welcome().resume).client().await.unwrap();
@@ -209,6 +216,8 @@ async fn a_restart_of_nats_shows_in_the_health_check_heals_and_loses_nothing_con
         node.api.get("/api/rooms/main/state").await.refusal(502, "no_nats");
     }
     eventually("no room runs", async || (cluster.room_counts().await == [0; 3]).then_some(())).await;
+    // Otherwise a page would take its connection for dead.
+    witness.hears_from_its_relay().await;
     cluster.nats.start().await;
 
     for node in &cluster.nodes {

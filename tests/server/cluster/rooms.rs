@@ -3,12 +3,13 @@
 use ballroom_protocol::ErrorCode;
 use ballroom_protocol::client::{Connect, Stream};
 use ballroom_protocol::event::Event;
-use ballroom_protocol::load::Load;
+use ballroom_protocol::load::{Load, Report};
 use ballroom_protocol::message::ServerMessage;
 use ballroom_tests::{Api, Cluster, NatsServer, Nginx, PATIENCE, Process, eventually, free_address, parsed, scenes};
 use serde_json::{Value, json};
 
 use super::{assert_same_world, connect, host, jetstream, keyframe, mark, names, three};
+use crate::load::{has_timed_input, open_ended};
 use crate::{ballroom, next_error, refusal, watch};
 
 #[tokio::test(flavor = "multi_thread")]
@@ -134,10 +135,14 @@ async fn a_room_has_one_link_to_each_node_and_its_cap_on_clients_is_for_each() {
         }
         assert_eq!(refusal(connect(node).client().await).code, ErrorCode::RoomFull);
     }
-    let owner = &cluster.nodes[cluster.owner().await].api;
-    assert_eq!(owner.metric("links").await, 3.0);
+    // The owner is looked up each time, since a stall can move the room.
+    let has_links = async |count| {
+        let owner = &cluster.nodes[cluster.owner().await];
+        (owner.api.metric("links").await == count).then_some(())
+    };
+    eventually("each node has one link", async || has_links(3.0).await).await;
     drop(viewers);
-    eventually("the links close", async || (owner.metric("links").await == 0.0).then_some(())).await;
+    eventually("the links close", async || has_links(0.0).await).await;
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -207,9 +212,11 @@ async fn nodes_that_start_together_serve_a_crowd_behind_the_documented_nginx_whi
     let _nginx = Nginx::balance(address, nodes.each_ref().map(|node| node.url.trim_start_matches("http://"))).await;
     let (mut cluster, url) = (Cluster { nodes: nodes.into(), nats }, format!("http://{address}"));
 
-    let crowd = Load { players: 6, checkers: 12, ..Load::new(&url, 12, 1.0) };
-    let report = crowd.run().await.unwrap();
-    assert!(report.passed() && report.input_to_snapshot_ms.p50.is_some(), "{report:?}");
+    let crowd = Load { players: 6, checkers: 12, ..open_ended(&url, 12) };
+    let report = crowd.run_until(|so_far: &Report| so_far.seconds >= 1.0 && has_timed_input(so_far)).await.unwrap();
+    // A stall can move the room, which interrupts the commands that were on their way.
+    let is_interruption = |failure: &String| failure.contains("may or may not have been done");
+    assert!(report.verdict.failures.iter().all(is_interruption) && has_timed_input(&report), "{report:?}");
     for node in &cluster.nodes {
         assert!(node.api.metric("sent_bytes_total").await > 0.0);
     }

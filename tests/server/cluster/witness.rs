@@ -1,7 +1,7 @@
 //! Someone who watches and edits `main` all through a failure, and remembers what they were told.
 
 use std::collections::HashSet;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use ballroom_protocol::client::Client;
 use ballroom_protocol::command::Request;
@@ -22,10 +22,8 @@ pub struct Testimony {
     /// The codes of the spawns that were not.
     pub refusals: Vec<String>,
     snapshots: usize,
-    /// The longest time without a snapshot.
-    pub longest_pause: Duration,
-    /// The longest time without any message.
-    pub longest_silence: Duration,
+    /// The heartbeats that have come since the last snapshot.
+    lone_heartbeats: usize,
 }
 
 impl Testimony {
@@ -73,6 +71,12 @@ impl Witness {
         .await
     }
 
+    /// Waits for more heartbeats with no snapshot among them than a room sends, so some are its relay's own.
+    pub async fn hears_from_its_relay(&self) {
+        eventually("the relay sends heartbeats", async || (self.testimony.borrow().lone_heartbeats >= 3).then_some(()))
+            .await
+    }
+
     /// Stops editing, and waits until every edit has had its one answer.
     pub async fn testify(self) -> (Testimony, Client) {
         self.stop.send_replace(true);
@@ -89,8 +93,8 @@ async fn play(
     stopped: watch::Receiver<bool>,
 ) -> Client {
     let (mut owed, mut last_seq, mut last_tick) = (HashSet::new(), 1000, 0);
-    let (mut last_snapshot, mut last_message) = (Instant::now(), Instant::now());
     let mut edits = tokio::time::interval(EDIT_INTERVAL);
+    edits.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
     while !*stopped.borrow() || !owed.is_empty() {
         let message = tokio::select! {
             message = client.next_message() => message.unwrap(),
@@ -102,26 +106,23 @@ async fn play(
                 continue;
             }
         };
-        let since = |last: &mut Instant| std::mem::replace(last, Instant::now()).elapsed();
-        notes.send_modify(|notes| {
-            notes.longest_silence = notes.longest_silence.max(since(&mut last_message));
-            match message {
-                ServerMessage::Snapshot(snapshot) => {
-                    assert!(snapshot.tick >= std::mem::replace(&mut last_tick, snapshot.tick), "the tick went back");
-                    notes.snapshots += 1;
-                    notes.longest_pause = notes.longest_pause.max(since(&mut last_snapshot));
-                }
-                ServerMessage::Ok(Done { seq: Some(seq), .. }) => {
-                    assert!(owed.remove(&seq), "{seq} was answered twice");
-                    notes.confirmed.push(format!("{name} {seq}"));
-                }
-                ServerMessage::Error(Refused { seq, code, message, .. }) => {
-                    assert!(seq.is_some_and(|seq| owed.remove(&seq)), "{message}");
-                    notes.refusals.push(code.to_string());
-                }
-                ServerMessage::Welcome(_) => panic!("a second welcome"),
-                _ => {}
+        notes.send_modify(|notes| match message {
+            ServerMessage::Snapshot(snapshot) => {
+                assert!(snapshot.tick >= std::mem::replace(&mut last_tick, snapshot.tick), "the tick went back");
+                notes.snapshots += 1;
+                notes.lone_heartbeats = 0;
             }
+            ServerMessage::Heartbeat(_) => notes.lone_heartbeats += 1,
+            ServerMessage::Ok(Done { seq: Some(seq), .. }) => {
+                assert!(owed.remove(&seq), "{seq} was answered twice");
+                notes.confirmed.push(format!("{name} {seq}"));
+            }
+            ServerMessage::Error(Refused { seq, code, message, .. }) => {
+                assert!(seq.is_some_and(|seq| owed.remove(&seq)), "{message}");
+                notes.refusals.push(code.to_string());
+            }
+            ServerMessage::Welcome(_) => panic!("a second welcome"),
+            _ => {}
         });
     }
     client
