@@ -230,15 +230,19 @@ impl Grid {
         (2.0 + 2.0 * radius * self.scale.y).min(self.len.div_ceil(LANES) as f32)
     }
 
-    /// Calls `visit` with each part whose circle reaches into `bounds`.
-    pub fn each_in(&self, bounds: Bounds, mut visit: impl FnMut(u32)) {
-        for run in self.scan(bounds) {
-            for entry in run.entries.filter(|&entry| run.lap.is_none_or(|lap| lap == self.order[entry] & !self.wrap)) {
+    /// Calls `visit` with each part whose circle reaches into `bounds`. Returns false if it stopped at `most` entries.
+    pub fn each_in(&self, bounds: Bounds, mut most: usize, mut visit: impl FnMut(u32)) -> bool {
+        for Run { entries, lap } in self.scan(bounds) {
+            let in_lap = |&entry: &usize| lap.is_none_or(|lap| lap == self.order[entry] & !self.wrap);
+            for entry in entries.clone().take(most).filter(in_lap) {
                 if bounds.grown(self.radius[entry]).contains(vec2(self.x[entry], self.y[entry])) {
                     visit(self.part[entry]);
                 }
             }
+            let Some(left) = most.checked_sub(entries.len()) else { return false };
+            most = left;
         }
+        true
     }
 
     pub fn list_cells(&self, counts: impl Fn(u32) -> bool, cells: &mut Vec<Cell>) {

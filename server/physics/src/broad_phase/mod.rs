@@ -235,18 +235,25 @@ impl BroadPhase {
     }
 
     /// Calls `visit` once with every part that may reach into `bounds`, and with some that do not.
-    pub fn each_near(&self, bounds: Bounds, mut visit: impl FnMut(u32)) {
-        let bounds = bounds.grown(self.max_slack());
+    pub fn each_near(&self, bounds: Bounds, visit: impl FnMut(u32)) {
+        self.some_near(bounds, usize::MAX, visit);
+    }
+
+    /// The same, but it looks at no more than `most` entries of each grid. Returns whether that was all of them.
+    pub fn some_near(&self, bounds: Bounds, most: usize, mut visit: impl FnMut(u32)) -> bool {
+        let (bounds, mut is_complete) = (bounds.grown(self.max_slack()), self.displaced.len() <= most);
         for (layer, is_moving) in self.layers() {
             for grid in layer.grids() {
-                grid.each_in(bounds, |part| {
+                is_complete &= grid.each_in(bounds, most, |part| {
                     if self.is_current(part, is_moving) && !self.has(part, |flags| flags.displaced) {
                         visit(part);
                     }
                 });
             }
         }
-        self.displaced.iter().filter(|&&part| self.has(part, |flags| flags.present)).for_each(|&part| visit(part));
+        let displaced = self.displaced.iter().take(most);
+        displaced.filter(|&&part| self.has(part, |flags| flags.present)).for_each(|&part| visit(part));
+        is_complete
     }
 
     fn has(&self, part: u32, pick: impl Fn(&PartFlags) -> Bits) -> bool {

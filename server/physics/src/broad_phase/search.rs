@@ -25,9 +25,10 @@ const CROWD: usize = 64;
 /// How many times as many it may have if it does not. Long parts that lie side by side overlap only in their circles.
 const MOST_CROWDS: usize = 64;
 
-/// Pairs of circles that a search may list for each part, and beyond those in all. Past that, each further probe is held
-/// to this many, whatever it looks like.
-const PAIRS_PER_PART: usize = 12;
+/// Pairs of circles that a search may list between two grids for each probe, among all grids for each part, and beyond
+/// those in all. Past that, each further probe is held to its share, whatever it looks like.
+const PAIRS_PER_PROBE: usize = 12;
+const PAIRS_PER_PART: usize = 24;
 const SPARE_PAIRS: usize = 1 << 18;
 
 /// Neighbours passed between looks at the crowd limit.
@@ -39,8 +40,9 @@ pub struct Found<T> {
     pub pairs: Vec<T>,
     /// Parts that had too many neighbours to list.
     pub crowded: Vec<u32>,
-    /// Pairs of circles tested.
+    /// Pairs of circles that were tested, and those of them that overlapped.
     pub tested: usize,
+    pub listed: usize,
 }
 
 /// Searches `targets` for the neighbours of some of `probes`.
@@ -50,8 +52,9 @@ struct Job<'a> {
     targets: &'a Grid,
     /// Whether the probes, and the targets, are in the resting layer.
     resting: [bool; 2],
-    /// Its share of the pairs that the search may list.
+    /// Its share of the pairs that the search may list, and what each probe may list once that is spent.
     budget: usize,
+    ration: usize,
 }
 
 impl BroadPhase {
@@ -64,10 +67,10 @@ impl BroadPhase {
         admit: impl Fn(u32, u32) -> Option<T> + Sync,
     ) -> Vec<Found<T>> {
         cpu.map(self.jobs(changed).into_iter(), |job| {
-            let Found { pairs, crowded, tested } = dispatch!(cpu.level, simd => job.run(simd, self, parts));
+            let Found { pairs, crowded, tested, listed } = dispatch!(cpu.level, simd => job.run(simd, self, parts));
             let mut admitted = Vec::with_capacity(pairs.len());
             admitted.extend(pairs.into_iter().filter_map(|[a, b]| admit(a, b)));
-            Found { pairs: admitted, crowded, tested }
+            Found { pairs: admitted, crowded, tested, listed }
         })
     }
 
@@ -91,13 +94,18 @@ impl BroadPhase {
                 };
                 for first in (0..probes.len()).step_by(JOB_PROBES) {
                     let entries = first..probes.len().min(first + JOB_PROBES);
-                    let budget = PAIRS_PER_PART * entries.len() + targets.len() * entries.len() / probes.len();
-                    jobs.push(Job { probes, entries, targets, resting, budget });
+                    let budget = targets.len() * entries.len() / probes.len();
+                    jobs.push(Job { probes, entries, targets, resting, budget, ration: 0 });
                 }
             }
         }
         let spare = SPARE_PAIRS / jobs.len().max(1);
-        jobs.iter_mut().for_each(|job| job.budget += spare);
+        let parts: usize = self.layers().iter().map(|(layer, _)| layer.len()).sum();
+        let probes: usize = jobs.iter().map(|job| job.entries.len()).sum();
+        let ration = (PAIRS_PER_PART * parts / probes.max(1)).clamp(2, PAIRS_PER_PROBE);
+        for job in &mut jobs {
+            (job.budget, job.ration) = (job.budget + spare + ration * job.entries.len(), ration);
+        }
         jobs
     }
 }
@@ -113,13 +121,14 @@ struct Hit {
 impl Job<'_> {
     #[simd]
     fn run<S: Simd>(&self, simd: S, broad_phase: &BroadPhase, parts: &Parts) -> Found<[u32; 2]> {
-        let mut found = Found { pairs: Vec::new(), crowded: Vec::new(), tested: 0 };
+        let mut found = Found { pairs: Vec::new(), crowded: Vec::new(), tested: 0, listed: 0 };
         let hits = if std::ptr::eq(self.probes, self.targets) {
             self.search_within(simd, parts, &mut found)
         } else {
             self.search_across(simd, broad_phase, parts, &mut found)
         };
         let ([a, b], count) = self.list_pairs(hits);
+        found.listed = count;
         found.pairs.reserve(count / 2);
         for (group, (a, b)) in a.as_chunks().0.iter().zip(b.as_chunks().0).enumerate() {
             let now = broad_phase.now.test(simd, a, b);
@@ -145,7 +154,7 @@ impl Job<'_> {
             let entries = first..self.entries.end.min(first + LANES);
             let (circles, in_use) = (Circles::new(simd, grid, first), first_lanes(entries.len()));
             let (orders, mut pairs) = (u32x16::from_slice(simd, &grid.order[first..first + LANES]), 0);
-            let (most, mut is_crowded) = (budget.max(PAIRS_PER_PART * LANES), false);
+            let (most, mut is_crowded) = (budget.max(self.ration * LANES), false);
             for mut run in grid.later_neighbours(entries.clone()) {
                 while !run.is_empty() && !is_crowded {
                     let next = run.start..run.end.min(run.start + STRETCH);
@@ -215,7 +224,7 @@ impl Job<'_> {
                     hits.push(Hit { one: one as u32, sixteen: first as u32, lanes });
                     hits.truncate(hits.len() - usize::from(lanes == 0));
                     (first, pairs) = (first + LANES, pairs + lanes.count_ones() as usize);
-                    is_crowded = pairs > budget.max(PAIRS_PER_PART) || self.is_crowded(parts, &hits, pairs, limit);
+                    is_crowded = pairs > budget.max(self.ration) || self.is_crowded(parts, &hits, pairs, limit);
                 }
             }
             budget = budget.saturating_sub(pairs);

@@ -27,6 +27,8 @@ pub(super) struct Body {
     /// Set if it is one of a boundary's four sides, which callers never see.
     pub wall: Option<Wall>,
     pub joints: Vec<JointHandle>,
+    /// The constraints that they had when they were added.
+    pub constraints: u32,
     pub spec: BodySpec,
 }
 
@@ -53,6 +55,7 @@ impl Engine {
                 is_placed: false,
                 wall,
                 joints: Vec::new(),
+                constraints: 0,
                 spec,
             }
         });

@@ -56,6 +56,7 @@ impl Engine {
         let (mut crowded, mut count) = (Vec::new(), 0);
         for found in &found {
             (self.stats.pairs_tested, count) = (self.stats.pairs_tested + found.tested, count + found.pairs.len());
+            self.pairs_listed += found.listed;
             crowded.extend(&found.crowded);
             for new in &found.pairs {
                 if !self.islands.is_empty() {
@@ -90,12 +91,11 @@ impl Engine {
             }
             left_out
         });
-        crowded.extend(left_out.into_iter().flatten());
 
         self.broad_phase.finish_search();
         self.parts.recycle();
         found.iter().flat_map(|found| &found.pairs).filter(|new| new.deep).for_each(|new| self.unstack(new.parts[1]));
-        self.search_again(crowded);
+        self.search_again(crowded.into_iter().chain(left_out.into_iter().flatten()));
     }
 
     /// The regions that hold a body whose proxy moved.
@@ -150,7 +150,7 @@ impl Engine {
             && self.centre_of(a).distance_squared(self.centre_of(b)) <= limit * limit
     }
 
-    fn centre_of(&self, part: u32) -> Vec2 {
+    pub(super) fn centre_of(&self, part: u32) -> Vec2 {
         self.slots.frame[self.parts.slot[part as usize] as usize].to_world(self.parts.circles[part as usize].offset)
     }
 

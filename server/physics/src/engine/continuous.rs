@@ -23,6 +23,11 @@ const TURN_PER_STRETCH: f32 = 0.1;
 
 const MAX_STRETCHES: f32 = 16.0;
 
+/// The parts that left their proxies in one step share this many looks at each grid's entries, and this many traces.
+/// Each gets the second figure at least.
+const LOOKS: [usize; 2] = [4_000_000, 64];
+const TRACES: [usize; 2] = [100_000, 4];
+
 impl Engine {
     /// `fast` are the slots that moved a good part of their own thickness.
     pub(super) fn prevent_tunnelling(&mut self, tier: Tier, fast: &[usize]) {
@@ -30,7 +35,11 @@ impl Engine {
             return;
         }
         let mut at_risk = self.contacts_at_risk(tier);
-        fast.iter().for_each(|&slot| self.add_swept_scenery(slot, &mut at_risk));
+        let strays: Vec<u32> = fast.iter().flat_map(|&slot| self.parts_outside_proxies(slot)).collect();
+        let shares = [LOOKS, TRACES].map(|[total, least]| (total / strays.len().max(1)).max(least));
+        for part in strays {
+            self.stats.overcrowded |= !self.add_swept_scenery(part, shares, &mut at_risk);
+        }
         at_risk.into_iter().for_each(|[part, scenery]| self.clamp_to_entry(part, scenery));
     }
 
@@ -60,23 +69,25 @@ impl Engine {
         pairs
     }
 
-    /// Adds the scenery along the path of any of a body's parts that left its proxy.
-    fn add_swept_scenery(&self, slot: usize, pairs: &mut Vec<[u32; 2]>) {
-        for part in self.parts.chain(self.bodies[self.slots.owner[slot]].first_part) {
-            let (own, circle) = (&self.parts[part], self.parts.circles[part as usize]);
-            let end = self.slots.frame[slot].to_world(circle.offset);
-            if own.sensor || self.broad_phase.holds(part, end) {
-                continue;
+    fn parts_outside_proxies(&self, slot: usize) -> impl Iterator<Item = u32> {
+        let parts = self.parts.chain(self.bodies[self.slots.owner[slot]].first_part);
+        parts.filter(|&part| !self.parts[part].sensor && !self.broad_phase.holds(part, self.centre_of(part)))
+    }
+
+    /// Adds the scenery along a part's path. Returns false if there was more than its shares allow.
+    fn add_swept_scenery(&self, part: u32, [looks, traces]: [usize; 2], pairs: &mut Vec<[u32; 2]>) -> bool {
+        let (own, circle) = (&self.parts[part], self.parts.circles[part as usize]);
+        let start = self.frame_during(self.parts.slot[part as usize] as usize, 0.0).to_world(circle.offset);
+        let (path, most) = (Bounds::new(start, self.centre_of(part)).grown(circle.inradius), pairs.len() + traces);
+        let is_complete = self.broad_phase.some_near(path, looks, |other| {
+            let scenery = &self.parts[other];
+            let is_solid = scenery.kind != Kind::Dynamic && scenery.wall.is_none() && !scenery.sensor;
+            let is_wanted = is_solid && pairs.len() <= most && own.filter.admits(scenery.filter);
+            if is_wanted && !self.are_jointed(own.body, scenery.body) {
+                pairs.push([part, other]);
             }
-            let path = Bounds::new(self.frame_during(slot, 0.0).to_world(circle.offset), end).grown(circle.inradius);
-            self.broad_phase.each_near(path, |other| {
-                let scenery = &self.parts[other];
-                let is_solid = scenery.kind != Kind::Dynamic && scenery.wall.is_none() && !scenery.sensor;
-                if is_solid && own.filter.admits(scenery.filter) && !self.are_jointed(own.body, scenery.body) {
-                    pairs.push([part, other]);
-                }
-            });
-        }
+        });
+        is_complete && pairs.len() <= most
     }
 
     /// A slot's frame at some share of the way through the last step.

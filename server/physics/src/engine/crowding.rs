@@ -2,6 +2,8 @@
 //!
 //! Past the limit on rows, contacts are rationed, which only bodies that already have many notice.
 
+use foldhash::HashSet;
+
 use super::Engine;
 use crate::{Bounds, Kind, solver::Group};
 
@@ -12,7 +14,15 @@ const MOST_ROWS: [usize; 2] = [10, 2048];
 /// About what one row takes.
 const ROW_BYTES: usize = 3_000;
 
+/// The parts that one step may visit to learn whether crowded scenery has company. Past it, any that is left has.
+const MOST_VISITS: usize = 2_000_000;
+
 impl Engine {
+    /// The memory that joints may take because their bodies have very many. Each such constraint has a row to itself.
+    pub fn crowded_joint_bytes(&self) -> usize {
+        self.lone_joint_rows * ROW_BYTES
+    }
+
     /// The memory that contacts take, beyond what an ordinary pile of these bodies would.
     pub fn crowding_bytes(&self) -> usize {
         self.row_count().saturating_sub(self.rows_for(PILE_ROWS)) * ROW_BYTES
@@ -38,14 +48,22 @@ impl Engine {
 
     /// A crowded part is missing some contacts, which only a fresh search can find. A fixed one has none to miss unless
     /// something dynamic is near, so a heap of scenery is left to settle.
-    pub(super) fn search_again(&mut self, crowded: Vec<u32>) {
+    pub(super) fn search_again(&mut self, crowded: impl IntoIterator<Item = u32>) {
         // Crowded parts come heap by heap, so one look round serves many.
         let (mut surveyed, mut has_company) = (Bounds::NOWHERE, false);
-        for part in crowded {
+        let mut visits = 0;
+        // A part in a heap can be named hundreds of times.
+        let mut seen = HashSet::default();
+        for part in crowded.into_iter().filter(|&part| seen.insert(part)) {
             let (is_fixed, bounds) = (self.parts[part].kind == Kind::Fixed, self.broad_phase.now.bounds(part));
             if is_fixed && surveyed.union(bounds) != surveyed {
-                (surveyed, has_company) = (bounds.grown(bounds.size().min_element()), false);
-                self.broad_phase.each_near(surveyed, |other| has_company |= self.parts[other].kind == Kind::Dynamic);
+                (surveyed, has_company) = (bounds.grown(bounds.size().min_element()), visits > MOST_VISITS);
+                if !has_company {
+                    self.broad_phase.each_near(surveyed, |other| {
+                        visits += 1;
+                        has_company |= self.parts[other].kind == Kind::Dynamic;
+                    });
+                }
             }
             if !is_fixed || has_company {
                 self.stats.overcrowded = true;

@@ -56,6 +56,11 @@ impl Joint {
         (point, constraints.filter_map(|(constraint, force)| Some((constraint?.coordinate, force))))
     }
 
+    pub fn count_constraints(&self) -> u32 {
+        let Constraints { point, scalars } = self.constraints(1.0);
+        (point.iter().count() + scalars.iter().flatten().count()) as u32
+    }
+
     /// `mass` is the pair's reduced mass.
     fn constraints(&self, mass: f32) -> Constraints {
         let scalar = |coordinate, law| Some(ScalarConstraint { coordinate, law });

@@ -4,7 +4,7 @@ use glam::Vec2;
 use slotmap::SlotMap;
 
 use super::{Engine, bodies::Body, joint_rows::JointRows};
-use crate::{BodyHandle, JointHandle, JointKind, JointSpec, Motor, geometry::Isometry};
+use crate::{BodyHandle, JointHandle, JointKind, JointSpec, Kind, Motor, geometry::Isometry, solver::OVERFLOW};
 
 #[derive(Clone)]
 pub(super) struct Joint {
@@ -16,6 +16,9 @@ pub(super) struct Joint {
     /// The second body's angle less the first's, when it was added.
     pub reference_angle: f32,
     pub rows: JointRows,
+    /// Its constraints when it was added, and whether its bodies then had too many for each to find a colour.
+    constraint_count: u32,
+    is_crowded: bool,
 }
 
 impl Joint {
@@ -33,6 +36,11 @@ impl Joint {
             JointKind::Hinge { motor, .. } | JointKind::Slider { motor, .. } | JointKind::Wheel { motor, .. } => motor,
             _ => None,
         }
+    }
+
+    /// The rows that it may have to itself.
+    fn lone_rows(&self) -> usize {
+        if self.is_crowded { self.constraint_count as usize } else { 0 }
     }
 
     /// Whether it keeps its bodies awake.
@@ -60,14 +68,22 @@ impl Engine {
         };
         let frames = self.end_frames(&spec);
         let [angle_a, angle_b] = [spec.a, spec.b].map(|body| body.map_or(0.0, |body| self.pose(body).angle));
-        let handle = self.joints.insert(Joint {
+        let mut joint = Joint {
             spec,
             anchors: [0, 1].map(|side| frames[side].to_local(ends[side])),
             axis: frames[0].unrotate(axis.normalize_or(Vec2::Y)),
             reference_angle: angle_b - angle_a,
             rows: JointRows::default(),
-        });
+            constraint_count: 0,
+            is_crowded: false,
+        };
+        joint.constraint_count = joint.count_constraints();
+        let movable = joint.bodies().map(|body| &self.bodies[body]).filter(|body| body.spec.kind == Kind::Dynamic);
+        joint.is_crowded = movable.map(|body| body.constraints).sum::<u32>() >= OVERFLOW as u32;
+        self.lone_joint_rows += joint.lone_rows();
+        let handle = self.joints.insert(joint);
         for body in self.joints[handle].bodies() {
+            self.bodies[body].constraints += self.joints[handle].constraint_count;
             self.bodies[body].joints.push(handle);
             self.parts.edit_chain(self.bodies[body].first_part, |parts, part| parts.list[part as usize].jointed = true);
         }
@@ -83,7 +99,9 @@ impl Engine {
         if self.joints.contains_key(handle) {
             self.invalidate_joint(handle);
             let joint = self.joints.remove(handle).expect("it was just found");
+            self.lone_joint_rows -= joint.lone_rows();
             for body in joint.bodies() {
+                self.bodies[body].constraints -= joint.constraint_count;
                 let joints = &mut self.bodies[body].joints;
                 joints.remove(joints.iter().rposition(|&other| other == handle).expect("a body lists its joints"));
                 let (jointed, first_part) = (!joints.is_empty(), self.bodies[body].first_part);

@@ -117,6 +117,8 @@ pub struct Engine {
     sensors: Sensors,
     /// Whether the solver's joint rows must be laid out again.
     joints_changed: bool,
+    /// The sum of every joint's `lone_rows`.
+    lone_joint_rows: usize,
     /// Forces and torques for the coming tick.
     forces: Vec<(BodyHandle, Vec2, f32)>,
     /// Dynamic bodies that were added or put somewhere since their last step.
@@ -129,6 +131,8 @@ pub struct Engine {
     crowding_limit: usize,
     escaped: Vec<BodyHandle>,
     stats: Stats,
+    /// In the searches of this tick.
+    pairs_listed: usize,
     pieces_visited: Counter,
 }
 
@@ -154,6 +158,7 @@ impl Engine {
             events: Events::default(),
             sensors: Sensors::default(),
             joints_changed: false,
+            lone_joint_rows: 0,
             forces: Vec::new(),
             placed: Vec::new(),
             scenery: 0,
@@ -162,6 +167,7 @@ impl Engine {
             crowding_limit: usize::MAX,
             escaped: Vec::new(),
             stats: Stats::default(),
+            pairs_listed: 0,
             pieces_visited: Counter::default(),
         };
         engine.add_boundary(Bounds::new(Vec2::ZERO, settings.size), settings.walls);

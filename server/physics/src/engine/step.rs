@@ -27,7 +27,7 @@ impl Engine {
             Cpu { level: self.simd_level, parallel: awake >= PARALLEL_BODIES && rayon::current_num_threads() > 1 };
         self.events.clear();
         self.escaped.clear();
-        self.stats = Default::default();
+        (self.stats, self.pairs_listed) = Default::default();
         if awake == 0 && !self.broad_phase.edited {
             return;
         }
@@ -61,27 +61,36 @@ impl Engine {
 
     /// Takes a tier through the tick. The contacts for its first step are up to date.
     fn run_steps(&mut self, cpu: Cpu, tier: Tier, pace: Pace) {
-        let (seconds, work_before, mut impact_budget) = (TICK / pace.steps as f32, self.stats.work, IMPACT_BUDGET);
+        let (seconds, work_before, mut impact_budget) = (TICK / pace.steps as f32, self.work_so_far(), IMPACT_BUDGET);
         for step in 0..pace.steps {
-            let left = pace.steps - step;
+            let left = (pace.steps - step) as f32;
+            self.stats.steps = self.stats.steps.max(step + 1);
             // The work was counted before the tick. If it has since grown far past the budget, one step ends the tick.
-            if left > 1 && self.is_over_budget(tier, self.stats.work - work_before) {
-                self.update_contacts(cpu, tier, seconds * left as f32);
-                self.stats.steps = self.stats.steps.max(step + 1);
-                return self.run_step(cpu, tier, seconds * left as f32, &mut impact_budget);
+            if left > 1.0 && self.is_over_budget(tier, work_before) {
+                return self.search_and_step(cpu, tier, seconds * left, &mut impact_budget);
             }
             if step > 0 {
                 self.update_contacts(cpu, tier, seconds);
             }
             let pieces = self.subdivisions(cpu, tier, pace);
-            for _ in 0..pieces {
-                if pieces > 1 {
-                    self.update_contacts(cpu, tier, seconds / pieces as f32);
+            if pieces == 1 {
+                self.run_step(cpu, tier, seconds, &mut impact_budget);
+            } else {
+                for piece in 0..pieces {
+                    if self.is_over_budget(tier, work_before) {
+                        let rest = seconds * (left - piece as f32 / pieces as f32);
+                        return self.search_and_step(cpu, tier, rest, &mut impact_budget);
+                    }
+                    self.search_and_step(cpu, tier, seconds / pieces as f32, &mut impact_budget);
                 }
-                self.run_step(cpu, tier, seconds / pieces as f32, &mut impact_budget);
             }
             self.stats.steps = self.stats.steps.max(pace.steps * pieces);
         }
+    }
+
+    fn search_and_step(&mut self, cpu: Cpu, tier: Tier, seconds: f32, impact_budget: &mut usize) {
+        self.update_contacts(cpu, tier, seconds);
+        self.run_step(cpu, tier, seconds, impact_budget);
     }
 
     fn run_step(&mut self, cpu: Cpu, tier: Tier, seconds: f32, impact_budget: &mut usize) {

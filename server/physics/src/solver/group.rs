@@ -48,9 +48,10 @@ impl Group {
         self.contact_count() + self.points.len() + self.scalars.len()
     }
 
-    /// Its awake bodies and its constraints. A contact that has a row to itself counts as half a row.
+    /// Its awake bodies and its constraints. One that has a row to itself counts as half a row.
     pub fn work(&self) -> usize {
-        let alone = self.balls.overflow_len() + self.discs.overflow_len() + self.hulls.overflow_len();
+        let contacts = self.balls.overflow_len() + self.discs.overflow_len() + self.hulls.overflow_len();
+        let alone = contacts + self.points.overflow_len() + self.scalars.overflow_len();
         self.awake + self.constraint_count() + alone * (LANES / 2 - 1)
     }
 

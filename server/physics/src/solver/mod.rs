@@ -28,7 +28,7 @@ use std::ops::Range;
 
 pub use anchors::Anchors;
 pub use body_pair::BodyIndices;
-pub use colouring::Location;
+pub use colouring::{Location, OVERFLOW};
 pub use contact::{AnyRow, ContactConstraint, ContactKind, FastPair, flag};
 pub use group::Group;
 pub use impact::PILE_WORK;

@@ -1,4 +1,4 @@
-use ballroom_physics::{BodyHandle, BodySpec, Bounds, Engine, Kind, Walls};
+use ballroom_physics::{BodyHandle, BodySpec, Bounds, Engine, JointKind, Kind, Walls};
 use fastrand::Rng;
 use glam::{Vec2, vec2};
 
@@ -186,4 +186,40 @@ fn a_heap_stays_within_the_limit_on_its_contacts_memory_tick_after_tick() {
     // Each body keeps its ration of contacts, which takes up to 2 KB beyond the limit.
     let (unlimited, limited) = (peak(usize::MAX), peak(0));
     assert!((9.0..9.4 + 6.0).contains(&unlimited) && limited < 6.0, "{unlimited} MB, and {limited} MB");
+}
+
+#[test]
+fn a_hubs_joints_count_for_the_rows_that_they_take_and_a_meshs_do_not() {
+    let bytes_with = |partners: fn(usize) -> Vec<usize>| {
+        let mut engine = weightless(300.0, 10.0);
+        let balls: Vec<_> = (0..200).map(|index| engine.add_body(ball(0.1, 1.0 + index as f32, 5.0))).collect();
+        let mut joints = Vec::new();
+        for (index, &b) in balls.iter().enumerate() {
+            for a in partners(index).into_iter().map(|other| balls[other]) {
+                joints.push(join(&mut engine, Some(a), b, JointKind::Gear { ratio: 1.0 }));
+            }
+        }
+        let bytes = engine.crowded_joint_bytes();
+        joints.into_iter().for_each(|joint| engine.remove_joint(joint));
+        assert_eq!(engine.crowded_joint_bytes(), 0);
+        bytes
+    };
+    assert_eq!(bytes_with(|index| Vec::from_iter(index.saturating_sub(6)..index)), 0);
+    assert!(bytes_with(|index| Vec::from_iter(0..index.min(1))) > 150 * 2_000);
+}
+
+#[test]
+fn fast_balls_among_heaped_scenery_are_reported_as_overcrowded_and_spare_a_ball_elsewhere() {
+    let (mut engine, rng) = (weightless(60.0, 20.0), &mut Rng::with_seed(2));
+    for _ in 0..1_500 {
+        let (at, velocity) = (point_in(rng, 9.0, 11.0), point_in(rng, -140.0, 140.0));
+        engine.add_body(block(4.0, 0.002, at.x, at.y).turned(velocity.x).fixed());
+        engine.add_body(ball(0.002, at.y, at.x).moving(velocity.x, velocity.y));
+    }
+    engine.add_body(block(0.01, 20.0, 50.0, 10.0).fixed());
+    let bullet = engine.add_body(ball(0.01, 55.0, 10.0).moving(-190.0, 0.0));
+    let tested = record(&mut engine, 0.05, |engine| engine.stats().pairs_tested as f32);
+    assert!(engine.stats().overcrowded && engine.pose(bullet).position.x > 50.0);
+    // Testing every pair of 3,000 bodies once takes 4.5 million.
+    assert!(highest(&tested) < 40e6, "{tested:?}");
 }

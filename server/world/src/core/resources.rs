@@ -34,7 +34,8 @@ impl Core {
     pub(crate) fn content(&self) -> Usage {
         let totals = self.bodies.totals();
         let attraction = Usage::of_attraction(totals.bodies, totals.attractors);
-        totals.usage + attraction + Usage::JOINT * self.joints.len() + self.resources.effects
+        let joints = Usage::JOINT * self.joints.len() + Usage::bytes(self.engine.crowded_joint_bytes());
+        totals.usage + attraction + joints + self.resources.effects
     }
 
     /// Returns what attraction would take besides, with this many more bodies and attractors.

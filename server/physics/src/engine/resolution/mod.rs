@@ -24,6 +24,10 @@ use crate::{
 /// The most work that extra steps may bring a tick up to. It takes one core about a third of a tick.
 const WORK_BUDGET: usize = 120_000;
 
+/// Pairs that a search tests, or lists for a closer look, in the time of one unit of work.
+const TESTS_PER_WORK: usize = 128;
+const LISTINGS_PER_WORK: usize = 4;
+
 /// What a step costs however small the world is.
 const STEP_WORK: usize = 100;
 
@@ -139,9 +143,14 @@ impl Engine {
         self.awake_in(Tier::Fine) == 0 && affordable_steps(FINE_MOTION_BUDGET, self.attraction_work()) > 1
     }
 
-    /// Whether a tier that has `spent` this much of the tick's work cannot afford two more steps.
-    pub(super) fn is_over_budget(&self, tier: Tier, spent: usize) -> bool {
-        !self.schedule.is_fixed && spent + 2 * self.work_in(tier) > 2 * WORK_BUDGET
+    /// The work of this tick's steps, and that of its searches, which a heap can make far dearer than its contacts.
+    pub(super) fn work_so_far(&self) -> usize {
+        self.stats.work + self.stats.pairs_tested / TESTS_PER_WORK + self.pairs_listed / LISTINGS_PER_WORK
+    }
+
+    /// Whether a tier, whose steps began when the tick's work stood at `work_before`, cannot afford two more.
+    pub(super) fn is_over_budget(&self, tier: Tier, work_before: usize) -> bool {
+        !self.schedule.is_fixed && self.work_so_far() - work_before + 2 * self.work_in(tier) > 2 * WORK_BUDGET
     }
 
     pub(super) fn awake_in(&self, tier: Tier) -> usize {

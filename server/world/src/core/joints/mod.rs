@@ -88,6 +88,8 @@ impl Core {
             let find =
                 |end: &Option<BodyRef>| end.as_ref().map(|end| Ok(self.bodies.ids()[names.index(end)?])).transpose();
             let joint = JointRecord::new(joint, [find(&joint.a)?, find(&joint.b)?], owner(index), self);
+            // What joints take beyond their share is known only as they are added, but is not allocated until a step.
+            self.check_budget(Usage::JOINT).map_err(|fault| fault.under_item("joints", index))?;
             self.add_joint(joint);
         }
         Ok(())
