@@ -1,7 +1,7 @@
 //! Every command, by socket and by HTTP.
 
 use ballroom_protocol::client::{Client, Stream};
-use ballroom_protocol::command::Command;
+use ballroom_protocol::command::{Command, MAX_SELECTION};
 use ballroom_protocol::message::ServerMessage;
 use fastrand::Rng;
 use serde_json::{Value, json};
@@ -83,6 +83,42 @@ impl Host {
             json!({ "type": "pause" }),
             json!({ "type": "step" }),
             json!({ "type": "resume" }),
+        ];
+        for command in commands {
+            self.time(live, way, command).await;
+        }
+    }
+
+    /// Times the workbench's commands, each on a tenth of the bodies, and leaves the room as it was.
+    pub async fn build(&mut self, live: &mut Live, way: Way) {
+        let state = live.host.state(ROOM).await;
+        let bodies: Vec<_> = state.bodies.iter().step_by(10).take(MAX_SELECTION).map(|body| body.id).collect();
+        let joints: Vec<_> =
+            bodies.chunks_exact(2).map(|ends| json!({ "kind": "rope", "a": ends[0], "b": ends[1] })).collect();
+        let edits = [
+            json!({ "type": "transform", "bodies": bodies, "scale": 0.9 }),
+            json!({ "type": "duplicate", "bodies": bodies, "by": [0, 2] }),
+            json!({ "type": "join", "joints": joints }),
+            json!({ "type": "delete", "bodies": bodies }),
+        ];
+        for edit in edits {
+            for command in [edit, json!({ "type": "undo" }), json!({ "type": "redo" }), json!({ "type": "undo" })] {
+                self.time(live, way, command).await;
+            }
+        }
+    }
+
+    /// Times the commands of a match and of water, in [`inputs::game`].
+    pub async fn referee(&mut self, live: &mut Live, way: Way, count: usize) {
+        let [width, height] = inputs::size_for(count);
+        let player = live.connect().name("Ada").client().await.unwrap();
+        let commands = [
+            json!({ "type": "team", "team": "blue", "player": player.welcome().player }),
+            json!({ "type": "match", "do": "start" }),
+            json!({ "type": "act", "do": [{ "score": "red" }, "kickoff"] }),
+            json!({ "type": "match", "do": "stop" }),
+            json!({ "type": "pour", "at": [width / 2.0, 0.8 * height] }),
+            json!({ "type": "soak", "at": [width / 2.0, 0.5] }),
         ];
         for command in commands {
             self.time(live, way, command).await;

@@ -55,6 +55,23 @@ pub fn room(count: usize, random: &mut Rng) -> Value {
     scene
 }
 
+/// Water that covers the floor to a tenth of the room's height, with about two particles for each body.
+pub fn water(count: usize) -> Value {
+    let [width, height] = size_for(count);
+    json!([{ "position": [width / 2.0, height / 20.0], "size": [width, height / 10.0], "spacing": 0.2 }])
+}
+
+/// A heap in water, in which two teams of bots play.
+pub fn game(count: usize, random: &mut Rng) -> Value {
+    let (mut scene, [width, height]) = (room(count, random), size_for(count));
+    let team = |name, x| json!({ "name": name, "color": name, "bot": { "ball": "body 0", "target": [x, 1] } });
+    scene["teams"] = json!([team("red", width), team("blue", 0.0)]);
+    scene["avatar"] =
+        json!({ "shape": { "circle": 0.5 }, "position": [width / 2.0, 0.8 * height], "steer": { "ball": 30 } });
+    (scene["match"], scene["liquids"]) = (json!({ "seconds": 180 }), water(count));
+    scene
+}
+
 pub fn as_toml(scene: &Value) -> String {
     toml::to_string(scene).unwrap()
 }

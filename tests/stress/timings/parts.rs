@@ -3,14 +3,14 @@
 use fastrand::Rng;
 use serde_json::{Value, json};
 
-use super::inputs::{heap, place, size_for};
+use super::inputs::{heap, place, size_for, water};
 
 type Build = fn(usize, &mut Rng) -> Value;
 
 /// The most entries in a scene's shorter lists.
 const MOST_PARTS: usize = 256;
 
-pub const ALL: [(&str, Build); 14] = [
+pub const ALL: [(&str, Build); 18] = [
     ("Only a heap", heap),
     ("Every body named, and reporting its contacts", reporters),
     ("Every body roped to the next", ropes),
@@ -25,6 +25,10 @@ pub const ALL: [(&str, Build); 14] = [
     ("A knot of cloth for each body", cloth),
     ("Five dots for each body", dots),
     ("Snow on shelves", snow),
+    ("Two particles of water for each body", flooded),
+    ("Every body geared to the next", gears),
+    ("Eight bodies that attract", attractors),
+    ("Every body breakable, and with static friction", breakable),
 ];
 
 /// A heap with each body changed.
@@ -134,4 +138,26 @@ fn snow(count: usize, random: &mut Rng) -> Value {
     });
     scene["weather"] = json!({ "snow": 1, "ground_snow": [0.5] });
     scene
+}
+
+fn flooded(count: usize, random: &mut Rng) -> Value {
+    let mut scene = heap(count, random);
+    scene["liquids"] = water(count);
+    scene
+}
+
+fn gears(count: usize, random: &mut Rng) -> Value {
+    let mut scene = heap(count, random);
+    scene["joints"] = (1..count).map(|b| json!({ "kind": "gear", "a": b - 1, "b": b, "ratio": -1 })).collect();
+    scene
+}
+
+fn attractors(count: usize, random: &mut Rng) -> Value {
+    let mut scene = each(count, random, |index, body, _| body["attracts"] = json!(index % count.div_ceil(8) == 0));
+    scene["world"]["gravitation"] = json!(1);
+    scene
+}
+
+fn breakable(count: usize, random: &mut Rng) -> Value {
+    each(count, random, |_, body, _| (body["break_impulse"], body["static_friction"]) = (json!(50), json!(0.8)))
 }

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use ballroom_protocol::client::Stream;
+use ballroom_tests::Reply;
 use serde_json::json;
 
 use super::commands::{Host, Way};
@@ -21,7 +22,7 @@ const BOOKMARKS_MOVED_ON: u64 = 1080;
 const JOIN: &str = "Join, until a snapshot is decoded";
 
 /// The commands that get a row of their own in any case.
-const HEAVY: [&str; 4] = ["`rewind`", "`clear`", "`reset`", "`load`"];
+const HEAVY: [&str; 7] = ["`rewind`", "`clear`", "`reset`", "`load`", "`keep`", "`restore`", "`set_start`"];
 
 pub async fn run(bench: &Bench, each_command: bool, scores: &mut Scores) {
     let [small, large] = [measure(bench, bench.sizes[0]).await, measure(bench, bench.sizes[1]).await];
@@ -64,7 +65,9 @@ async fn measure(bench: &Bench, count: usize) -> Vec<Row> {
             host.play(live, way, count, random).await;
         }
     }
-    get(live, "history.csv?seconds=2").await;
+    for what in ["history.csv?seconds=2", "samples?seconds=2", "recording?seconds=2"] {
+        get(live, what).await;
+    }
 
     let mut viewer = live.connect().client().await.unwrap();
     let now = viewer.until_frame(|frame| frame.world_tick > BOOKMARKS_MOVED_ON).await.unwrap().world_tick;
@@ -87,11 +90,29 @@ async fn measure(bench: &Bench, count: usize) -> Vec<Row> {
         host.time(live, way, json!({ "type": "reset" })).await;
     }
 
-    let (api, body) = (live.server.api.clone(), format!(r#"{{"id": "other", "scene": {json}}}"#));
-    let created = live.time("`POST /api/rooms`", api.send("POST", "/api/rooms", body)).await.json();
-    let api = api.with_key(created["host_key"].as_str().unwrap());
-    live.time("`DELETE` that room", api.send("DELETE", "/api/rooms/other", "")).await.json();
+    for way in [Way::Socket, Way::Http] {
+        host.build(live, way).await;
+        host.time(live, way, json!({ "type": "keep" })).await;
+        let version = get(live, "versions").await.json()[0]["version"].clone();
+        host.time(live, way, json!({ "type": "restore", "version": version })).await;
+        host.time(live, way, json!({ "type": "set_start" })).await;
+    }
+    create_and_delete(live, "`POST /api/rooms`", format!(r#"{{"id": "other", "scene": {json}}}"#)).await;
+    create_and_delete(live, "`POST /api/rooms`, for a copy", json!({ "id": "other", "copy": ROOM }).to_string()).await;
+
+    live.host.send("PUT", &format!("/api/rooms/{ROOM}/scene"), inputs::game(count, random)).await.json();
+    for way in [Way::Socket, Way::Http] {
+        host.referee(live, way, count).await;
+    }
+    get(live, "game").await;
     std::mem::take(&mut live.rows)
+}
+
+async fn create_and_delete(live: &mut Live, name: &str, body: String) {
+    let api = live.host.clone();
+    let created = live.time(name, api.send("POST", "/api/rooms", body)).await.json();
+    let api = live.server.api.with_key(created["host_key"].as_str().unwrap());
+    live.time("`DELETE` that room", api.send("DELETE", "/api/rooms/other", "")).await.json();
 }
 
 /// The ways to see a room.
@@ -105,8 +126,9 @@ async fn read(live: &mut Live) {
     get(live, "scene").await;
 }
 
-async fn get(live: &mut Live, what: &str) {
+async fn get(live: &mut Live, what: &str) -> Reply {
     let (api, path) = (live.host.clone(), format!("/api/rooms/{ROOM}/{what}"));
     let reply = live.time(&format!("`GET {what}`"), api.get(&path)).await;
     assert_eq!(reply.status, 200, "{}", reply.text);
+    reply
 }
