@@ -91,6 +91,22 @@ suite("the way into a room", (world) => {
     await page.getByText("too crowded to be exact").waitFor({ state: "detached" });
   });
 
+  it("says so while its heartbeats are marked as slowed", async () => {
+    const page = await world.open((await world.server.room(space([]))).url);
+    await page.evaluate(() => {
+      const { client } = window.ballroom;
+      client.changed.listen(() => {
+        if (client.heartbeat) client.heartbeat.slowed = window.isSlowed;
+      });
+      window.isSlowed = true;
+    });
+    await sees(page, "this room runs slowly");
+    await page.evaluate(() => {
+      window.isSlowed = false;
+    });
+    await page.getByText("this room runs slowly").waitFor({ state: "detached" });
+  });
+
   it("keeps a path prefix in the page, its assets, the socket, the API and the link", async (test) => {
     const relay = await startRelay(test, world.server, { prefix: "/lab/physics" });
     const page = await world.open(`${relay.base}/`);
