@@ -27,8 +27,8 @@ const NOTICES_PER_OUTPUT: usize = 256;
 const SMALL_FRAME: usize = 256;
 const FEW_READERS: usize = 32;
 
-/// A room this large steps on every thread of Rayon's pool, and so is encoded on one of them. Any other thread would
-/// take the core of one that the rest are waiting for.
+/// A room this large steps on every thread of Rayon's pool, and so is encoded on one of them, which takes that up before
+/// the next step begins. Any other thread would take the core of one that the rest are waiting for.
 const MANY_BODIES: usize = 20_000;
 
 fn is_small(TickOutput { frame, state, .. }: &TickOutput) -> bool {
@@ -78,22 +78,29 @@ impl Publisher {
             drop(backlog);
             return encoding.deliver_or_restart(output);
         }
+        let is_huge = output.frame.as_ref().is_some_and(|frame| frame.ids.len() >= MANY_BODIES);
         backlog.push_back(output);
         drop(backlog);
-        self.task.wake();
+        if is_huge {
+            let queue = self.queue.clone();
+            rayon::spawn(move || while queue.encode_next() == Next::Repeat {});
+        } else {
+            self.task.wake();
+        }
     }
 }
 
 impl Job for Arc<Queue> {
     fn run(&mut self, _: u64) -> Next {
+        self.encode_next()
+    }
+}
+
+impl Queue {
+    fn encode_next(&self) -> Next {
         let mut encoding = self.encoding.lock();
         let Some(output) = self.backlog.lock().pop_front() else { return Next::Wait };
-        if output.frame.as_ref().is_some_and(|frame| frame.ids.len() >= MANY_BODIES) {
-            let encoding = &mut *encoding;
-            rayon::scope(|_| encoding.deliver_or_restart(output));
-        } else {
-            encoding.deliver_or_restart(output);
-        }
+        encoding.deliver_or_restart(output);
         if self.backlog.lock().is_empty() { Next::Wait } else { Next::Repeat }
     }
 }
