@@ -34,7 +34,8 @@ impl Report {
             summary += &format!(" and {} more", rooms.len() - ROOMS_NAMED);
         }
         if delay_ms + jitter_ms > 0.0 {
-            summary += &format!(", with {delay_ms} ms of delay and up to {jitter_ms} ms of jitter each way");
+            let jitter = if *jitter_ms > 0.0 { format!(" and up to {jitter_ms} ms of jitter") } else { String::new() };
+            summary += &format!(", with {delay_ms} ms of delay{jitter} each way");
         }
         summary
     }
