@@ -1,4 +1,4 @@
-// A show from the host's desk, messages by approval, and the overlay for streams.
+// A show from the host's editor, messages by approval, and the overlay for streams.
 import assert from "node:assert/strict";
 import { it } from "node:test";
 import { PNG } from "pngjs";

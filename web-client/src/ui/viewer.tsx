@@ -27,7 +27,7 @@ import { UndoOffer } from "./versions.tsx";
 
 // Each is a script of its own, which is loaded when it is first opened.
 const LazyLab = lazy("The Lab", async () => (await import("./lab/lab.tsx")).Lab);
-const LazyShowPanel = lazy("The show desk", async () => (await import("./show/show-panel.tsx")).ShowPanel);
+const LazyShowPanel = lazy("The show editor", async () => (await import("./show/show-panel.tsx")).ShowPanel);
 
 const TIP_MS = 5000;
 const MAX_CONTROLS_DELAY_MS = 400;

@@ -2,8 +2,8 @@ import { useReducer } from "preact/hooks";
 import type { Cue } from "../../generated/protocol.ts";
 import { memo } from "../../memo.ts";
 import type { RoomView } from "../../room-view.ts";
-import { momentOf } from "../../show/conductor.ts";
-import { Desk, EMPTY_DRAFT } from "../../show/desk.ts";
+import { momentOf } from "../../show/cue-scheduler.ts";
+import { EMPTY_DRAFT, ShowEditor } from "../../show/editor.ts";
 import { ApprovalCard } from "../approval.tsx";
 import { FileButton } from "../file-button.tsx";
 import { saveAs } from "../files.ts";
@@ -25,26 +25,26 @@ export interface ShowPanelProps {
 const CLOCK_REFRESH_MS = 200;
 
 /** The browser keeps the show, so that a reload loses no taps. */
-const deskOf = memo((room: RoomView) => {
+const editorOf = memo((room: RoomView) => {
   const kept = stored("localStorage", `show ${room.client.address.page}`);
-  const desk = new Desk(room, JSON.parse(kept.get() ?? "null") ?? EMPTY_DRAFT);
-  desk.changed.listen(() => kept.set(JSON.stringify(desk.draft)));
-  addEventListener("beforeunload", (event) => desk.conductor && event.preventDefault());
-  return desk;
+  const editor = new ShowEditor(room, JSON.parse(kept.get() ?? "null") ?? EMPTY_DRAFT);
+  editor.changed.listen(() => kept.set(JSON.stringify(editor.draft)));
+  addEventListener("beforeunload", (event) => editor.scheduler && event.preventDefault());
+  return editor;
 });
 
-/** The host's show desk: a show, its music, and the room's recordings. */
+/** The host's show editor: a show, its music, and the room's recordings. */
 export function ShowPanel({ room, report, stepAside }: ShowPanelProps) {
-  const desk = deskOf(room);
+  const editor = editorOf(room);
   const [, render] = useReducer<number, void>((count) => count + 1, 0);
-  useSignal(desk.changed, render);
-  useInterval(() => desk.isBusy && render(), CLOCK_REFRESH_MS);
-  if (desk.tappingSince !== undefined) return <TapPad desk={desk} client={room.client} report={report} />;
+  useSignal(editor.changed, render);
+  useInterval(() => editor.isBusy && render(), CLOCK_REFRESH_MS);
+  if (editor.tappingSince !== undefined) return <TapPad editor={editor} client={room.client} report={report} />;
 
-  const { draft, music, conductor, isBusy } = desk;
+  const { draft, music, scheduler, isBusy } = editor;
   const { cues } = draft.show;
   const isPaused = room.client.room?.paused;
-  const mayDiscard = () => !draft.isUnsaved || confirm("The show on the desk has not been saved. Discard it?");
+  const mayDiscard = () => !draft.isUnsaved || confirm("The show in the editor has not been saved. Discard it?");
   const starts = (start: () => Promise<void>) => () => {
     start().catch(report);
     stepAside?.();
@@ -52,24 +52,24 @@ export function ShowPanel({ room, report, stepAside }: ShowPanelProps) {
   return (
     <>
       {!stepAside && <ApprovalCard client={room.client} />}
-      {conductor ? (
+      {scheduler ? (
         <div class="row">
           <time class="show-clock">
-            {minutesAndSeconds(conductor.seconds)} / {minutesAndSeconds(conductor.duration)}
+            {minutesAndSeconds(scheduler.seconds)} / {minutesAndSeconds(scheduler.duration)}
           </time>
           <Button onClick={() => room.send({ type: isPaused ? "resume" : "pause" })}>
             {isPaused ? "Play on" : "Pause"}
           </Button>
-          <Button class="button danger" onClick={() => desk.stop()}>
+          <Button class="button danger" onClick={() => editor.stop()}>
             Stop
           </Button>
         </div>
       ) : (
         <div class="buttons">
-          <Button class="button primary" disabled={cues.length === 0 && !music} onClick={starts(() => desk.start())}>
+          <Button class="button primary" disabled={cues.length === 0 && !music} onClick={starts(() => editor.start())}>
             Start the show
           </Button>
-          <Button onClick={starts(() => desk.startFinale())}>Play the finale</Button>
+          <Button onClick={starts(() => editor.startFinale())}>Play the finale</Button>
         </div>
       )}
       <Section title="Music">
@@ -79,11 +79,11 @@ export function ShowPanel({ room, report, stepAside }: ShowPanelProps) {
             : "It plays on this screen, and is not uploaded."}
         </p>
         <div class="buttons">
-          <FileButton accept="audio/*" disabled={isBusy} onFile={(file) => desk.openMusic(file).catch(report)}>
+          <FileButton accept="audio/*" disabled={isBusy} onFile={(file) => editor.openMusic(file).catch(report)}>
             Choose music
           </FileButton>
           {music && (
-            <Button disabled={isBusy} onClick={() => desk.openMusic()}>
+            <Button disabled={isBusy} onClick={() => editor.openMusic()}>
               No music
             </Button>
           )}
@@ -96,26 +96,26 @@ export function ShowPanel({ room, report, stepAside }: ShowPanelProps) {
             : "Open a show, or make one by tapping along to the music."}
         </p>
         <div class="buttons">
-          <Button disabled={isBusy} onClick={() => desk.startTapping()}>
+          <Button disabled={isBusy} onClick={() => editor.startTapping()}>
             Tap along
           </Button>
           <FileButton
             accept=".json,.toml"
             disabled={isBusy}
-            onFile={(file) => mayDiscard() && desk.openShow(file).catch(report)}
+            onFile={(file) => mayDiscard() && editor.openShow(file).catch(report)}
           >
             Open a show
           </FileButton>
           {cues.length > 0 && (
             <>
-              <Button onClick={() => save(desk)}>Save the show</Button>
-              <Button disabled={isBusy} onClick={() => mayDiscard() && desk.update({ draft: EMPTY_DRAFT })}>
+              <Button onClick={() => save(editor)}>Save the show</Button>
+              <Button disabled={isBusy} onClick={() => mayDiscard() && editor.update({ draft: EMPTY_DRAFT })}>
                 New show
               </Button>
             </>
           )}
         </div>
-        {!isBusy && !stepAside && <CueList desk={desk} />}
+        {!isBusy && !stepAside && <CueList editor={editor} />}
       </Section>
       <RecordingControls client={room.client} report={report} />
     </>
@@ -125,17 +125,17 @@ export function ShowPanel({ room, report, stepAside }: ShowPanelProps) {
 const inOrder = (cues: Cue[]) => cues.toSorted((a, b) => momentOf(a) - momentOf(b));
 
 /** Writes JSON with a cue on each line, which is easy to edit. */
-function save(desk: Desk): void {
-  const { size, cues } = desk.draft.show;
+function save(editor: ShowEditor): void {
+  const { size, cues } = editor.draft.show;
   const lines = inOrder(cues).map((cue) => `    ${JSON.stringify(cue)}`);
   const text = `{\n${size ? `  "size": ${JSON.stringify(size)},\n` : ""}  "cues": [\n${lines.join(",\n")}\n  ]\n}\n`;
-  const name = `${desk.draft.name.replace(/\.[^.]*$/, "") || "show"}.json`;
+  const name = `${editor.draft.name.replace(/\.[^.]*$/, "") || "show"}.json`;
   saveAs(new Blob([text], { type: "application/json" }), name);
-  desk.update({ draft: { ...desk.draft, name, isUnsaved: false } });
+  editor.update({ draft: { ...editor.draft, name, isUnsaved: false } });
 }
 
-function CueList({ desk }: { desk: Desk }) {
-  const { show } = desk.draft;
+function CueList({ editor }: { editor: ShowEditor }) {
+  const { show } = editor.draft;
   return (
     <ol class="cues">
       {inOrder(show.cues).map((cue, index) => (
@@ -145,7 +145,7 @@ function CueList({ desk }: { desk: Desk }) {
           <IconButton
             icon="close"
             label={`Remove the cue at ${minutesAndSeconds(momentOf(cue), 2)}`}
-            onClick={() => desk.edit({ ...show, cues: show.cues.filter((other) => other !== cue) })}
+            onClick={() => editor.edit({ ...show, cues: show.cues.filter((other) => other !== cue) })}
           />
         </li>
       ))}

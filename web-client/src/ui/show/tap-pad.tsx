@@ -1,29 +1,29 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Client } from "../../client/client.ts";
 import { clamp, type Point } from "../../geometry.ts";
-import type { Desk } from "../../show/desk.ts";
+import type { ShowEditor } from "../../show/editor.ts";
 import { useFireworkOptions } from "../firework-options.tsx";
 import type { Report } from "../hooks.ts";
 import { minutesAndSeconds } from "../minutes.ts";
 import { Button, COLORS, Swatches } from "../widgets.tsx";
 
 /** A small sky on which the host taps out cues while the music plays. A key puts its burst anywhere. */
-export function TapPad({ desk, client, report }: { desk: Desk; client: Client; report: Report }) {
+export function TapPad({ editor, client, report }: { editor: ShowEditor; client: Client; report: Report }) {
   const { fields, rocket } = useFireworkOptions(client, report);
   const [color, setColor] = useState(COLORS[2]);
   const pad = useRef<HTMLButtonElement>(null);
   useLayoutEffect(() => pad.current?.focus(), []);
-  const seconds = desk.tappedSeconds(performance.now());
-  const count = desk.draft.show.cues.length;
+  const seconds = editor.tappedSeconds(performance.now());
+  const count = editor.draft.show.cues.length;
   // An event's own time is not moved by a page that is busy painting.
-  const tap = ({ timeStamp }: Event, place: Point) => desk.tap(timeStamp, place, { ...rocket, color }).catch(report);
+  const tap = ({ timeStamp }: Event, place: Point) => editor.tap(timeStamp, place, { ...rocket, color }).catch(report);
   return (
     <>
       <div class="row">
         <time class="show-clock">
           {minutesAndSeconds(seconds)} · {count} {count === 1 ? "cue" : "cues"}
         </time>
-        <Button class="button primary" onClick={() => desk.stop()}>
+        <Button class="button primary" onClick={() => editor.stop()}>
           Done
         </Button>
       </div>

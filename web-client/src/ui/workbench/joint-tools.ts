@@ -9,7 +9,7 @@ import { dot, line } from "../../paint/painting.ts";
 import { boundingRadius, nearestInShape } from "../../shape.ts";
 import { roundUp } from "../lab/numbers.ts";
 import { NOTHING } from "../lab/selection.ts";
-import { type Bench, onGrid } from "./bench.ts";
+import { onGrid, type ToolContext } from "./tool-context.ts";
 
 /** An end that is within this share of a body's reach from its middle goes to its middle. */
 const MIDDLE = 0.4;
@@ -23,45 +23,45 @@ interface End {
 }
 
 /** Returns the joints to add, of which the last is the tool's own, or else what was missing. */
-type Maker = (a: End, b: End, frame: InterpolatedFrame, bench: Bench) => Joint[] | string;
+type Maker = (a: End, b: End, frame: InterpolatedFrame, context: ToolContext) => Joint[] | string;
 
 const isLoose = ({ body }: End) => !!body && !body.look.fixed;
 
 /** A body's drawn position is rounded. Left out, an anchor is exactly there, so that a wheel runs true. */
 const anchorOf = ({ at, body }: End) => (at === body?.position ? undefined : at);
 
-function endAt({ room, pick }: PressStart, at: Point, bench: Bench): End {
+function endAt({ room, pick }: PressStart, at: Point, context: ToolContext): End {
   const body = pick(at);
-  if (!body || !room.drawnFrame) return { at: onGrid(bench, at) };
+  if (!body || !room.drawnFrame) return { at: onGrid(context, at) };
   const isInMiddle = !body.look.fixed && distance(at, body.position) < MIDDLE * boundingRadius(body.look.shape);
   if (isInMiddle) return { at: body.position, body };
-  const snapped = onGrid(bench, at);
-  return { at: contains(body, snapped, bench) ? snapped : room.drawnFrame.locate(body.attachment), body };
+  const snapped = onGrid(context, at);
+  return { at: contains(body, snapped, context) ? snapped : room.drawnFrame.locate(body.attachment), body };
 }
 
 /** A point that has snapped onto a body's edge counts, whichever way it was rounded. */
-function contains({ look, position, angle }: DrawnBody, point: Point, { grid }: Bench): boolean {
+function contains({ look, position, angle }: DrawnBody, point: Point, { grid }: ToolContext): boolean {
   const local = rotate(subtract(point, position), -angle);
   return distance(nearestInShape(look.shape, local), local) < grid / 10;
 }
 
-function jointTool(make: Maker): (bench: Bench) => Tool {
-  return (bench) => (press) => {
+function jointTool(make: Maker): (context: ToolContext) => Tool {
+  return (context) => (press) => {
     const { room } = press;
-    const start = endAt(press, press.at, bench);
+    const start = endAt(press, press.at, context);
     let end = start;
     return {
       waitsForDrag: true,
       move(to) {
-        end = endAt(press, to, bench);
+        end = endAt(press, to, context);
       },
       async end() {
         const frame = room.drawnFrame;
         if (!frame) return;
-        const joints = make(start, end, frame, bench);
-        if (typeof joints === "string") return bench.say(joints);
+        const joints = make(start, end, frame, context);
+        if (typeof joints === "string") return context.say(joints);
         const known = new Set(frame.props.keys());
-        if (await bench.run({ type: "join", joints })) await selectNew(room.client, joints.at(-1), known, bench);
+        if (await context.run({ type: "join", joints })) await selectNew(room.client, joints.at(-1), known, context);
       },
       paint(painting) {
         line(painting, [start.at, end.at], "#ffffffc0", 2 * painting.pixel);
@@ -72,37 +72,42 @@ function jointTool(make: Maker): (bench: Bench) => Tool {
 }
 
 /** A joint's id comes with the frame that first shows it. */
-async function selectNew(client: Client, joint: Joint | undefined, known: Set<number>, bench: Bench): Promise<void> {
+async function selectNew(
+  client: Client,
+  joint: Joint | undefined,
+  known: Set<number>,
+  context: ToolContext,
+): Promise<void> {
   for (let waited = 0; client.frame && waited < MAX_WAIT; waited++) {
     const found = propsOf(client.frame.props, "joint").find(
       ([id, { kind, b }]) => !known.has(id) && kind === joint?.kind && (b.body ?? undefined) === joint.b,
     );
-    if (found) return bench.select({ ...NOTHING, joints: [found[0]] });
+    if (found) return context.select({ ...NOTHING, joints: [found[0]] });
     await client.frames.next();
   }
 }
 
 /** A joint that spans a gap. */
-function spanning(describe: (bench: Bench) => Joint): (bench: Bench) => Tool {
-  return jointTool((a, b, _, bench) =>
+function spanning(describe: (context: ToolContext) => Joint): (context: ToolContext) => Tool {
+  return jointTool((a, b, _, context) =>
     a.body?.id === b.body?.id || !(isLoose(a) || isLoose(b))
       ? "Drag between a loose body and something else, or empty space."
-      : [{ ...describe(bench), a: a.body?.id, b: b.body?.id, anchor: anchorOf(a), anchor_b: anchorOf(b) }],
+      : [{ ...describe(context), a: a.body?.id, b: b.body?.id, anchor: anchorOf(a), anchor_b: anchorOf(b) }],
   );
 }
 
 /** A tap holds the smallest body there to the next smallest, or to the ground. A drag holds one body to another. */
-function pinning(describe: (bench: Bench) => Joint): (bench: Bench) => Tool {
-  return jointTool((start, end, frame, bench) => {
+function pinning(describe: (context: ToolContext) => Joint): (context: ToolContext) => Tool {
+  return jointTool((start, end, frame, context) => {
     const under = Array.from(frame.ids, (_, i) => frame.bodyAt(i))
-      .filter((body) => body.id === start.body?.id || contains(body, start.at, bench))
+      .filter((body) => body.id === start.body?.id || contains(body, start.at, context))
       .sort((a, b) => boundingRadius(a.look.shape) - boundingRadius(b.look.shape));
     const top = under.find(({ look }) => !look.fixed);
     if (!top) return "Tap a loose body.";
     const other = end.body?.id !== start.body?.id && end.body?.id !== top.id ? end.body : undefined;
     const isInMiddle = distance(start.at, top.position) < MIDDLE * boundingRadius(top.look.shape);
     const behind = other ?? under.find((body) => body !== top);
-    return [{ ...describe(bench), a: behind?.id, b: top.id, anchor: isInMiddle ? undefined : start.at }];
+    return [{ ...describe(context), a: behind?.id, b: top.id, anchor: isInMiddle ? undefined : start.at }];
   });
 }
 
@@ -116,10 +121,10 @@ export const weldTool = pinning(() => ({ kind: "weld" }));
 export const motorTool = pinning(({ grid }) => ({ kind: "hinge", motor: { speed: -5, strength: 50 * grid } }));
 
 /** Its wheels are straight above its ends, as far up as the room allows or half its height. */
-export const pulleyTool = jointTool((a, b, { size }, bench) => {
+export const pulleyTool = jointTool((a, b, { size }, context) => {
   if (!isLoose(a) || !isLoose(b) || a.body?.id === b.body?.id) return "Drag from one loose body to another.";
   const highest = Math.max(a.at[1], b.at[1]);
-  const [, y] = onGrid(bench, [0, clamp(size[1] - bench.grid, highest + 2 * bench.grid, highest + size[1] / 2)]);
+  const [, y] = onGrid(context, [0, clamp(size[1] - context.grid, highest + 2 * context.grid, highest + size[1] / 2)]);
   const over: [Point, Point] = [
     [a.at[0], y],
     [b.at[0], y],

@@ -7,7 +7,7 @@ import type { Gesture, PressStart, Tool } from "../../input/tools/tool.ts";
 import { type InterpolatedFrame, propsOf } from "../../motion/interpolated-frame.ts";
 import { dot, line, type Painting } from "../../paint/painting.ts";
 import { bodyBounds, boundsOf, cornersOf, NOTHING, pathOf, pickJoint, type Selected } from "../lab/selection.ts";
-import { type Bench, onGrid, snapTo } from "./bench.ts";
+import { onGrid, snapTo, type ToolContext } from "./tool-context.ts";
 
 /** CSS pixels: how near a press must be to a joint or to a handle, and how far a handle is from the selection. */
 const JOINT_SLOP = 8;
@@ -17,13 +17,13 @@ const HANDLE_GAP = 26;
 const TURN_STEP = TAU / 24;
 const SCALE_STEP = 0.05;
 
-export function selectTool(bench: Bench): Tool {
+export function selectTool(context: ToolContext): Tool {
   return (press) => {
     const { room, at } = press;
     const frame = room.drawnFrame;
     if (!frame) return {};
     const pixel = 1 / room.renderer.camera.scale;
-    const { selected } = bench;
+    const { selected } = context;
     const handles = handlesOf(frame, selected, pixel);
     const body = press.pick(at)?.id;
     // In empty space, a near miss would lose the selection.
@@ -31,16 +31,16 @@ export function selectTool(bench: Bench): Tool {
     if (handles) {
       const [toTurn, toResize] = [distance(at, handles.turn), distance(at, handles.resize)];
       if (Math.min(toTurn, toResize) < reach)
-        return (toTurn < toResize ? turning : resizing)(bench, at, handles.middle);
+        return (toTurn < toResize ? turning : resizing)(context, at, handles.middle);
     }
 
     const joint = pickJoint(frame, at, JOINT_SLOP * pixel, body !== undefined);
     const hit = joint === undefined ? { ...NOTHING, bodies: [body ?? []].flat() } : { ...NOTHING, joints: [joint] };
-    if (body === undefined && joint === undefined) return enclosing(bench, press);
+    if (body === undefined && joint === undefined) return enclosing(context, press);
     // A pin is often in the middle of its body, where a drag means the body.
     const isSelected = selected.bodies.includes(body ?? -1) || selected.joints.includes(joint ?? -1);
     const dragged = isSelected ? selected : body === undefined ? hit : { ...NOTHING, bodies: [body] };
-    const drag = moving(bench, dragged, frame, at, body);
+    const drag = moving(context, dragged, frame, at, body);
     // A joint may cover all of a small wheel, so a second tap goes through it.
     const isCovered = body !== undefined && selected.joints.includes(joint ?? -1);
     const tapped = isCovered ? { ...NOTHING, bodies: [body] } : hit;
@@ -48,11 +48,11 @@ export function selectTool(bench: Bench): Tool {
     return {
       ...drag,
       move(to) {
-        if (!hasMoved) bench.select(dragged);
+        if (!hasMoved) context.select(dragged);
         hasMoved = true;
         drag.move?.(to);
       },
-      end: () => hasMoved || bench.select(bench.extendsSelection ? toggled(selected, hit) : tapped),
+      end: () => hasMoved || context.select(context.extendsSelection ? toggled(selected, hit) : tapped),
     };
   };
 }
@@ -87,7 +87,7 @@ function toggled(selected: Selected, hit: Selected): Selected {
 }
 
 /** A drag from empty space selects the bodies whose middles it encloses, and the joints that it encloses whole. */
-function enclosing(bench: Bench, { room, at: start }: PressStart): Gesture {
+function enclosing(context: ToolContext, { room, at: start }: PressStart): Gesture {
   let end = start;
   return {
     waitsForDrag: true,
@@ -99,54 +99,60 @@ function enclosing(bench: Bench, { room, at: start }: PressStart): Gesture {
       if (!frame) return;
       const [low, high] = boundsOf([start, end]);
       const isInside = ([x, y]: Point) => x >= low[0] && x <= high[0] && y >= low[1] && y <= high[1];
-      const kept = bench.extendsSelection ? bench.selected : NOTHING;
+      const kept = context.extendsSelection ? context.selected : NOTHING;
       const bodies = [...frame.ids].filter((_, i) => isInside([frame.x[i], frame.y[i]]));
       const joints = propsOf(frame.props, "joint").filter(([, joint]) => pathOf(frame, joint).every(isInside));
       const selected = {
         bodies: [...new Set([...kept.bodies, ...bodies])],
         joints: [...new Set([...kept.joints, ...joints.map(([id]) => id)])],
       };
-      if (Math.max(selected.bodies.length, selected.joints.length) <= MAX_SELECTION) bench.select(selected);
-      else bench.say(`Select at most ${MAX_SELECTION} bodies or joints at a time.`);
+      if (Math.max(selected.bodies.length, selected.joints.length) <= MAX_SELECTION) context.select(selected);
+      else context.say(`Select at most ${MAX_SELECTION} bodies or joints at a time.`);
     },
     paint: (painting) => line(painting, cornersOf([start, end]), "#ffffffa0", painting.pixel),
   };
 }
 
 /** Snapping puts the middle of a ball, or the corner of anything else, on the grid. Nothing leaves the room. */
-function moving(bench: Bench, selected: Selected, frame: InterpolatedFrame, start: Point, pressed?: number): Gesture {
+function moving(
+  context: ToolContext,
+  selected: Selected,
+  frame: InterpolatedFrame,
+  start: Point,
+  pressed?: number,
+): Gesture {
   const body = frame.body(pressed);
   const reference = body && ("circle" in body.look.shape ? body.position : bodyBounds(body)[0]);
   const [low, high] = boundsOf([
     start,
     ...selected.bodies.flatMap((id) => frame.body(id) ?? []).map((b) => b.position),
   ]);
-  return transforming(bench, selected, (to) => {
+  return transforming(context, selected, (to) => {
     const from = reference ?? [0, 0];
-    const by = subtract(onGrid(bench, add(from, subtract(to, start))), from);
+    const by = subtract(onGrid(context, add(from, subtract(to, start))), from);
     const within = (axis: number) =>
       clamp(by[axis], Math.min(0, -low[axis]), Math.max(0, frame.size[axis] - high[axis]));
     return { by: [within(0), within(1)] };
   });
 }
 
-function turning(bench: Bench, start: Point, about: Point): Gesture {
+function turning(context: ToolContext, start: Point, about: Point): Gesture {
   const bearing = (point: Point) => Math.atan2(point[1] - about[1], point[0] - about[0]);
-  return transforming(bench, bench.selected, (to) => ({
+  return transforming(context, context.selected, (to) => ({
     about,
-    turn: snapTo(bench, wrapAngle(bearing(to) - bearing(start)), TURN_STEP),
+    turn: snapTo(context, wrapAngle(bearing(to) - bearing(start)), TURN_STEP),
   }));
 }
 
-function resizing(bench: Bench, start: Point, about: Point): Gesture {
-  return transforming(bench, bench.selected, (to) => ({
+function resizing(context: ToolContext, start: Point, about: Point): Gesture {
+  return transforming(context, context.selected, (to) => ({
     about,
-    scale: Math.max(SCALE_STEP, snapTo(bench, distance(to, about) / distance(start, about), SCALE_STEP)),
+    scale: Math.max(SCALE_STEP, snapTo(context, distance(to, about) / distance(start, about), SCALE_STEP)),
   }));
 }
 
 /** Sends a drag as it goes, so that others see it. Each transform waits for the answer to the one before. */
-function transforming(bench: Bench, selected: Selected, describe: (to: Point) => Transform): Gesture {
+function transforming(context: ToolContext, selected: Selected, describe: (to: Point) => Transform): Gesture {
   const [gesture] = crypto.getRandomValues(new Uint32Array(1));
   let [wanted, sent, isBusy] = ["", "", false];
   async function want(transform: Transform): Promise<void> {
@@ -154,7 +160,7 @@ function transforming(bench: Bench, selected: Selected, describe: (to: Point) =>
     if (isBusy) return;
     for (isBusy = true; sent !== wanted; ) {
       sent = wanted;
-      await bench.run({ type: "transform", ...selected, ...JSON.parse(sent), gesture });
+      await context.run({ type: "transform", ...selected, ...JSON.parse(sent), gesture });
     }
     isBusy = false;
   }

@@ -11,9 +11,9 @@ import { roundUp } from "../lab/numbers.ts";
 import { NOTHING, type Selected, sizeOf } from "../lab/selection.ts";
 import { useDecoration } from "../lab/use-decoration.ts";
 import { Button, COLORS, Swatches, Switch } from "../widgets.tsx";
-import type { Bench } from "./bench.ts";
 import { RoomSetup } from "./room-setup.tsx";
 import { paintHandles } from "./select-tool.ts";
+import type { ToolContext } from "./tool-context.ts";
 import { TOOLS, type ToolName } from "./tools.ts";
 
 /** The most squares of the grid along the room's height, or along that of a wide screen that the room just fits. */
@@ -39,10 +39,10 @@ export function Workbench({ room, scene, selected, select, report, children }: W
   const grid = roundUp(Math.max(scene.size[1], (scene.size[0] * 9) / 16) / GRID_ROWS);
   const run = (command: Command) => sendEdit(client, command, report);
   const say = (message: string) => report({ message });
-  const bench: Bench = { selected, select, extendsSelection, grid, snaps, color, run, say };
+  const context: ToolContext = { selected, select, extendsSelection, grid, snaps, color, run, say };
 
   useLayoutEffect(() => {
-    room.tool = TOOLS[tool].make(bench);
+    room.tool = TOOLS[tool].make(context);
   });
   useDecoration(room, (painting) => {
     if (snaps) paintGrid(painting, grid);

@@ -33,7 +33,7 @@ const offsetIn = ({ worldTick, tick }: Frame) => worldTick - tick;
  * so it waits while the room is paused. This screen draws its sparks by the music's clock, so that the two agree
  * whatever the network does.
  */
-export class Conductor {
+export class CueScheduler {
   /** The room's tick at the show's second 0. */
   readonly startTick: number;
   readonly duration: number;

@@ -3,7 +3,7 @@ import type { Point } from "../../geometry.ts";
 import type { Selected } from "../lab/selection.ts";
 
 /** What the workbench's tools share. */
-export interface Bench {
+export interface ToolContext {
   selected: Selected;
   select(selected: Selected): void;
   /** Whether a press adds to the selection. */
@@ -19,10 +19,10 @@ export interface Bench {
 }
 
 /** The nearest multiple of `step`, if snapping is on. */
-export const snapTo = ({ snaps }: Bench, value: number, step: number) =>
+export const snapTo = ({ snaps }: ToolContext, value: number, step: number) =>
   snaps ? Number((Math.round(value / step) * step).toPrecision(12)) : value;
 
-export const onGrid = (bench: Bench, [x, y]: Point): Point => [
-  snapTo(bench, x, bench.grid),
-  snapTo(bench, y, bench.grid),
+export const onGrid = (context: ToolContext, [x, y]: Point): Point => [
+  snapTo(context, x, context.grid),
+  snapTo(context, y, context.grid),
 ];

@@ -3,10 +3,10 @@ import { Signal } from "../client/signal.ts";
 import type { Cue, Show } from "../generated/protocol.ts";
 import type { Point } from "../geometry.ts";
 import type { RoomView } from "../room-view.ts";
-import { Conductor } from "./conductor.ts";
+import { CueScheduler } from "./cue-scheduler.ts";
 import { Music } from "./music.ts";
 
-/** The show on the desk. */
+/** The show in the editor. */
 export interface Draft {
   name: string;
   show: Show;
@@ -21,12 +21,12 @@ const COUNT_IN = 1;
 
 const rounded = (value: number, decimals: number) => Number(value.toFixed(decimals));
 
-/** What the host's show desk holds and is doing. It outlasts the panel that shows it. */
-export class Desk {
+/** What the host's show editor holds and is doing. It outlasts the panel that shows it. */
+export class ShowEditor {
   draft: Draft;
   music?: Music;
   /** The show that is playing. */
-  conductor?: Conductor;
+  scheduler?: CueScheduler;
   /** While the host taps out cues: the page's time at the show's second 0. */
   tappingSince?: number;
   readonly changed = new Signal();
@@ -38,7 +38,7 @@ export class Desk {
   }
 
   get isBusy(): boolean {
-    return this.conductor !== undefined || this.tappingSince !== undefined;
+    return this.scheduler !== undefined || this.tappingSince !== undefined;
   }
 
   async openShow(file: File): Promise<void> {
@@ -57,13 +57,13 @@ export class Desk {
     return this.conduct(this.draft.show, this.music);
   }
 
-  /** The finale is not made for the music on the desk, so it plays without. */
+  /** The finale is not made for the music in the editor, so it plays without. */
   async startFinale(): Promise<void> {
     await this.conduct(await this.fetchShow("finale"));
   }
 
   stop(): void {
-    this.conductor?.stop();
+    this.scheduler?.stop();
     this.music?.stop();
     this.playOn();
     this.update({ tappingSince: undefined });
@@ -101,7 +101,7 @@ export class Desk {
     this.update({ draft: { ...this.draft, show, isUnsaved: show.cues.length > 0 } });
   }
 
-  update(changes: Partial<Pick<Desk, "draft" | "music" | "conductor" | "tappingSince">>): void {
+  update(changes: Partial<Pick<ShowEditor, "draft" | "music" | "scheduler" | "tappingSince">>): void {
     Object.assign(this, changes);
     this.changed.emit();
   }
@@ -118,9 +118,9 @@ export class Desk {
     const { frame } = this.room.client;
     if (!frame || this.isBusy) return;
     this.playOn();
-    const conductor = new Conductor(this.room, frame, show, music);
-    this.update({ conductor });
-    await conductor.ended;
-    this.update({ conductor: undefined });
+    const scheduler = new CueScheduler(this.room, frame, show, music);
+    this.update({ scheduler });
+    await scheduler.ended;
+    this.update({ scheduler: undefined });
   }
 }
