@@ -9,6 +9,10 @@ use std::{collections::BTreeMap, ops::RangeInclusive};
 pub const MAX_SPEED: f32 = 200.0;
 /// The fastest that a body turns, in radians a second.
 pub const MAX_SPIN: f32 = 1_000.0;
+/// Characters in a scene's names, tags and captions.
+pub const NAME_LENGTH: usize = 100;
+/// How far `soak` reaches, in screen heights.
+pub const SPONGE_RADIUS: f32 = 0.06;
 
 /// The least and the greatest value that a number may have.
 pub type Range = RangeInclusive<f32>;

@@ -43,11 +43,9 @@ pub enum Transport {
 pub enum Cost<'a> {
     /// None.
     Free,
-    /// It may make the world bigger, and may give a body this shape.
-    Memory(Option<&'a Shape>),
     /// It leaves the world no bigger, but holds some memory until the next step.
     Temporary,
-    /// It may make the world bigger, by as much as only the world can tell.
+    /// It may make the world bigger, by an amount that the world can tell.
     Growth(&'a Command),
     /// It may take as long as many ticks.
     Cpu,
@@ -122,15 +120,15 @@ impl Command {
 
             Self::Spawn { body } => {
                 let shows_text = body.label.is_some() || body.name.is_some() || body.tag.is_some() || is_bitmap(&body.shape);
-                (Build, Any, Memory(Some(&body.shape)), ByWorld, shows_text, Logged, OkIfNumbered)
+                (Build, Any, Growth(self), ByWorld, shows_text, Logged, OkIfNumbered)
             }
             Self::Remove { .. } => (Build, Any, Free, ByWorld, false, Logged, OkIfNumbered),
             Self::Edit(edit) => {
-                let cost = if edit.shape.is_some() { Memory(edit.shape.as_ref()) } else { Temporary };
+                let cost = if edit.shape.is_some() { Growth(self) } else { Temporary };
                 let shows_text = edit.name.is_some() || edit.shape.as_ref().is_some_and(is_bitmap);
                 (Build, Any, cost, ByWorld, shows_text, Saved, OkIfNumbered)
             }
-            Self::Pin { .. } | Self::Rope { .. } => (Build, Any, Memory(None), ByWorld, false, Saved, OkIfNumbered),
+            Self::Pin { .. } | Self::Rope { .. } => (Build, Any, Growth(self), ByWorld, false, Saved, OkIfNumbered),
             Self::Cut { .. } => (Build, Any, Free, ByWorld, false, Saved, OkIfNumbered),
             Self::Spell { .. } => (Build, Any, Free, ByWorld, true, Saved, OkIfNumbered),
             Self::Pour { .. } | Self::Soak { .. } => (Build, Any, Free, ByWorld, false, Periodic, OkIfNumbered),

@@ -6,7 +6,7 @@ use ballroom_protocol::{
     hosting::MAX_TITLE_LENGTH,
     message::PROTOCOL_VERSION,
     prop::{EMITTER_SAMPLE_TICKS, FULL_FOAM, FULL_LEVEL, MAX_MESSAGE_LENGTH, MAX_NAME_LENGTH},
-    range::MAX_SPEED,
+    range::{MAX_SPEED, NAME_LENGTH, SPONGE_RADIUS},
     recording::{MAX_RECORDING_BYTES, RECORDED_TYPES, RECORDING_MAGIC, RECORDING_VERSION},
     scene::{LEAST_PULL, RUN_RESPONSE},
     show::LONGEST_CLIMB,
@@ -33,11 +33,13 @@ fn the_generated_constants_are_current() {
         ("MAX_SPEED", &MAX_SPEED),
         ("MAX_TITLE_LENGTH", &MAX_TITLE_LENGTH),
         ("MAX_TRACKS", &MAX_TRACKS),
+        ("NAME_LENGTH", &NAME_LENGTH),
         ("PROTOCOL_VERSION", &PROTOCOL_VERSION),
         ("RUN_RESPONSE", &RUN_RESPONSE),
         ("RECORDED_TYPES", &format!("{RECORDED_TYPES:?}")),
         ("RECORDING_MAGIC", &format!("{RECORDING_MAGIC:?}")),
         ("RECORDING_VERSION", &RECORDING_VERSION),
+        ("SPONGE_RADIUS", &SPONGE_RADIUS),
         ("TICKS_PER_SECOND", &TICKS_PER_SECOND),
     ];
     let header = "// Generated from the Rust constants by protocol/tests/protocol/constants.rs. Do not edit.\n";

@@ -73,17 +73,18 @@ impl Publisher {
         }
         let dropped = output.notices.drain(output.notices.len().min(NOTICES_PER_OUTPUT)..);
         output.dropped_events += dropped.filter(|notice| matches!(notice, ServerMessage::Event(_))).count();
-        let idle = (backlog.is_empty() && is_small(&output)).then(|| self.queue.encoding.try_lock()).flatten();
-        if let Some(mut encoding) = idle.filter(|encoding| encoding.feed.compact_readers() <= FEW_READERS) {
+        let idle = backlog.is_empty().then(|| self.queue.encoding.try_lock()).flatten();
+        // A job that had to wait for the encoder would hold one of the pool's threads meanwhile.
+        let is_for_pool = idle.is_some() && output.frame.as_ref().is_some_and(|frame| frame.ids.len() >= MANY_BODIES);
+        if let Some(mut encoding) = idle.filter(|it| is_small(&output) && it.feed.compact_readers() <= FEW_READERS) {
             drop(backlog);
             return encoding.deliver_or_restart(output);
         }
-        let is_huge = output.frame.as_ref().is_some_and(|frame| frame.ids.len() >= MANY_BODIES);
         backlog.push_back(output);
         drop(backlog);
-        if is_huge {
+        if is_for_pool {
             let queue = self.queue.clone();
-            rayon::spawn(move || while queue.encode_next() == Next::Repeat {});
+            rayon::spawn(move || _ = queue.encode_next());
         } else {
             self.task.wake();
         }

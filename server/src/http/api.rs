@@ -20,7 +20,9 @@ use serde_json::value::RawValue;
 use super::App;
 use super::error::ApiError;
 use super::extract::{Params, Requester, RoomPath, parse_json, read_body};
+use super::permit::{EXPORT_IN_THE_MAKING, hold};
 use crate::directory::{Export, RoomDirectory, Seed};
+use crate::memory::Reservation;
 use crate::{errors, random};
 
 /// A room to create.
@@ -154,7 +156,8 @@ pub async fn command(
     body: Body,
 ) -> Result<Json<Applied>, ApiError> {
     let read = async {
-        let body = read_body(body, app.services.limits.max_message_kb * 1024, |_| Ok(())).await?;
+        let mut held = Reservation::empty(&app.services.memory.transfers);
+        let body = read_body(body, app.services.limits.max_message_kb * 1024, |bytes| hold(&mut held, bytes)).await?;
         requester.account.count_message(&body)?;
         let command::Request { command, .. } = parse_json(&body)?;
         if command.needs() == Access::Host {
@@ -255,7 +258,8 @@ async fn export(
     export: Export,
     content_type: &'static str,
 ) -> Result<Response, ApiError> {
-    let permit = requester.large_request_permit(app).await?;
+    let mut permit = requester.large_request_permit(app).await?;
+    permit.hold(EXPORT_IN_THE_MAKING)?;
     let (text, permit) =
         run_to_completion(app, permit, async move |rooms| rooms.export(&id, requester.caller(), export).await).await?;
     Ok(([(CONTENT_TYPE, content_type)], permit.keep_for(text)?).into_response())

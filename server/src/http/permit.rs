@@ -14,6 +14,15 @@ use crate::memory::{Memory, Reservation};
 /// How long an upload or an export waits for others from the same address.
 const LONGEST_WAIT: Duration = Duration::from_secs(20);
 
+/// What an export counts as until its size is known: about a visitor's largest room, as the room hands it over.
+pub const EXPORT_IN_THE_MAKING: usize = 2 << 20;
+
+/// Makes a reservation in [`Memory::transfers`] cover this many bytes.
+pub fn hold(kilobytes: &mut Reservation, bytes: usize) -> Result<(), Refused> {
+    let refused = || ErrorCode::Busy.because("the server has too many uploads and exports under way").retry_in(5.0);
+    kilobytes.resize(bytes / 1024).then_some(()).ok_or_else(refused)
+}
+
 /// One of the few large requests that an address may have under way.
 pub struct LargeRequestPermit {
     _permit: OwnedSemaphorePermit,
@@ -29,8 +38,7 @@ impl LargeRequestPermit {
 
     /// Counts the request as holding this many bytes.
     pub fn hold(&mut self, bytes: usize) -> Result<(), Refused> {
-        let refused = || ErrorCode::Busy.because("the server has too many uploads and exports under way").retry_in(5.0);
-        self.kilobytes.resize(bytes / 1024).then_some(()).ok_or_else(refused)
+        hold(&mut self.kilobytes, bytes)
     }
 
     /// Keeps the permit until the last of these bytes has been sent.

@@ -11,6 +11,9 @@ use ballroom_world::World;
 /// With more bodies than this, every other tick is left out, as it is from a big room's stream.
 const MOST_BODIES_AT_FULL_RATE: usize = 1000;
 
+/// The file is made in memory. A minute of 20,000 moving bodies is about half of this.
+const MOST_BYTES: usize = 64 << 20;
+
 /// The fewest ticks that are sure to hold a snapshot.
 pub const FEWEST_TICKS: u64 = 2;
 
@@ -25,7 +28,7 @@ pub fn encode(
     let failed = |error: std::io::Error| ErrorCode::Internal.because(error);
     let mut writer = RecordingWriter::new(Vec::new()).map_err(failed)?;
     let (mut encoder, mut snapshots, mut last_game) = (Encoder::new(), 0usize, None);
-    let is_still = present.is_some();
+    let (is_still, mut bytes) = (present.is_some(), 0);
     let mut add = |world: &mut World| {
         check()?;
         let mut messages = Vec::new();
@@ -42,6 +45,10 @@ pub fn encode(
         if !game.teams.is_empty() && last_game.as_ref() != Some(&game) {
             messages.push(ServerMessage::Game(game.clone()).encode());
             last_game = Some(game);
+        }
+        bytes += messages.iter().map(|message| message.len()).sum::<usize>();
+        if bytes > MOST_BYTES {
+            return Err(ErrorCode::TooLarge.because("that recording would be over 64 MB; ask for fewer seconds"));
         }
         messages.iter().try_for_each(|message| writer.push(message)).map_err(failed)
     };

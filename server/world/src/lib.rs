@@ -42,7 +42,6 @@ pub use self::core::shown_name;
 pub use actor::{Actor, Outcome};
 pub use budget::{Growth, Usage};
 pub use builtin::{builtin_groups, builtin_names, builtin_scene};
-pub use check::shape_area;
 pub use error::{Invalid, Refusal};
 pub use file::{MAX_TOML_BYTES, SceneError, parse_file, parse_scene, read_scene};
 pub use math::TICKS_PER_SECOND;

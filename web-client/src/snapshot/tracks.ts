@@ -1,4 +1,4 @@
-// Predicts positions and applies their corrections. protocol/src/snapshot/track.rs says why each rule is as it is.
+// Predicts positions and applies their corrections. protocol/src/snapshot/position.rs says why each rule is as it is.
 
 import type { Points } from "./frame.ts";
 import { type BitReader, malformed, unzigzag } from "./reader.ts";

@@ -2,7 +2,8 @@
 //!
 //! Contacts look ahead, and stop nearly everything. They can be beaten: by a body that is struck in mid-step and
 //! leaves its proxy, by a flipper that turns far, or by a crushing weight. So after each step, the path of every part
-//! at risk is traced, and one whose centre entered scenery is put back where it went in.
+//! at risk is traced, and one whose centre entered scenery is put back where it went in. Only a step
+//! with more to trace than its limits allow breaks the promise, and it reports itself as overcrowded.
 
 use super::Engine;
 use crate::{

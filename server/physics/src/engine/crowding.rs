@@ -5,7 +5,10 @@
 use foldhash::HashSet;
 
 use super::Engine;
-use crate::{Bounds, Kind, solver::Group};
+use crate::{
+    BodyHandle, Bounds, Kind,
+    solver::{Group, OVERFLOW},
+};
 
 /// Rows of contacts for every sixteen parts, and beyond those in all: that a pile needs, and that any world may have.
 const PILE_ROWS: [usize; 2] = [4, 64];
@@ -18,9 +21,15 @@ const ROW_BYTES: usize = 3_000;
 const MOST_VISITS: usize = 2_000_000;
 
 impl Engine {
-    /// The memory that joints may take because their bodies have very many. Each such constraint has a row to itself.
+    /// The memory that joints may take because their dynamic bodies had very many when they were added. Each such
+    /// constraint has a row to itself.
     pub fn crowded_joint_bytes(&self) -> usize {
         self.lone_joint_rows * ROW_BYTES
+    }
+
+    /// About how much of that memory a body's joints would take if it were dynamic.
+    pub fn joint_bytes_if_dynamic(&self, body: BodyHandle) -> usize {
+        (self.bodies[body].constraints as usize).saturating_sub(OVERFLOW) * ROW_BYTES
     }
 
     /// The memory that contacts take, beyond what an ordinary pile of these bodies would.

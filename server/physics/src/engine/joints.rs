@@ -34,7 +34,13 @@ impl Joint {
     pub fn motor(&self) -> Option<Motor> {
         match self.spec.kind {
             JointKind::Hinge { motor, .. } | JointKind::Slider { motor, .. } | JointKind::Wheel { motor, .. } => motor,
-            _ => None,
+            JointKind::Rod { .. }
+            | JointKind::Rope { .. }
+            | JointKind::Spring { .. }
+            | JointKind::Weld { .. }
+            | JointKind::Pulley { .. }
+            | JointKind::Gear { .. }
+            | JointKind::Pull { .. } => None,
         }
     }
 

@@ -58,7 +58,7 @@ impl Room {
     }
 
     /// In `main`, once a second, removes the ties and the water of guests who have been gone for long enough.
-    pub(super) fn release_scene(&mut self) {
+    pub(super) fn remove_absent_guests_ties_and_water(&mut self) {
         let now = self.meta.tick;
         if !self.id.is_main() || !now.is_multiple_of(TICK_RATE) {
             return;

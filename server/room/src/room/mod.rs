@@ -219,7 +219,7 @@ impl Room {
         self.meta.tick += 1;
         let now = self.meta.tick;
         self.stop_awaiting(|_, until| until <= now);
-        self.release_scene();
+        self.remove_absent_guests_ties_and_water();
         self.broadcast.note_change();
         // After a crash the tick is worked out from the time, so it alone is no reason to save.
         if !self.world().is_at_rest() {

@@ -2,7 +2,6 @@
 
 use ballroom_protocol::command::Cost;
 use ballroom_protocol::message::Refused;
-use ballroom_world::{Growth, shape_area};
 
 use super::commands::Sender;
 use super::{Room, busy};
@@ -30,10 +29,6 @@ impl Room {
             Cost::Cpu => return self.quota.check_cpu(),
             Cost::Temporary => return self.quota.reserve(world.usage().in_bodies()),
             Cost::Growth(command) => world.growth_of(actor, command),
-            // Only a guest's area counts. The world refuses a shape that has none.
-            Cost::Memory(shape) => {
-                Growth { weight: 1, area: shape.filter(|_| !actor.is_host).and_then(shape_area).unwrap_or(0.0) }
-            }
         };
         if growth.weight == 0 {
             return Ok(());

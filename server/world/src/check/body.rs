@@ -9,7 +9,7 @@ use ballroom_protocol::{
 use glam::Vec2;
 
 use super::values::*;
-use crate::{math::TICK, setup::Origin, shapes};
+use crate::{budget::Growth, math::TICK, setup::Origin, shapes};
 
 /// Corners of one polygon. Cutting a concave one into convex pieces takes time that grows faster than their number.
 const POLYGON_CORNERS: usize = 256;
@@ -63,9 +63,11 @@ pub(crate) fn body(body: &Body, origin: Origin) -> Checked {
     if body.movers.is_empty() { Ok(()) } else { movers(body, origin) }
 }
 
-/// Returns the square metres that a shape covers, or nothing if it is not a valid one. A line counts as 2 cm wide.
-pub fn shape_area(shape: &Shape) -> Option<f32> {
-    dimensions(shape, Origin::Visitor).and_then(|()| shapes::solid(shape)).ok().map(|solid| solid.area())
+/// Returns the most that a body of this shape weighs, and the square metres that it covers. A line counts as 2 cm wide,
+/// and a shape that is not valid as nothing.
+pub(crate) fn growth_of_shape(shape: &Shape) -> Growth {
+    let solid = dimensions(shape, Origin::Visitor).and_then(|()| shapes::solid(shape));
+    solid.map(|solid| Growth { weight: solid.piece_count(), area: solid.area() }).unwrap_or_default()
 }
 
 pub(crate) fn motion(start: &Start, origin: Origin) -> Checked {

@@ -10,7 +10,7 @@ use std::collections::{HashMap, HashSet};
 use ballroom_protocol::scene::{Body, BodyRef, Boundary, Fill, MIN_SIDE, Nozzle, Region, Scene};
 use glam::Vec2;
 
-pub use self::body::shape_area;
+pub(crate) use self::body::growth_of_shape;
 pub(crate) use self::{
     body::{body, motion},
     joint::{joint_ends, joint_values},

@@ -1,5 +1,6 @@
 //! Checks of single values. Their ranges are stated beside their types, in the protocol crate.
 
+pub(crate) use ballroom_protocol::range::NAME_LENGTH;
 use ballroom_protocol::{
     range::{CheckRanges, MAX_SPEED, Numbers, OutOfRange, Range},
     scene::Span,
@@ -9,8 +10,6 @@ use crate::{error::Invalid, setup::Origin};
 
 pub(crate) type Checked = Result<(), Invalid>;
 
-/// Characters in a name, a tag or a caption.
-pub(crate) const NAME_LENGTH: usize = 100;
 /// Characters in a hint or a label.
 pub(crate) const SENTENCE_LENGTH: usize = 300;
 /// Colours in one list.

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Core,
-    events::{Incident, IncidentKind},
+    events::{TriggerCause, TriggerCauseKind},
 };
 
 /// A player and their team, as its place in the scene's `teams`. A computer player has only the team.
@@ -70,6 +70,6 @@ impl Core {
         self.note_touch(id, credit);
         let (player, team) = self.name_credit(credit);
         self.report(Event::Struck { id, name: body.name.clone().or_else(|| body.tag.clone()), impulse, player, team });
-        self.note_incident(Incident { kind: IncidentKind::Strike(body), credit, impulse });
+        self.note_cause(TriggerCause { kind: TriggerCauseKind::Strike(body), credit, impulse });
     }
 }

@@ -1,4 +1,4 @@
-//! What has happened: events for the log and for scripts, and new contacts and incidents for effects.
+//! What has happened: events for the log and for scripts, and new contacts and causes for effects.
 
 use std::sync::Arc;
 
@@ -22,20 +22,20 @@ pub(super) struct Events {
     /// The contacts that began on this tick, among bodies that report them.
     pub(super) new_contacts: Vec<NewContact>,
     /// Kept until the rules take them.
-    pub(super) incidents: Vec<Incident>,
+    pub(super) causes: Vec<TriggerCause>,
 }
 
 /// Something other than a contact that can set a trigger off.
 #[derive(Clone)]
-pub(crate) struct Incident {
-    pub(crate) kind: IncidentKind,
+pub(crate) struct TriggerCause {
+    pub(crate) kind: TriggerCauseKind,
     pub(crate) credit: Credit,
     /// Newton seconds.
     pub(crate) impulse: f32,
 }
 
 #[derive(Clone)]
-pub(crate) enum IncidentKind {
+pub(crate) enum TriggerCauseKind {
     Key(Key),
     Strike(Arc<Body>),
     Break(Arc<Body>),
@@ -74,9 +74,9 @@ impl Core {
         self.events.push(|| event);
     }
 
-    pub(super) fn note_incident(&mut self, incident: Incident) {
-        if self.events.incidents.len() < MAX_EVENTS {
-            self.events.incidents.push(incident);
+    pub(super) fn note_cause(&mut self, cause: TriggerCause) {
+        if self.events.causes.len() < MAX_EVENTS {
+            self.events.causes.push(cause);
         }
     }
 

@@ -89,7 +89,11 @@ impl Core {
                 | JointKind::Spring { .. }
                 | JointKind::Pulley { .. } => ForceKind::Tension,
                 JointKind::Pull { .. } => ForceKind::Hand,
-                _ => ForceKind::Joint,
+                JointKind::Hinge { .. }
+                | JointKind::Slider { .. }
+                | JointKind::Weld { .. }
+                | JointKind::Wheel { .. }
+                | JointKind::Gear { .. } => ForceKind::Joint,
             };
             let end = usize::from(spec.b == Some(body));
             forces.push((kind, engine.joint_anchors(joint)[end], engine.joint_load(joint).forces[end]));

@@ -67,7 +67,7 @@ pub(crate) use self::{
     bodies::{SHARD, as_start, as_state, collide},
     credit::{Credit, LastTouch},
     edits::Direction,
-    events::{Incident, IncidentKind, NewContact},
+    events::{NewContact, TriggerCause, TriggerCauseKind},
     export::{CoreSnapshot, Identities},
     hands::HandId,
     players::Keys,

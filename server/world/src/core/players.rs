@@ -10,7 +10,7 @@ use ballroom_protocol::{
 };
 use glam::Vec2;
 
-use super::{Core, Incident, IncidentKind};
+use super::{Core, TriggerCause, TriggerCauseKind};
 
 /// Neighbours in this list are far apart in hue, since players who join one after another take one after another.
 const COLORS: [u32; 12] = [
@@ -105,8 +105,8 @@ impl Core {
         players.keys = Keys(players.present.values().fold(0, |bits, player| bits | player.keys.0));
         players.pressed.0 |= pressed.0;
         for &key in Key::ALL.iter().filter(|&&key| pressed.holds(key)) {
-            self.note_incident(Incident {
-                kind: IncidentKind::Key(key),
+            self.note_cause(TriggerCause {
+                kind: TriggerCauseKind::Key(key),
                 credit: self.credit_of_player(id),
                 impulse: 0.0,
             });

@@ -34,8 +34,7 @@ impl Core {
     pub(crate) fn content(&self) -> Usage {
         let totals = self.bodies.totals();
         let attraction = Usage::of_attraction(totals.bodies, totals.attractors);
-        let joints = Usage::JOINT * self.joints.len() + Usage::bytes(self.engine.crowded_joint_bytes());
-        totals.usage + attraction + joints + self.resources.effects
+        totals.usage + attraction + Usage::JOINT * self.joints.len() + self.resources.effects
     }
 
     /// Returns what attraction would take besides, with this many more bodies and attractors.
@@ -47,7 +46,7 @@ impl Core {
 
     /// Returns all that counts against the budget.
     pub(crate) fn usage(&self) -> Usage {
-        self.content() + self.resources.removed + Usage::bytes(self.undo.bytes())
+        self.content() + self.resources.removed + Usage::bytes(self.undo.bytes() + self.engine.crowded_joint_bytes())
     }
 
     /// Returns the weight that stands for the contacts of heaps in a loaded room.
@@ -55,9 +54,10 @@ impl Core {
         self.engine.crowding_bytes() / LOADED_BYTES_PER_WEIGHT
     }
 
-    /// Returns the weight of a copy, which has those contacts too.
+    /// Returns the weight of a copy, which has those contacts too, and the rows of its hubs' joints.
     pub(crate) fn copy_weight(&self) -> usize {
-        self.content().in_bodies() + self.engine.crowding_bytes() / Usage::CIRCLE.bytes
+        let crowding = self.engine.crowding_bytes() + self.engine.crowded_joint_bytes();
+        self.content().in_bodies() + crowding / Usage::CIRCLE.bytes
     }
 
     pub(crate) fn engine_steps(&self) -> u32 {
@@ -65,7 +65,9 @@ impl Core {
     }
 
     pub(crate) fn usage_of(&self, player: PlayerId) -> Usage {
-        self.bodies.owned_by(player).usage + Usage::JOINT * self.joints.owned_by(player)
+        self.bodies.owned_by(player).usage
+            + Usage::JOINT * self.joints.owned_by(player)
+            + self.joints.crowding_by(player)
     }
 
     /// Changes the limits, and returns the old ones.

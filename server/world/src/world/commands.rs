@@ -1,5 +1,5 @@
-//! What each command does to the world. Both matches name every command, so a new one does not compile until it is
-//! checked and carried out here.
+//! What each command does to the world. Three matches name every command, so a new one does not compile until it is
+//! checked, weighed and carried out here.
 
 use ballroom_protocol::{
     BodyId,
@@ -86,16 +86,53 @@ impl World {
     }
 
     /// What a command whose cost is [`Cost::Growth`](ballroom_protocol::command::Cost::Growth) would add.
+    #[deny(clippy::wildcard_enum_match_arm)]
     pub fn growth_of(&self, actor: Actor, command: &Command) -> Growth {
+        use Command::*;
+        let joints = |count| Growth { weight: count, area: 0.0 };
         match command {
-            Command::Undo => self.core.undo_growth(actor.person, Direction::Undo),
-            Command::Redo => self.core.undo_growth(actor.person, Direction::Redo),
+            Spawn { body } => check::growth_of_shape(&body.shape),
+            Edit(edit) => edit.shape.as_ref().map(check::growth_of_shape).unwrap_or_default(),
+            Pin { .. } | Rope { .. } => joints(1),
+            Undo => self.core.undo_growth(actor.person, Direction::Undo),
+            Redo => self.core.undo_growth(actor.person, Direction::Redo),
             // It will be refused.
-            _ if check_command(command).is_err() => Growth::default(),
-            Command::Join { joints } => Growth { weight: joints.len(), area: 0.0 },
-            Command::Duplicate { bodies, .. } => self.core.growth_of_copies(bodies),
-            Command::Transform(resize) => self.core.growth_of_resize(actor, resize),
-            _ => Growth::default(),
+            Join { .. } | Duplicate { .. } | Transform(_) if check_command(command).is_err() => Growth::default(),
+            Join { joints: added } => joints(added.len()),
+            Duplicate { bodies, .. } => self.core.growth_of_copies(bodies),
+            Transform(resize) => self.core.growth_of_resize(actor, resize),
+            // These add nothing, or only what an effect then keeps within the growth limit.
+            Grab { .. }
+            | Drag { .. }
+            | Release { .. }
+            | Point { .. }
+            | Keys { .. }
+            | Tap { .. }
+            | Push { .. }
+            | Name { .. }
+            | Firework(_)
+            | CancelRockets
+            | Weather { .. }
+            | Spell { .. }
+            | Pour { .. }
+            | Soak { .. }
+            | Team { .. }
+            | Match { .. }
+            | Act { .. }
+            | Remove { .. }
+            | Delete(_)
+            | Cut { .. }
+            | EditJoint(_)
+            | Tune(_)
+            | Clear => Growth::default(),
+            // These are for the room that runs the world.
+            Ping | Measure { .. } | Host { .. } | Pause | Resume | Step | Rewind { .. } | Speed { .. } => {
+                Growth::default()
+            }
+            Approve { .. } | Refuse { .. } | Load { .. } | Reset | Restore { .. } | Keep | SetStart => {
+                Growth::default()
+            }
+            Settings(_) | Kick { .. } | Readmit { .. } => Growth::default(),
         }
     }
 

@@ -158,5 +158,32 @@ fn what_one_player_added_is_measured_and_can_be_removed_together() {
     assert_eq!((play.world.area_added_by(ANN.player), play.world.weight_added_by(ANN.player)), (2.0, 3));
     play.world.remove_added_by(ANN.player);
     assert_eq!((play.world.area_added_by(ANN.player), play.world.body_count(), joints(&mut play)), (0.0, 3, 0));
-    assert_eq!(ballroom_world::shape_area(&Shape::Box([2.0, 3.0])), Some(6.0));
+}
+
+#[test]
+fn a_spawn_is_weighed_by_its_pieces_before_it_is_made() {
+    let play = Play::toml("world.size = [9, 9]");
+    let body = json!({"shape": {"bitmap": {"rows": ["#.#", ".#."], "cell": 0.5}}, "position": [4, 4]});
+    let growth = play.world.growth_of(ANN, &serde_json::from_value(json!({"type": "spawn", "body": body})).unwrap());
+    assert_eq!((growth.weight, growth.area), (3, 0.75));
+}
+
+#[test]
+fn a_hubs_joints_count_to_their_owner_however_the_hub_came_to_be_loose() {
+    for starts_fixed in [false, true] {
+        let mut play = Play::toml("world.size = [9, 9]");
+        let body = json!({"shape": {"circle": 0.5}, "position": [4, 4], "fixed": starts_fixed});
+        play.send(ANN, json!({"type": "spawn", "body": body}));
+        let id = play.world.body_states()[0].id;
+        play.send(
+            ANN,
+            json!({"type": "join", "joints": vec![json!({"kind": "spring", "b": id, "anchor": [4, 8]}); 100]}),
+        );
+        play.send(ANN, json!({"type": "edit", "id": id, "fixed": false}));
+        assert!(play.world.weight_added_by(ANN.player) > 250);
+        // A stored room opens if its weight fits, so that leaves them out.
+        assert_eq!(play.world.weight(), 101);
+        play.send(ANN, json!({"type": "remove", "id": id}));
+        assert_eq!(play.world.weight_added_by(ANN.player), 0);
+    }
 }

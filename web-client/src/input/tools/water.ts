@@ -1,3 +1,4 @@
+import { SPONGE_RADIUS } from "../../generated/constants.ts";
 import type { Command } from "../../generated/protocol.ts";
 import { clamp, type Point } from "../../geometry.ts";
 import { css, WHITE } from "../../paint/color.ts";
@@ -8,8 +9,6 @@ import type { Tool } from "./tool.ts";
 const REPEAT_MS = 50;
 /** The first command waits this many times as long, in case the finger is half of a pinch. */
 const FIRST_BEAT = 3;
-/** In screen heights, as the server has it. */
-const SPONGE_RADIUS = 0.06;
 
 /** Pours water, or soaks it up, for as long as the press lasts. */
 export function waterTool(type: Extract<Command["type"], "pour" | "soak">): Tool {

@@ -1,6 +1,7 @@
 // The server's own figures for one body or one joint, each of which can be typed over.
 
 import type { Client } from "../../client/client.ts";
+import { NAME_LENGTH } from "../../generated/constants.ts";
 import type { BodyEdit, BodyMeasures, Command, JointEdit, JointMeasures, Look } from "../../generated/protocol.ts";
 import { type Point, subtract, TAU } from "../../geometry.ts";
 import { propsOf } from "../../motion/interpolated-frame.ts";
@@ -11,7 +12,6 @@ import { sendEdit } from "./edits.ts";
 import { figure } from "./numbers.ts";
 
 const DEGREE = TAU / 360;
-const NAME_LENGTH = 100;
 
 /** A label, the value if the part has one, and the command that changes it. */
 type NumberField = [label: string, value: number | null | undefined, change: (value: number) => Command];

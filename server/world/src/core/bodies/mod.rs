@@ -80,7 +80,9 @@ impl Core {
         // The old body's memory is held until the next step, but its work ends now. A room that is over its budget
         // may still make one change between steps, so that it can be made smaller.
         let reusable = if self.resources.removed.bytes == 0 { old.usage.bytes } else { 0 };
-        self.check_budget(new.usage + attraction - Usage { bytes: reusable, ..old.usage }).map(|()| new)
+        let is_loosened = old.body.fixed && !new.body.fixed;
+        let joints = Usage::bytes(if is_loosened { self.engine.joint_bytes_if_dynamic(old.handle) } else { 0 });
+        self.check_budget(new.usage + attraction + joints - Usage { bytes: reusable, ..old.usage }).map(|()| new)
     }
 
     /// Takes the result of the last [`Self::prepare_change`]. The body keeps its id, region and joints.

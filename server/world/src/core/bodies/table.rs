@@ -51,7 +51,7 @@ impl BodyRecord {
 
     /// The area that it would have with a checked shape.
     pub(crate) fn area_as(&self, shape: &Shape) -> f32 {
-        if *shape == self.body.shape { self.area } else { crate::shape_area(shape).unwrap_or(self.area) }
+        if *shape == self.body.shape { self.area } else { shapes::solid(shape).map_or(self.area, |solid| solid.area()) }
     }
 
     fn look(&self) -> Look {

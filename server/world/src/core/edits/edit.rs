@@ -149,7 +149,10 @@ impl Core {
             ..self.remove_parts(&edit.removed_bodies, &edit.removed_joints)
         };
 
-        let refitted = edit.changed_bodies.keys().copied().filter(|_| edit.refits_joints);
+        // What a joint costs depends on whether its bodies are fixed, and is found as it is added.
+        let refitted =
+            edit.changed_bodies.iter().filter(|(_, change)| edit.refits_joints || change.from.fixed != change.to.fixed);
+        let refitted = refitted.map(|(&id, _)| id);
         let joints = self.joints_among(refitted, edit.changed_joints.keys().copied());
         let before: Vec<_> = joints.iter().map(|joint| (joint.poses(self), self.reaches(joint))).collect();
         for (id, state) in moved {

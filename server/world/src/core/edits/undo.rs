@@ -115,10 +115,10 @@ impl Core {
         }
     }
 
-    /// How many ties it would bring back.
+    /// How many ties it would bring back, whoever's they are.
     pub(super) fn ties_in_undo(&self, person: PlayerId, direction: Direction) -> usize {
         let joints = self.next_edit((person, direction)).into_iter().flat_map(|(_, edit)| &edit.added_joints);
-        joints.filter(|joint| joint.owner == Some(person) && self.is_tie(person, joint.ends())).count()
+        joints.filter(|joint| joint.owner.is_some_and(|owner| self.is_tie(owner, joint.ends()))).count()
     }
 
     /// Whether this is more of the drag that the person last made.

@@ -3,7 +3,7 @@
 use ballroom_physics::{JointHandle, JointKind};
 use ballroom_protocol::event::Event;
 
-use crate::core::{Core, Incident, IncidentKind};
+use crate::core::{Core, TriggerCause, TriggerCauseKind};
 
 impl Core {
     /// Newtons. A gear bears only a torque, which counts as the force at its wheel's rim.
@@ -28,7 +28,7 @@ impl Core {
             let names = bodies.each_ref().map(|body| body.as_ref()?.name.clone());
             self.report(Event::JointBroke { ids, names, force });
             for body in bodies.into_iter().flatten() {
-                self.note_incident(Incident { kind: IncidentKind::Break(body), credit, impulse: 0.0 });
+                self.note_cause(TriggerCause { kind: TriggerCauseKind::Break(body), credit, impulse: 0.0 });
             }
         }
     }

@@ -35,6 +35,8 @@ pub(crate) struct Joints {
     breakable: BTreeMap<PropId, f32>,
     /// How many each player has added.
     owned: BTreeMap<PlayerId, usize>,
+    /// The bytes that each player's joints on hubs took besides, when they were added.
+    crowding: BTreeMap<(PlayerId, PropId), usize>,
     /// The ties, by owner. A tie is a player's joint on a loose body that is not theirs.
     ties: BTreeSet<(PlayerId, PropId)>,
 }
@@ -67,6 +69,12 @@ impl Joints {
 
     pub(crate) fn owned_by(&self, player: PlayerId) -> usize {
         self.owned.get(&player).copied().unwrap_or(0)
+    }
+
+    pub(crate) fn crowding_by(&self, player: PlayerId) -> Usage {
+        Usage::bytes(
+            self.crowding.range((player, PropId(0))..=(player, PropId(u32::MAX))).map(|(_, bytes)| bytes).sum(),
+        )
     }
 
     /// A player's ties, oldest first.
@@ -105,7 +113,9 @@ impl Core {
     pub(crate) fn add_joint(&mut self, joint: JointRecord) -> PropId {
         let id = joint.id;
         self.props.set(id, Prop::Joint(joint.prop()));
+        let before = self.engine.crowded_joint_bytes();
         let handle = self.join_in_engine(&joint);
+        let crowding = self.engine.crowded_joint_bytes() - before;
         if let Some(motor) = joint.motor().filter(|motor| !motor.keys.is_empty()) {
             self.joints.keyed.insert(id);
             self.offer_controls(motor.keys.keys().copied());
@@ -113,6 +123,7 @@ impl Core {
         self.joints.breakable.extend(joint.break_force().map(|force| (id, force)));
         if let Some(owner) = joint.owner {
             *self.joints.owned.entry(owner).or_default() += 1;
+            self.joints.crowding.extend((crowding > 0).then_some(((owner, id), crowding)));
             if self.is_tie(owner, joint.ends()) {
                 self.joints.ties.insert((owner, id));
             }
@@ -152,7 +163,10 @@ impl Core {
         self.engine.remove_joint(handle);
         self.joints.keyed.remove(&id);
         self.joints.breakable.remove(&id);
-        joint.owner.inspect(|&owner| _ = self.joints.ties.remove(&(owner, id)));
+        if let Some(owner) = joint.owner {
+            self.joints.ties.remove(&(owner, id));
+            self.joints.crowding.remove(&(owner, id));
+        }
         self.props.remove(id);
         if let Some(Entry::Occupied(mut count)) = joint.owner.map(|owner| self.joints.owned.entry(owner)) {
             *count.get_mut() -= 1;

@@ -14,7 +14,7 @@ use ballroom_protocol::{
 use glam::Vec2;
 
 use super::{
-    Core, Incident, IncidentKind,
+    Core, TriggerCause, TriggerCauseKind,
     bodies::{BodyRecord, SHARD, as_start},
 };
 use crate::{budget::Usage, shapes};
@@ -67,7 +67,7 @@ impl Core {
         let (credit, name) = (self.credit_of(&[id]), record.body.name.clone().or_else(|| record.body.tag.clone()));
         let (player, team) = self.name_credit(credit);
         self.report(Event::Shattered { id, name, impulse, player, team });
-        self.note_incident(Incident { kind: IncidentKind::Break(record.body), credit, impulse });
+        self.note_cause(TriggerCause { kind: TriggerCauseKind::Break(record.body), credit, impulse });
         Some(id)
     }
 

@@ -12,7 +12,7 @@ use glam::Vec2;
 use super::{BodyView, View};
 use crate::{
     budget::Usage,
-    core::{Credit, Incident, Keys, LastTouch, bodies::collide},
+    core::{Credit, Keys, LastTouch, TriggerCause, bodies::collide},
     math::spiral,
     shapes,
 };
@@ -72,8 +72,8 @@ impl View {
 /// Who did what.
 impl View {
     /// Returns the key presses, strikes and breaks since this was last called.
-    pub(crate) fn take_incidents(&mut self) -> Vec<Incident> {
-        std::mem::take(&mut self.0.events.incidents)
+    pub(crate) fn take_causes(&mut self) -> Vec<TriggerCause> {
+        std::mem::take(&mut self.0.events.causes)
     }
 
     /// Returns the player of the first of these bodies that is an avatar, or else whoever touched one of them last.

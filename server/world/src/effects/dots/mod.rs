@@ -71,7 +71,7 @@ impl Dots {
             return Err(Refusal::quota("the dots have only just been given a word", Some(wait)));
         }
         let old = self.pictures[0].settings.clone();
-        view.allocate(usage(&old.rows), usage(rows))?;
+        view.grow(usage(&old.rows), usage(rows))?;
         self.next_spelling = view.tick() + SPELLING_PAUSE;
         let before = self.guests_word.take().map_or_else(|| old.rows.clone(), |(_, rows)| rows);
         self.guests_word = actor.filter(|actor| !actor.is_host).map(|guest| (guest.person, before));

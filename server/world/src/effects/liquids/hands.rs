@@ -16,7 +16,6 @@ use crate::{
 /// Screen heights that a finger's stirring, a tap's splash and a sponge reach.
 const STIR_RADIUS: f32 = 0.05;
 const SPLASH_RADIUS: f32 = 0.08;
-pub(super) const SPONGE_RADIUS: f32 = 0.06;
 /// Screen heights a second: the fastest that a finger drags the water, and the speed of a splash.
 const MAX_STIR_SPEED: f32 = 0.9;
 const SPLASH_SPEED: f32 = 0.7;

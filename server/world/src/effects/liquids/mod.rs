@@ -17,6 +17,7 @@ use ballroom_protocol::{
     PlayerId, PropId,
     command::Command,
     prop::PropData,
+    range::SPONGE_RADIUS,
     scene::{Scene, WaterTap},
 };
 use glam::Vec2;
@@ -185,7 +186,7 @@ impl Effect for Liquids {
             Command::Soak { at } => {
                 if let Some(water) = &mut self.0 {
                     let least_tag = if actor.is_none_or(|actor| actor.is_host) { 0 } else { water.pourers.first_tag };
-                    let (at, radius) = (Vec2::from(at), hands::SPONGE_RADIUS * view.screen_height());
+                    let (at, radius) = (Vec2::from(at), SPONGE_RADIUS * view.screen_height());
                     water.remove(view, |particle| {
                         particle.tag >= least_tag && particle.position.distance_squared(at) < radius * radius
                     });

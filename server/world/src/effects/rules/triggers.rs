@@ -13,7 +13,7 @@ use foldhash::HashMap;
 
 use super::{counters::Counters, words};
 use crate::{
-    core::{BodyView, Credit, Incident, IncidentKind, NewContact, View},
+    core::{BodyView, Credit, NewContact, TriggerCause, TriggerCauseKind, View},
     math::{TICKS_PER_SECOND, ticks},
 };
 
@@ -129,11 +129,11 @@ impl Triggers {
         if now.is_multiple_of(REST_EVERY) {
             due.extend(index.on_rest.iter().filter_map(|(place, word)| self.has_settled(*place, word, view)));
         }
-        for Incident { kind, credit, impulse } in view.take_incidents() {
+        for TriggerCause { kind, credit, impulse } in view.take_causes() {
             let places = match &kind {
-                IncidentKind::Key(key) => index.on_key.get(key).cloned().unwrap_or_default(),
-                IncidentKind::Strike(body) => waiting_for(body, &index.on_strike).collect(),
-                IncidentKind::Break(body) => waiting_for(body, &index.on_break).collect(),
+                TriggerCauseKind::Key(key) => index.on_key.get(key).cloned().unwrap_or_default(),
+                TriggerCauseKind::Strike(body) => waiting_for(body, &index.on_strike).collect(),
+                TriggerCauseKind::Break(body) => waiting_for(body, &index.on_break).collect(),
             };
             let context = Context { credit, impulse, ..Context::default() };
             let space = MAX_FIRINGS.saturating_sub(due.len());
