@@ -69,7 +69,8 @@ mod tests {
 
     #[test]
     fn commands_that_are_never_shown_count_for_as_long_as_they_waited() {
-        assert!((4800.0..4820.0).contains(&p99(100, 50).unwrap()));
+        // The last is too recent to count, so the p99 is the longest of 99 waits: that of the 51st command.
+        assert!((4900.0..4920.0).contains(&p99(100, 50).unwrap()));
         // The commands that can be remembered are under one in a hundred of this run's.
         assert!((25_600.0..25_620.0).contains(&p99(100_000, 50_000).unwrap()));
     }

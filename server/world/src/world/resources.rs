@@ -11,7 +11,7 @@ impl World {
         self.body_count() + self.effects.iter().map(|effect| effect.traffic()).sum::<usize>()
     }
 
-    /// All that counts against the [budget](WorldLimits::budget): bodies, joints and effects, what can be undone, and
+    /// All that counts against the [budget](crate::WorldLimits::budget): bodies, joints and effects, what can be undone, and
     /// what has been removed since the last step.
     pub fn usage(&self) -> Usage {
         self.core.usage()
